@@ -1,0 +1,22 @@
+PYTHON ?= python3
+VENV ?= .venv
+INSTALLED := $(VENV)/.installed
+
+.PHONY: demo test lint
+
+demo: $(INSTALLED)
+	$(VENV)/bin/copystep demo --outdir demo
+
+test: $(INSTALLED)
+	$(VENV)/bin/pytest -q -n 2 --dist loadfile
+
+lint: $(INSTALLED)
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/mypy
+	$(VENV)/bin/lint-imports
+
+$(INSTALLED): pyproject.toml tests/requirements*.txt
+	$(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/pip install -q --editable . $(addprefix -r ,$(wildcard tests/requirements*.txt))
+	touch $@

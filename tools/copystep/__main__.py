@@ -1,0 +1,5 @@
+import sys
+
+from copystep.cli import main
+
+sys.exit(main())

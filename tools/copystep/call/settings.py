@@ -1,0 +1,78 @@
+from pathlib import Path
+
+from copystep.call.export_options import ExportOptions
+from copystep.call.methods import METHODS, MethodOptions
+from copystep.core.options import REQUIRED, option, summaries
+from copystep.core.shared_options import (
+    GenomeOption,
+    JunctionsInput,
+    RecipeOption,
+    ReferenceOption,
+    SampleOption,
+    ThreadsOption,
+)
+
+
+class CallSettings(
+    ThreadsOption,
+    MethodOptions,
+    ExportOptions,
+    RecipeOption,
+    GenomeOption,
+    SampleOption,
+    ReferenceOption,
+    JunctionsInput,
+):
+    stage = "call"
+
+    segments: Path = option(REQUIRED, "Segments", "The sample's segments.", role="main", holds="segments")
+    ratios: Path = option(REQUIRED, "Ratios", "The ratios that were segmented.", role="input", holds="ratios")
+    alleles: Path | None = option(
+        None,
+        "Allele counts",
+        "Reads of each allele at SNP sites. They give minor copy numbers and loss of heterozygosity.",
+        role="input",
+        holds="alleles",
+    )
+    output: Path = option(REQUIRED, "Calls", "The calls that pass, as BED.", role="output", holds="calls")
+    summary: Path | None = option(
+        None,
+        "Summary",
+        "Sex, purity, ploidy, noise and detection limits, as JSON.",
+        role="output",
+        holds="summary",
+    )
+    method: str = option("posterior", "Calling method", "The algorithm.", choices=summaries(METHODS))
+    assay: str = option(
+        "germline",
+        "Kind of sample",
+        "What was sequenced.",
+        choices={
+            "germline": "all cells share one genome",
+            "tumor": "tumor tissue or cell-free DNA, at any depth",
+        },
+    )
+    sex: str | None = option(
+        None,
+        "Sex",
+        "The baseline for X and Y. Default: inferred.",
+        choices={"female": "two X", "male": "one X and one Y"},
+    )
+    purity: float | None = option(
+        None, "Tumor purity", "The share of tumor cells. Default: fitted.", minimum=0.01, maximum=1
+    )
+    ploidy: float | None = option(
+        None,
+        "Ploidy",
+        "A tumor's mean copy number (default: fitted), or a germline sample's normal one (default: 2).",
+        minimum=1,
+        maximum=12,
+    )
+    min_quality: float = option(
+        10.0,
+        "Lowest quality",
+        "Calls below this Phred quality are filtered. At 10, one call in 10 is false; at 20, one in 100.",
+        minimum=0,
+        advanced=True,
+        methods=("posterior",),
+    )

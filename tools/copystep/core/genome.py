@@ -1,0 +1,99 @@
+"""Contigs: their names, order and lengths, and what a known build adds to them."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from copystep.core.builds import BUILDS, Build
+from copystep.core.errors import DataError
+from copystep.core.inputs import read_bytes
+
+
+def bare_name(contig: str) -> str:
+    """The spelling under which `chr1` and `1`, or `chrM` and `MT`, are the same contig."""
+    name = contig[3:] if contig[:3].lower() == "chr" and len(contig) > 3 else contig
+    return {"x": "X", "y": "Y", "m": "MT", "mt": "MT"}.get(name.lower(), name)
+
+
+def natural_order(contigs: Iterable[str]) -> list[str]:
+    """1, 2 ... 10 ... X, Y, MT, then the rest: the order of a table that states none."""
+
+    def key(contig: str) -> tuple[int, list[str]]:
+        name = bare_name(contig)
+        rank = 0 if name.isdigit() else {"X": 1, "Y": 2, "MT": 3}.get(name, 4)
+        return rank, [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
+
+    return sorted(contigs, key=key)
+
+
+@dataclass(frozen=True)
+class Genome:
+    """Contig lengths in genome order. Unless `exact`, they are only the ends of a table's last rows."""
+
+    lengths: dict[str, int]
+    exact: bool = True
+
+    @cached_property
+    def by_bare_name(self) -> dict[str, str]:
+        return {bare_name(contig): contig for contig in reversed(self.lengths)}
+
+    def find(self, contig: str) -> str | None:
+        """This genome's spelling of another file's contig."""
+        return contig if contig in self.lengths else self.by_bare_name.get(bare_name(contig))
+
+    @cached_property
+    def build(self) -> Build | None:
+        """The human build whose lengths all the chromosomes here have."""
+        for build in BUILDS.values():
+            shared = [(self.find(name), facts[0]) for name, facts in build.chromosomes.items()]
+            agree = [self.lengths[contig] == length for contig, length in shared if contig]
+            if agree and all(agree):
+                return build
+        return None
+
+    def is_nuclear_chromosome(self, contig: str) -> bool:
+        """False for mitochondria and, in a known build, for alts, decoys and unplaced scaffolds."""
+        name = bare_name(contig)
+        return name in self.build.chromosomes if self.build else name != "MT"
+
+    def is_autosome(self, contig: str) -> bool:
+        return self.is_nuclear_chromosome(contig) and bare_name(contig) not in ("X", "Y")
+
+    def centromere(self, contig: str) -> tuple[int, int] | None:
+        facts = self.build.chromosomes.get(bare_name(contig)) if self.build else None
+        return facts[1:] if facts and facts[2] else None
+
+    def pseudoautosomal(self, contig: str) -> list[tuple[int, int]]:
+        return self.build.pseudoautosomal.get(bare_name(contig), []) if self.build else []
+
+    def check_matches(self, other: "Genome", other_file: Path | str, own_file: Path | str) -> None:
+        """Refuse a file that shares no contig with this genome, or gives one another length."""
+        shared = [(own, contig) for contig in other.lengths if (own := self.find(contig))]
+        remedy = "use files of one genome build"
+        if not shared:
+            raise DataError(other_file, f"it shares no contig with {own_file}", remedy)
+        if not (self.exact and other.exact):
+            return
+        for own, contig in shared:
+            # hg19 and GRCh37 differ in their mitochondria alone, which are never called.
+            here, there = other.lengths[contig], self.lengths[own]
+            if here != there and bare_name(own) != "MT":
+                cause = f"{contig} is {here:,} bp here but {there:,} bp in {own_file}"
+                raise DataError(other_file, cause, remedy)
+
+
+def load_genome(name: str) -> Genome:
+    """The genome that `--genome` names: a human build or a .fai file."""
+    if build := BUILDS.get(name.lower()):
+        return Genome({contig: facts[0] for contig, facts in build.chromosomes.items()})
+    remedy = f"--genome takes {', '.join(BUILDS)} or a .fai file of contig names and lengths"
+    if not Path(name).exists():
+        raise DataError(name, "no such build or file", remedy)
+    rows = [
+        line.split() for line in read_bytes(Path(name)).decode(errors="replace").splitlines() if line.strip()
+    ]
+    if not rows or not all(len(row) > 1 and row[1].isdecimal() for row in rows):
+        raise DataError(name, "its second column is not a length", remedy)
+    return Genome({row[0]: int(row[1]) for row in rows})

@@ -1,0 +1,67 @@
+"""Reads a text input whole, compressed or not, whatever its name."""
+
+import codecs
+import gzip
+import io
+import re
+import zlib
+from pathlib import Path
+
+from copystep.core.bgzf import BLOCK_START, END_MARKER
+from copystep.core.errors import DataError
+
+GZIP_MAGIC = b"\x1f\x8b"
+MAX_TEXT_BYTES = 8 << 30
+CUT_OFF = "it may have been cut off, so copy or make it again"
+SUFFIXES = re.compile(
+    r"(\.(counts|ratios|regions|reads))?(\.(bam|cram|sam|tsv|csv|txt|bed|wig|npz|dat))?(\.b?gz)?$",
+    re.IGNORECASE,
+)
+
+
+def read_bytes(path: Path) -> bytes:
+    """The file's content, without compression or a byte-order mark."""
+    data = path.read_bytes()
+    if data.startswith(GZIP_MAGIC):
+        if data[:4] == BLOCK_START[:4] and data[12:14] == b"BC" and not data.endswith(END_MARKER):
+            raise DataError(path, "the bgzip end marker is missing", CUT_OFF)
+        data = gunzip(path, data)
+    if b"\0" in data[:4096]:
+        raise DataError(
+            path, "this is not UTF-8 text", "give a text table; from a spreadsheet, save as CSV UTF-8"
+        )
+    return data.removeprefix(codecs.BOM_UTF8)
+
+
+def gunzip(path: Path, data: bytes) -> bytes:
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
+            pieces, size = [], 0
+            while piece := file.read(1 << 24):
+                pieces.append(piece)
+                size += len(piece)
+                if size > MAX_TEXT_BYTES:
+                    raise DataError(
+                        path, f"it holds over {MAX_TEXT_BYTES >> 30} GB of text", "use wider bins"
+                    )
+    except (OSError, EOFError, zlib.error) as error:
+        raise DataError(path, f"the compressed data is damaged ({error})", CUT_OFF) from error
+    return b"".join(pieces)
+
+
+def sample_name(path: Path, given: str | None, inside: str | None) -> str:
+    """The user's choice, else the name inside the file, else the file's stem."""
+    name = given if given is not None else inside or SUFFIXES.sub("", path.name)
+    # It becomes part of file names, and a cell that spreadsheets must not take for a formula.
+    if (
+        not name
+        or not name.isprintable()
+        or re.search(r'^[-=+@.#"\s]|[/\\]|\s$', name)
+        or len(name.encode()) > 200
+    ):
+        raise DataError(
+            path,
+            f"the sample name {name!r} cannot be used",
+            'give --sample a name of at most 200 bytes, with no slash, not starting with - = + @ . # "',
+        )
+    return name

@@ -1,0 +1,61 @@
+"""Sets of regions, and how bins lie in them."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.errors import DataError
+from copystep.core.genome import Genome
+from copystep.core.tables import genome_positions, on_genome, read_table
+
+BED_COLUMNS = ("chrom", "start", "end", "name")
+ANY_KIND = ("regions", "calls", "segments", "counts", "ratios")
+
+
+def read_bed(path: Path, genome: Genome, owner: Path | str, names: bool = False) -> pd.DataFrame:
+    """Sorted regions on the contigs of `owner`'s genome, with the fourth column as `name` if asked."""
+    frame = read_table(path, ANY_KIND, (), only=["name"] if names else [], unnamed=BED_COLUMNS).frame
+    kept = on_genome(frame, genome)
+    if kept.empty and len(frame):
+        raise DataError(path, f"it shares no contig with {owner}", "use files of one genome build")
+    if genome.exact:
+        length = np.array(list(genome.lengths.values()))[kept["chrom"].cat.codes]
+        kept = kept.assign(end=np.minimum(kept["end"], length))[kept["start"] < length]
+        if kept.empty and len(frame):
+            raise DataError(
+                path, f"its regions lie past the contig ends of {owner}", "use files of one genome build"
+            )
+    return kept.reset_index(drop=True)
+
+
+def merge(regions: pd.DataFrame, touching: bool = True) -> pd.DataFrame:
+    """Join sorted regions that overlap and, if `touching`, those that abut."""
+    regions = regions[regions["end"] > regions["start"]]
+    start, end = genome_positions(regions, "start"), genome_positions(regions, "end")
+    first = np.ones(len(regions), bool)
+    first[1:] = start[1:] >= np.maximum.accumulate(end)[:-1] + touching
+    merged = regions.loc[first, ["chrom", "start"]].reset_index(drop=True)
+    return merged.assign(end=np.maximum.reduceat(regions["end"].to_numpy(), np.flatnonzero(first)))
+
+
+def integrate(bins: pd.DataFrame, regions: pd.DataFrame, per_base: np.ndarray | float = 1.0) -> np.ndarray:
+    """For each bin, the sum over its bases of the value of disjoint, sorted regions."""
+    if regions.empty:
+        return np.zeros(len(bins))
+    start = genome_positions(regions, "start")
+    width = (regions["end"] - regions["start"]).to_numpy()
+    value = np.broadcast_to(per_base, len(regions))
+    before = np.concatenate([[0], np.cumsum(width * value, dtype=np.float64)])
+
+    def up_to(column: str) -> np.ndarray:
+        position = genome_positions(bins, column)
+        last = np.maximum(np.searchsorted(start, position, "right") - 1, 0)
+        return before[last] + np.clip(position - start[last], 0, width[last]) * value[last]
+
+    return up_to("end") - up_to("start")
+
+
+def covered_share(bins: pd.DataFrame, regions: pd.DataFrame) -> np.ndarray:
+    """The share of each bin that lies in any of the sorted regions."""
+    return integrate(bins, merge(regions)) / (bins["end"] - bins["start"]).to_numpy()

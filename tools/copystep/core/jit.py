@@ -1,0 +1,70 @@
+"""The one place that decides how kernels are compiled and where compiled code is kept."""
+
+import contextlib
+import hashlib
+import inspect
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from numba.core import caching
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Locator(caching.InTreeCacheLocator):
+    """Keeps kernels beside their source or, in a read-only install that has none, in a private folder."""
+
+    def __init__(self, function: Any, file: str) -> None:
+        super().__init__(function, file)
+        # Numba inlines kernels from other files but would not notice that those files changed.
+        called = (v.py_func for v in function.__globals__.values() if hasattr(v, "py_func"))
+        self.sources = sorted({file, *map(inspect.getfile, called)})
+        self.folder = Path(file).parent / "__pycache__"
+        writable = os.access(self.folder if self.folder.exists() else self.folder.parent, os.W_OK)
+        if numba.config.CACHE_DIR or not (writable or any(self.folder.glob("*.nbi"))):
+            self.folder = Path(
+                numba.config.CACHE_DIR or private_folder(), self.get_suitable_cache_subpath(file)
+            )
+
+    def get_cache_path(self) -> str:
+        return str(self.folder)
+
+    def get_source_stamp(self) -> bytes:
+        return hashlib.sha256(b"".join(Path(source).read_bytes() for source in self.sources)).digest()
+
+    @classmethod
+    def from_function(cls, function: Any, file: str) -> "Locator":
+        return cls(function, file)
+
+
+class CacheFiles(caching.CompileResultCacheImpl):
+    _locator_classes = (Locator,)
+
+
+class Cache(caching.FunctionCache):
+    _impl_class = CacheFiles
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with contextlib.suppress(OSError):  # a read-only image still runs the kernel
+            super().save_overload(signature, compiled)
+
+
+def private_folder() -> Path:
+    folder = Path(tempfile.gettempdir(), f"copystep-kernels-{os.getuid()}")
+    folder.mkdir(mode=0o700, exist_ok=True)
+    status = folder.lstat()
+    if status.st_uid != os.getuid() or status.st_mode & 0o077:
+        raise PermissionError(f"{folder} holds code to run, but others may write there")
+    return folder
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, release the GIL, and keep the machine code for later runs."""
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    with contextlib.suppress(OSError):  # with nowhere safe to keep it, compile each time
+        compiled._cache = Cache(function)
+    return compiled

@@ -1,0 +1,170 @@
+"""A reader for each kind of table. Each checks what later code relies on."""
+
+import dataclasses
+import json
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.errors import DataError
+from copystep.core.inputs import CUT_OFF, read_bytes, sample_name
+from copystep.core.noise import LN2, noise_weights
+from copystep.core.tables import Table, genome_positions, on_genome, read_table, require_columns
+
+COUNT_COLUMNS = ("reads", "depth", "mapq", "gc", "n_fraction", "ambiguous", "mappability")
+RATIO_COLUMNS = ("log2", "weight", "expected", "corrected_depth", "ratio")
+SEGMENT_COLUMNS = ("bins", "log2")
+JUNCTION_NUMBERS = (
+    "position",
+    "mate_start",
+    "mate_end",
+    "mate_position",
+    "fragments",
+    "split_reads",
+    "pairs",
+    "mapq",
+)
+CALL_NUMBERS = (
+    *("score", "copy_number", "log2", "quality", "bins", "normal_copy_number", "minor_copy_number"),
+    *("cell_fraction", "z", "split_reads", "pairs", "start_low", "start_high", "end_low", "end_high"),
+)
+SUMMARY_SCHEMA = 1
+LOWEST_RATIO = 2.0**-8
+
+
+def as_bins(table: Table, kind: str, sample: str | None) -> Table:
+    """Check that the rows are bins, which have width and do not overlap, and settle the sample's name."""
+    frame, path = table.frame, table.source
+    if frame.empty:
+        raise DataError(path, "it has no rows", "check the step that made it")
+    start, end = genome_positions(frame, "start"), genome_positions(frame, "end")
+    bad = end <= start
+    bad[1:] |= start[1:] < end[:-1]
+    if bad.any():
+        row = frame.iloc[int(np.argmax(bad))]
+        cause = f"the bin {row['chrom']}:{row['start']}-{row['end']} is empty or overlaps the one before"
+        raise DataError(path, cause, "give one sample, with each 0-based, half-open bin once")
+    if table.genome.exact and not table.kind:
+        length = np.array(list(table.genome.lengths.values()))[frame["chrom"].cat.codes]
+        frame = frame.assign(end=np.minimum(frame["end"], length))[frame["start"] < length].reset_index(
+            drop=True
+        )
+    return dataclasses.replace(table, kind=kind, sample=sample_name(path, sample, table.sample), frame=frame)
+
+
+def read_counts(
+    path: Path, *, sample: str | None = None, genome: str | None = None, data: bytes | None = None
+) -> Table:
+    """Counts have `reads`, `depth` or both."""
+    table = read_table(path, ["counts"], COUNT_COLUMNS, only=COUNT_COLUMNS, genome=genome, data=data)
+    return as_counts(table, sample)
+
+
+def as_counts(table: Table, sample: str | None) -> Table:
+    frame, path = table.frame, table.source
+    if "reads" not in frame and "depth" not in frame:
+        raise DataError(
+            path, "it has no reads or depth column", "give counts, with the header chrom start end reads"
+        )
+    for name in ("reads", "depth", "ambiguous"):
+        if name in frame and ((frame[name] < 0) | np.isinf(frame[name])).any():
+            raise DataError(path, f"column {name} holds a negative or infinite value", "give raw counts")
+    shares = {
+        name: as_fraction(path, name, frame[name].to_numpy())
+        for name in ("gc", "mappability")
+        if name in frame
+    }
+    return as_bins(dataclasses.replace(table, frame=frame.assign(**shares)), "counts", sample)
+
+
+def as_fraction(path: Path, name: str, values: np.ndarray) -> np.ndarray:
+    """Other tools write shares as percentages, and -1 where they are unknown."""
+    values = np.where(values < 0, np.nan, values)
+    if (values > 100).any():
+        raise DataError(path, f"{name} is above 100", "give it as a fraction or a percentage")
+    return values / 100 if (values > 1.5).any() else values
+
+
+def read_ratios(
+    path: Path,
+    *,
+    sample: str | None = None,
+    genome: str | None = None,
+    columns: Collection[str] | None = None,
+) -> Table:
+    """Ratios always come back with `log2`, `ratio` and `weight`; masked bins have NaN, NaN and 0.
+
+    `columns` names the others to read, if the table has them. The default is all.
+    """
+    numbers = (*RATIO_COLUMNS, *COUNT_COLUMNS)
+    only = {"log2", "ratio", "weight", *(columns if columns is not None else (*numbers, "mask"))}
+    table = as_bins(read_table(path, ["ratios"], numbers, only=only, genome=genome), "ratios", sample)
+    frame = table.frame
+    if "log2" not in frame and "ratio" not in frame:
+        raise DataError(
+            path, "it has no log2 or ratio column", "give ratios, such as copystep normalize writes"
+        )
+    with np.errstate(over="ignore"):
+        ratio = frame["ratio"].clip(lower=0) if "ratio" in frame else np.exp2(frame["log2"])
+    log2 = frame["log2"] if "log2" in frame else np.log2(ratio.clip(lower=LOWEST_RATIO))
+    log2 = log2.replace(-np.inf, np.log2(LOWEST_RATIO))
+    usable = (np.isfinite(ratio) & np.isfinite(log2)).to_numpy()
+    if table.notes and "weight" in frame:
+        weight = frame["weight"].to_numpy()
+    else:  # another tool's weights are not inverse variances
+        weight = noise_weights(np.where(usable, ratio, np.nan)) * LN2**2
+    usable = usable & (weight > 0)
+    if not usable.any():
+        raise DataError(path, "every bin is masked or missing", "check the step that made it")
+    frame = frame.assign(
+        log2=log2.where(usable), ratio=ratio.where(usable), weight=np.where(usable, weight, 0.0)
+    )
+    return dataclasses.replace(table, frame=frame)
+
+
+def read_beside(path: Path, kind: str, numbers: Collection[str], needed: list[str], main: Table) -> Table:
+    """A table that must be of the same sample and genome as `main`, in whose contig spelling it returns."""
+    table = read_table(path, [kind], numbers)
+    require_columns(path, table.frame.columns, needed)
+    if table.sample and main.notes and table.sample != main.sample:
+        cause = f"it is of sample {table.sample}, but {main.source} is of {main.sample}"
+        raise DataError(path, cause, "give files of one sample")
+    if len(table.frame):
+        main.genome.check_matches(table.genome, path, main.source)
+    frame = on_genome(table.frame, main.genome)
+    return dataclasses.replace(table, kind=kind, sample=main.sample, genome=main.genome, frame=frame)
+
+
+def read_segments(path: Path, ratios: Table) -> Table:
+    table = read_beside(path, "segments", SEGMENT_COLUMNS, ["chrom", "start", "end"], ratios)
+    return as_bins(table, "segments", ratios.sample)
+
+
+def read_junctions(path: Path, main: Table) -> pd.DataFrame:
+    needed = ["chrom", "start", "end", "type", "side", "mate_chrom", "mate_side", *JUNCTION_NUMBERS]
+    frame = read_beside(path, "junctions", JUNCTION_NUMBERS, needed, main).frame
+    if frame[list(JUNCTION_NUMBERS)].isna().any(axis=None):
+        raise DataError(path, "a junction has a missing number", "make the table again with copystep count")
+    frame["mate_chrom"] = pd.Categorical(
+        [main.genome.find(contig) for contig in frame["mate_chrom"]], categories=list(main.genome.lengths)
+    )
+    return frame.astype({name: np.int64 for name in JUNCTION_NUMBERS if name != "mapq"})
+
+
+def read_calls(path: Path, main: Table) -> Table:
+    return read_beside(path, "calls", CALL_NUMBERS, ["chrom", "start", "end", "type"], main)
+
+
+def read_summary(path: Path) -> dict[str, Any]:
+    try:
+        summary = json.loads(read_bytes(path))
+    except ValueError as error:
+        raise DataError(path, f"it is not a JSON summary ({error})", CUT_OFF) from error
+    if not isinstance(summary, dict) or summary.get("schema_version") != SUMMARY_SCHEMA:
+        raise DataError(
+            path, f"it is not a summary of schema version {SUMMARY_SCHEMA}", "give S.summary.json, or upgrade"
+        )
+    return summary

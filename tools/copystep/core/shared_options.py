@@ -1,0 +1,71 @@
+"""Options that mean the same in several stages."""
+
+from pathlib import Path
+
+from copystep.core.options import Settings, option
+from copystep.core.recipes import RECIPES
+
+
+class SampleOption(Settings):
+    sample: str | None = option(
+        None, "Sample name", "Default: the name inside the input, else the stem of its file name."
+    )
+
+
+class GenomeOption(Settings):
+    genome: str | None = option(
+        None,
+        "Genome build",
+        "hg19, hg38, t2t or a .fai file, for tables that carry no contig lengths.",
+        holds="genome",
+    )
+
+
+class ReferenceOption(Settings):
+    reference: Path | None = option(
+        None,
+        "Reference genome",
+        "The FASTA that the reads were aligned to. It gives GC content and the bases in the VCF.",
+        role="input",
+        holds="fasta",
+    )
+
+
+class RegionOptions(Settings):
+    regions: Path | None = option(
+        None, "Analyse only these regions", "A BED file of regions to analyse.", role="input", holds="bed"
+    )
+    exclude: Path | None = option(
+        None, "Regions to exclude", "A BED file of regions to mask.", role="input", holds="bed"
+    )
+
+
+class JunctionsInput(Settings):
+    junctions: Path | None = option(
+        None,
+        "Junctions",
+        "Split reads and discordant pairs from the count stage. They find short events and exact ends.",
+        role="input",
+        holds="junctions",
+    )
+
+
+class RecipeOption(Settings):
+    recipe: str | None = option(
+        None,
+        "Published method",
+        "Use the settings of a published method. Give the same recipe to every stage.",
+        choices={name: recipe.summary for name, recipe in RECIPES.items()},
+    )
+
+
+class SeedOption(Settings):
+    seed: int = option(
+        1, "Random seed", "Seed of the methods that draw random numbers.", minimum=0, advanced=True
+    )
+
+
+class ThreadsOption(Settings):
+    threads: int = option(
+        1, "Threads", "Cores to use. Results do not depend on it.", role="resource", minimum=1, maximum=1024
+    )

@@ -1,0 +1,1 @@
+"""Alignments, or another tool's counts, to the counts, junctions and alleles tables."""

@@ -1,0 +1,1 @@
+"""The stages chained on one machine."""

@@ -1,0 +1,1 @@
+"""Ratios to segments."""

@@ -1,0 +1,1 @@
+"""Data with planted truth, for the demo and the tests."""
