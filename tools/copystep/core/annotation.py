@@ -1,0 +1,163 @@
+"""Genes, cytobands and known regions, from the files that a user supplies."""
+
+import codecs
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from copystep.core import gff
+from copystep.core.annotation_options import AnnotationOptions
+from copystep.core.errors import DataError
+from copystep.core.genome import Genome
+from copystep.core.inputs import read_bytes
+from copystep.core.tables import Table, genome_positions, on_genome, read_table, whole_positions
+
+INTERVAL = ["chrom", "start", "end"]
+NAME_COLUMNS = ("name", "names", "gene", "gene_name", "gene_symbol", "symbol", "band", "syndrome", "id")
+LONGEST_INTRON = 1_200_000
+BUILD_WORDS = {
+    "hg18": r"hg18|ncbi36",
+    "hg19": r"hg19|grch37|hs37d5",
+    "hg38": r"hg38|grch38",
+    "t2t": r"t2t|chm13",
+    "mouse": r"mm9|mm10|mm39|grcm3\d",
+}
+SAME_BUILD = "use annotation of the sample's genome build"
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """Sorted tables of chrom, start, end and name; `bands` also has stain. None if not given."""
+
+    genes: pd.DataFrame | None = None
+    bands: pd.DataFrame | None = None
+    known: pd.DataFrame | None = None
+
+
+def read_annotation(options: AnnotationOptions, main: Table) -> Annotation:
+    known = [read_known_regions(path, main) for path in options.known_regions]
+    return Annotation(
+        read_genes(options.genes, main) if options.genes else None,
+        read_bands(options.cytobands, main) if options.cytobands else None,
+        on_genome(pd.concat(known, ignore_index=True), main.genome) if known else None,
+    )
+
+
+def read_genes(path: Path, main: Table) -> pd.DataFrame:
+    text = gff.pieces(path)
+    first = next(text, b"").removeprefix(codecs.BOM_UTF8)
+    check_stated_build(path, first, main)
+    if gff.is_gff(first):
+        frame = whole_positions(path, gff.parse_genes(path, itertools.chain([first], text)))
+    else:
+        frame = named_rows(path, b"".join([first, *text]))
+    frame = frame[~frame["name"].isin(["", "."])]
+    if frame.empty:
+        raise DataError(path, "it names no gene", "give GTF, GFF3, or BED with names in the fourth column")
+    return on_genome(join_parts(place(path, frame, main)), main.genome)
+
+
+def join_parts(parts: pd.DataFrame) -> pd.DataFrame:
+    """One span for the exons or transcripts of a name. Distant copies of it stay apart."""
+    parts = parts.sort_values("name", kind="stable")
+    reach = pd.Series(genome_positions(parts, "end")).groupby(parts["name"].to_numpy()).cummax().shift()
+    begins = (parts["name"] != parts["name"].shift()).to_numpy() | (
+        genome_positions(parts, "start") > reach.to_numpy() + LONGEST_INTRON
+    )
+    ends = np.maximum.reduceat(parts["end"].to_numpy(), np.flatnonzero(begins))
+    return parts[begins].assign(end=ends).reset_index(drop=True)
+
+
+def read_bands(path: Path, main: Table) -> pd.DataFrame:
+    data = read_bytes(path)
+    check_stated_build(path, data, main)
+    frame = named_rows(path, data, extra=["stain"])
+    frame = frame[frame["name"].str.match(r"[A-Za-z0-9.]+$")]  # scaffolds have a row with no band
+    if frame.empty:
+        raise DataError(path, "it names no band", "give the columns chrom, start, end, band and stain")
+    # Bands tile each chromosome, so their ends are its length.
+    lengths = frame.groupby("chrom", observed=True)["end"].max().to_dict()
+    main.genome.check_matches(Genome(lengths), path, main.source)
+    return place(path, frame, main)
+
+
+def read_known_regions(path: Path, main: Table) -> pd.DataFrame:
+    data = read_bytes(path)
+    check_stated_build(path, data, main)
+    frame = named_rows(path, data)
+    where = (
+        frame["chrom"].astype(str) + ":" + (frame["start"] + 1).astype(str) + "-" + frame["end"].astype(str)
+    )
+    frame = frame.assign(name=frame["name"].mask(frame["name"].isin(["", "."]), where))
+    # A short list may well lie wholly on chromosomes that this sample's tables leave out.
+    return place(path, frame, main, may_miss=main.genome.build is not None)
+
+
+def named_rows(path: Path, data: bytes, extra: Sequence[str] = ()) -> pd.DataFrame:
+    """A BED-like table. The name is in a column called so, else in the fourth."""
+    frame = read_table(path, ["regions"], (), unnamed=[*INTERVAL, "name", *extra], data=data).frame
+    others = [column for column in frame if column not in INTERVAL]
+    name = next((column for column in (*NAME_COLUMNS, *others) if column in others), None)
+    frame = frame.rename(columns={"giestain": "stain"})
+    texts = {column: frame[column].astype(str) if column in frame else "" for column in extra}
+    return frame[INTERVAL].assign(name=frame[name].astype(str) if name else "", **texts)
+
+
+def place(path: Path, frame: pd.DataFrame, main: Table, may_miss: bool = False) -> pd.DataFrame:
+    """The rows on the sample's contigs, with names that can stand in a list in a table's cell."""
+    genome = main.genome
+    kept = on_genome(frame, genome)
+    if kept.empty and len(frame) and not may_miss:
+        raise DataError(path, f"it shares no contig with {main.source}", SAME_BUILD)
+    for contig, end in kept.groupby("chrom", observed=True)["end"].max().items():
+        if genome.exact and end > genome.lengths[contig] and genome.is_nuclear_chromosome(contig):
+            cause = (
+                f"it reaches {contig}:{end:,}, but {contig} is {genome.lengths[contig]:,} bp in {main.source}"
+            )
+            raise DataError(path, cause, SAME_BUILD)
+    names = kept["name"].astype(str).str.replace(r"[\x00-\x1f\x7f]", " ", regex=True)
+    kept = kept.assign(name=names.str.replace(",", ";").str.replace('"', "'").str.strip())
+    return kept[kept["end"] > kept["start"]].reset_index(drop=True)
+
+
+def check_stated_build(path: Path, data: bytes, main: Table) -> None:
+    """Refuse a file whose comments, or else whose name, speak only of other builds."""
+    if not (build := main.genome.build):
+        return
+    comments = b" ".join(re.findall(rb"^(?:#|track ).*", data[:65536], re.MULTILINE))
+    for source, text in (("header", comments.decode(errors="replace")), ("name", path.name)):
+        stated = [
+            name
+            for name, words in BUILD_WORDS.items()
+            if re.search(rf"(?<![a-z0-9])({words})(?!\d)|(?<=to)({words})", text, re.IGNORECASE)
+        ]
+        if build.name in stated:
+            return
+        if stated:
+            raise DataError(
+                path, f"its {source} says {stated[0]}, but {main.source} is {build.name}", SAME_BUILD
+            )
+
+
+def overlap_pairs(left: pd.DataFrame, right: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The row in `left`, the row in sorted `right` and the shared bases of every overlap, in that order."""
+    start, end = genome_positions(left, "start"), genome_positions(left, "end")
+    right_start, right_end = genome_positions(right, "start"), genome_positions(right, "end")
+    first = np.searchsorted(np.maximum.accumulate(right_end), start, "right")
+    count = np.maximum(np.searchsorted(right_start, end) - first, 0)
+    rows = np.repeat(np.arange(len(left)), count)
+    others = np.arange(count.sum()) + np.repeat(first - (np.cumsum(count) - count), count)
+    shared = np.minimum(end[rows], right_end[others]) - np.maximum(start[rows], right_start[others])
+    return rows[shared > 0], others[shared > 0], shared[shared > 0]
+
+
+def overlaps_by_row(left: pd.DataFrame, right: pd.DataFrame) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """For each row of `left`, the rows of `right` that it overlaps, and by how many bases."""
+    rows, others, shared = overlap_pairs(left, right)
+    for first, after in itertools.pairwise(np.searchsorted(rows, np.arange(len(left) + 1))):
+        yield others[first:after], shared[first:after]

@@ -1,0 +1,86 @@
+"""What the annotation says of each call: its genes, bands, known regions and ISCN description."""
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.annotation import Annotation, overlaps_by_row
+from copystep.core.genome import Genome, bare_name
+from copystep.core.handover import as_text_cell
+from copystep.core.intervals import integrate
+
+UNMEASURABLE_STAINS = ("acen", "gvar", "stalk")
+WHOLE_CHROMOSOME = 0.95
+CLONAL = 0.995
+
+
+def describe_calls(calls: pd.DataFrame, annotation: Annotation, genome: Genome) -> pd.DataFrame:
+    """The calls, with the columns that the annotation allows. A cell with nothing to list holds a dot."""
+    columns: dict[str, list[str]] = {}
+    if annotation.genes is not None:
+        names = annotation.genes["name"].to_numpy(object)
+        columns["genes"] = [listed(names[rows]) for rows, _ in overlaps_by_row(calls, annotation.genes)]
+    if annotation.bands is not None:
+        columns["bands"] = band_ranges(calls, annotation.bands)
+        whole = whole_chromosomes(calls, annotation.bands, genome)
+        rows = zip(calls.to_dict("records"), columns["bands"], whole, strict=True)
+        columns["iscn"] = [iscn(call, bands, is_whole, genome) for call, bands, is_whole in rows]
+    if annotation.known is not None:
+        columns["known_regions"] = known_overlaps(calls, annotation.known)
+    return calls.assign(**{name: pd.array(cells, "str") for name, cells in columns.items()})
+
+
+def listed(names: np.ndarray | list[str]) -> str:
+    return ",".join(map(as_text_cell, dict.fromkeys(names))) or "."
+
+
+def band_ranges(calls: pd.DataFrame, bands: pd.DataFrame) -> list[str]:
+    """Such as 22q11.21, or 9p22.1p21.2 for several."""
+    names = bands["name"].to_numpy(object)
+    return [
+        as_text_cell(bare_name(contig) + "".join(dict.fromkeys(names[rows[[0, -1]]]))) if len(rows) else "."
+        for contig, (rows, _) in zip(calls["chrom"], overlaps_by_row(calls, bands), strict=True)
+    ]
+
+
+def known_overlaps(calls: pd.DataFrame, known: pd.DataFrame) -> list[str]:
+    """Each region with the share of it that the call covers, then the share of the call that it covers."""
+    names, sizes = known["name"].to_numpy(object), (known["end"] - known["start"]).to_numpy()
+    cells = []
+    for size, (rows, shared) in zip(
+        calls["end"] - calls["start"], overlaps_by_row(calls, known), strict=True
+    ):
+        of_region, of_call = 100 * shared // sizes[rows], 100 * shared // size
+        best_first = np.argsort(-np.minimum(shared / sizes[rows], shared / size), kind="stable")
+        cells.append(listed([f"{names[rows[i]]}({of_region[i]}%/{of_call[i]}%)" for i in best_first]))
+    return cells
+
+
+def whole_chromosomes(calls: pd.DataFrame, bands: pd.DataFrame, genome: Genome) -> np.ndarray:
+    """Which calls, with their like on the same chromosome, cover nearly all of it that can be measured."""
+    acrocentric = bands["chrom"].isin(bands.loc[bands["stain"] == "stalk", "chrom"])
+    bands = bands[~bands["stain"].isin(UNMEASURABLE_STAINS) & ~(acrocentric & bands["name"].str.match("p"))]
+    for contig in filter(None, map(genome.find, "XY")):
+        if regions := genome.pseudoautosomal(contig):
+            own = bands["chrom"] == contig
+            ends = bands[["start", "end"]]
+            bands = bands.assign(**ends.mask(own, ends.clip(regions[0][1], regions[1][0]), axis=0))
+    measurable = (bands["end"] - bands["start"]).groupby(bands["chrom"], observed=False).sum().to_numpy()
+    alike = [calls[name] for name in ("chrom", "type", "copy_number", "filter") if name in calls]
+    if "cell_fraction" in calls:
+        alike.append(calls["cell_fraction"].astype(float).round(1))
+    covered = pd.Series(integrate(calls, bands), calls.index)
+    together = covered.groupby(alike, observed=True, dropna=False).transform("sum").to_numpy()
+    return together > WHOLE_CHROMOSOME * measurable[calls["chrom"].cat.codes]
+
+
+def iscn(call: dict, bands: str, whole: bool, genome: Genome) -> str:
+    copies, fraction = call.get("copy_number"), call.get("cell_fraction")
+    state = "×" + ("?" if pd.isna(copies) else f"{copies:.0f}") + (" hmz" if call["type"] == "LOH" else "")
+    if not pd.isna(fraction) and fraction < CLONAL:
+        state += f"[{fraction:.2g}]"
+    if bands == ".":
+        return "."
+    if whole:
+        return f"seq ({bare_name(call['chrom'])}){state}"
+    build = f"[{genome.build.assembly}]" if genome.build else ""
+    return f"seq{build} {bands}({call['start'] + 1:,}_{call['end']:,}){state}"

@@ -1,0 +1,91 @@
+"""Forms of a result that are written both for one sample and for a cohort."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from copystep.core.annotation import overlap_pairs
+from copystep.core.genome import bare_name
+from copystep.core.tables import Table, to_arrow
+
+FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def as_text_cell(text: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running the text as a formula."""
+    return "'" + text if text.startswith(FORMULA_STARTS) else text
+
+
+def tab_separated(frame: pd.DataFrame, header: bool = True) -> bytes:
+    """Plain rows, with numbers written as in our tables."""
+    sink = pa.BufferOutputStream()
+    style = pyarrow.csv.WriteOptions(
+        include_header=False, delimiter="\t", null_string="NA", quoting_style="none"
+    )
+    columns = [to_arrow(column) for _, column in frame.items()]
+    pyarrow.csv.write_csv(pa.table(columns, names=list(frame.columns)), sink, style)
+    return ("\t".join(frame.columns) + "\n").encode() * header + sink.getvalue().to_pybytes()
+
+
+def seg_text(samples: list[Table], without_chr: bool) -> str:
+    """Segments in the SEG format of IGV, GISTIC and cBioPortal."""
+    lines = ["ID\tchrom\tloc.start\tloc.end\tnum.mark\tseg.mean\n"]
+    for table in samples:
+        rows = table.frame[["chrom", "start", "end", "bins", "log2"]].dropna()
+        lines += [
+            f"{table.sample}\t{as_text_cell(bare_name(contig) if without_chr else contig)}"
+            f"\t{start + 1}\t{end}\t{bins:.0f}\t{round(log2, 4) + 0.0:.4f}\n"
+            for contig, start, end, bins, log2 in rows.itertuples(index=False)
+        ]
+    return "".join(lines)
+
+
+def mean_over(spans: pd.DataFrame, segments: pd.DataFrame, column: str) -> np.ndarray:
+    """For each span, the mean of a column over the bases that segments cover. NaN if there are none."""
+    segments = segments[segments[column].notna()]
+    rows, others, shared = overlap_pairs(spans, segments)
+    total = np.bincount(rows, shared * segments[column].to_numpy(float)[others], len(spans))
+    bases = np.bincount(rows, shared, len(spans))
+    return total / np.where(bases > 0, bases, np.nan)
+
+
+def strongest_call(spans: pd.DataFrame, calls: pd.DataFrame) -> np.ndarray:
+    """For each span, the row of the overlapping call whose log2 is furthest from zero, or -1."""
+    rows, others, _ = overlap_pairs(spans, calls)
+    order = np.lexsort((-np.abs(calls["log2"].to_numpy(float))[others], rows))
+    hit, first = np.unique(rows[order], return_index=True)
+    strongest = np.full(len(spans), -1)
+    strongest[hit] = others[order[first]]
+    return strongest
+
+
+def headline(summary: dict[str, Any]) -> dict[str, Any]:
+    """The figures by which samples are compared, from a summary in which any may be missing."""
+    bins, verdict = summary.get("bins") or {}, (summary.get("quality_control") or {}).get("passed")
+    return {
+        "quality_control": None if verdict is None else "pass" if verdict else "fail",
+        **{key: summary.get(key) for key in ("sex", "purity", "ploidy", "fetal_fraction")},
+        **{key: summary.get(key) for key in ("mean_depth", "fragments")},
+        "noise": (summary.get("noise") or {}).get("bin_sd"),
+        "masked_fraction": round(1 - bins["usable"] / bins["total"], 4) if bins.get("total") else None,
+        "smallest_detectable_bp": summary.get("smallest_detectable_bp"),
+        "calls": (summary.get("calls") or {}).get("passed"),
+    }
+
+
+HEADLINE_TITLES = {
+    "quality_control": "Quality control",
+    "sex": "Sex",
+    "purity": "Purity",
+    "ploidy": "Ploidy",
+    "fetal_fraction": "Fetal fraction",
+    "mean_depth": "Mean depth",
+    "fragments": "Fragments",
+    "noise": "Noise per bin",
+    "masked_fraction": "Masked share",
+    "smallest_detectable_bp": "Smallest event (bp)",
+    "calls": "Calls",
+}
