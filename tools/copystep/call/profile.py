@@ -1,0 +1,70 @@
+"""What the published callers share: depth relative to normal, averaged over runs of bins."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from copystep.call.evidence import Evidence
+from copystep.core.errors import DataError
+from copystep.core.noise import LN2
+from copystep.core.pieces import changes, contig_codes, run_means, run_numbers, run_sizes
+from copystep.core.segments import bin_ranges, segments_from_starts
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The bins that lie in a segment and normally have a copy. Runs of them are given by their first rows.
+
+    `depth` is 1 at the normal copy number, on a male X too, and `precision` is its inverse variance there.
+    No call leaves a `stretch`: bins of one contig and one normal copy number, in consecutive segments.
+    """
+
+    bins: pd.DataFrame
+    depth: np.ndarray
+    precision: np.ndarray
+    normal: np.ndarray
+    stretch: np.ndarray
+    segment_starts: np.ndarray
+
+    @classmethod
+    def of(cls, evidence: Evidence) -> "Profile":
+        bins = evidence.bins
+        first, after = bin_ranges(bins, evidence.segments)
+        row = np.arange(len(bins))
+        segment = np.searchsorted(first, row, "right") - 1
+        kept = (row < np.append(after, 0)[segment]) & (bins["normal_copy_number"].to_numpy() > 0)
+        if not kept.any():
+            raise DataError(
+                evidence.ratios.source, "none of its bins can be called", "check --sex and the segments"
+            )
+        if not kept.all():
+            bins = bins[kept].reset_index(drop=True)
+        baseline, normal = bins["baseline"].to_numpy(), bins["normal_copy_number"].to_numpy(np.int64)
+        stretches = changes(contig_codes(bins), normal, np.cumsum(~kept)[kept])
+        stretch = run_numbers(stretches, len(bins))
+        depth, precision = bins["ratio"].to_numpy() / baseline, bins["weight"].to_numpy() * baseline / LN2**2
+        return cls(bins, depth, precision, normal, stretch, changes(stretch, segment[kept]))
+
+    def sizes(self, first: np.ndarray) -> np.ndarray:
+        return run_sizes(first, len(self.bins))
+
+    def means(self, first: np.ndarray) -> np.ndarray:
+        return run_means(self.depth, self.precision, first)
+
+    def precisions(self, first: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(self.precision, first)
+
+    def calls(self, first: np.ndarray, direction: np.ndarray, **columns: np.ndarray) -> pd.DataFrame:
+        """The runs whose `direction` is 1, a gain, or -1, a loss. `columns` have a value for every run."""
+        runs = segments_from_starts(self.bins, first, direction)[["chrom", "start", "end"]]
+        runs = runs.assign(type=np.where(direction > 0, "DUP", "DEL"), **columns)
+        return runs[direction != 0].reset_index(drop=True)
+
+
+def copies_at(
+    depth: np.ndarray, direction: np.ndarray, normal: np.ndarray, purity: float = 1.0
+) -> np.ndarray:
+    """The nearest whole copy number that agrees with the direction of the change."""
+    change = np.maximum(np.rint(direction * (depth - 1) * normal / purity), 1)
+    return np.maximum(normal + direction * change, 0).astype(np.int64)

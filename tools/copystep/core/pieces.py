@@ -1,0 +1,37 @@
+"""Runs of neighbouring bins, each given by its first row: their means, and how to divide them."""
+
+import numpy as np
+import pandas as pd
+
+
+def run_sizes(first: np.ndarray, rows: int) -> np.ndarray:
+    return np.diff(first, append=rows)
+
+
+def run_numbers(first: np.ndarray, rows: int) -> np.ndarray:
+    """The run that each row belongs to."""
+    return np.repeat(np.arange(len(first)), run_sizes(first, rows))
+
+
+def run_means(values: np.ndarray, weight: np.ndarray, first: np.ndarray) -> np.ndarray:
+    return np.add.reduceat(values * weight, first) / np.add.reduceat(weight, first)
+
+
+def changes(*columns: np.ndarray) -> np.ndarray:
+    """The first rows of the runs in which all the columns are constant."""
+    differs = np.arange(len(columns[0])) == 0
+    for column in columns:
+        differs[1:] |= column[1:] != column[:-1]
+    return np.flatnonzero(differs)
+
+
+def contig_codes(frame: pd.DataFrame) -> np.ndarray:
+    return frame["chrom"].cat.codes.to_numpy()
+
+
+def divide(bins: pd.DataFrame, first: np.ndarray, length: np.ndarray | int) -> np.ndarray:
+    """Divide runs from the left into pieces of `length` bases. A bin goes where its middle lies."""
+    run = run_numbers(first, len(bins))
+    start, end = bins["start"].to_numpy(), bins["end"].to_numpy()
+    offset = (start + end) // 2 - start[first][run]
+    return changes(run, offset // np.broadcast_to(length, len(first))[run])

@@ -1,0 +1,84 @@
+"""JointSLM: the shifting level model for several samples whose levels change at the same places."""
+
+import hashlib
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.errors import DataError, UsageError
+from copystep.core.kinds import read_ratios
+from copystep.core.parallel import map_threads
+from copystep.core.pieces import changes, contig_codes, run_numbers
+from copystep.core.segments import segments_from_starts
+from copystep.core.tables import Table, contig_slices, genome_positions, on_genome
+from copystep.segment.settings import SegmentSettings
+from copystep.segment.slm import Profile, decode, level_grid
+
+STEP = 0.2
+SMOOTHED_SD = 0.1
+MOST_SMOOTHED_STATES = 200
+
+
+def segment(ratios: Table, _junctions: pd.DataFrame | None, settings: SegmentSettings) -> pd.DataFrame:
+    own = ratios.frame["log2"].to_numpy()
+    # Known by content, so that neither the order of the files nor their names can change the breakpoints.
+    columns = [own, *(read_member(path, ratios, settings.genome) for path in settings.cohort)]
+    by_content = {
+        hashlib.sha256(np.nan_to_num(log2, nan=np.inf).tobytes()).digest(): log2 for log2 in columns
+    }
+    if len(by_content) < 2:
+        raise UsageError("joint-slm needs at least one other sample; give their ratios with --cohort")
+    measured = np.any([np.isfinite(log2) for log2 in by_content.values()], axis=0)
+    profiles = [Profile.of(by_content[key][measured]) for key in sorted(by_content)]
+    bins = ratios.frame.loc[measured, ["chrom", "start", "end", "log2"]].reset_index(drop=True)
+
+    def contig_states(rows: slice) -> np.ndarray:
+        shift = np.full(rows.stop - rows.start, settings.slm_eta)
+        return decode(profiles, rows, joint_levels(profiles, rows, shift, settings), shift, settings)
+
+    contigs = [rows for _, rows in contig_slices(bins)]
+    first = changes(contig_codes(bins), np.concatenate(map_threads(contig_states, contigs, settings.threads)))
+    by_segment = bins["log2"].groupby(run_numbers(first, len(bins)))
+    segments = segments_from_starts(bins, first, by_segment.median().to_numpy())
+    segments["bins"] = by_segment.count().to_numpy()
+    return segments[segments["bins"] > 0].reset_index(drop=True)
+
+
+def read_member(path: Path, ratios: Table, genome: str | None) -> np.ndarray:
+    """Another sample's log2 ratios, which must be on the same bins."""
+    member = read_ratios(path, sample="cohort", genome=genome, columns=())
+    ratios.genome.check_matches(member.genome, path, ratios.source)
+    frame = on_genome(member.frame, ratios.genome)
+    for column in ("start", "end"):
+        if not np.array_equal(genome_positions(frame, column), genome_positions(ratios.frame, column)):
+            remedy = "count every sample with the same --bin-size or --targets"
+            raise DataError(path, f"its bins differ from those of {ratios.source}", remedy)
+    return frame["log2"].to_numpy()
+
+
+def joint_levels(
+    profiles: list[Profile], rows: slice, shift: np.ndarray, settings: SegmentSettings
+) -> np.ndarray:
+    """The states of one contig, as samples by states.
+
+    The commonest vectors of smoothed values propose weak, shared events. Each sample's own path adds the
+    short and private ones, which are too rare to be among those.
+    """
+    noisiest = max(profile.variance for profile in profiles)
+    window = settings.joint_window or int(np.ceil(noisiest / SMOOTHED_SD**2))
+    values = pd.DataFrame({index: profile.values[rows] for index, profile in enumerate(profiles)})
+    smoothed = quantised(values.rolling(window, min_periods=1, center=True).mean().fillna(0).to_numpy())
+    commonest = pd.DataFrame(smoothed).value_counts(sort=False).nlargest(MOST_SMOOTHED_STATES)
+    alone = np.zeros_like(smoothed)
+    for index, profile in enumerate(profiles):
+        grid = level_grid(profile.values[rows], STEP / 2)
+        alone[:, index] = quantised(grid[decode([profile], rows, grid[None, :], shift, settings)])
+    neutral = np.zeros((1, len(profiles)), np.int8)
+    vectors = np.unique(np.vstack([neutral, commonest.index.to_frame(), alone[changes(*alone.T)]]), axis=0)
+    return (np.sign(vectors) * (np.abs(vectors) + 0.5) * STEP).T
+
+
+def quantised(values: np.ndarray) -> np.ndarray:
+    """Whole steps from zero: 0 stands for level 0, 1 for 0.3, 2 for 0.5 and so on."""
+    return np.trunc(values / STEP).astype(np.int8)
