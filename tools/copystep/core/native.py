@@ -1,0 +1,27 @@
+"""Lets kernels call the C libraries inside installed wheels.
+
+Functions are passed by address at run time, so the compiled kernels can still be kept between runs.
+"""
+
+import ctypes
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+
+def address_of(function: Any) -> int:
+    return ctypes.cast(function, ctypes.c_void_p).value or 0
+
+
+@intrinsic
+def call_c(_typing: Any, address: Any, arguments: Any) -> Any:
+    """Call a C function that takes a tuple of pointers and sizes, and returns an int."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        words = [builder.extract_value(values[1], index) for index in range(len(arguments))]
+        prototype = ir.FunctionType(ir.IntType(32), [word.type for word in words])
+        return builder.call(builder.inttoptr(values[0], prototype.as_pointer()), words)
+
+    return types.int32(address, arguments), generate

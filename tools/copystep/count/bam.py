@@ -1,0 +1,106 @@
+"""Reads the content of a BAM: its header, then its records in batches."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from copystep.core.errors import DataError
+from copystep.core.genome import Genome
+from copystep.core.inputs import CUT_OFF
+from copystep.count.records import BROKEN, MALFORMED, RECORD, UNSORTED, decode, hash_names, keep_read_groups
+
+MAX_HEADER_BYTES = 256 << 20
+MAX_CONTIGS = 1_000_000
+MAX_NAME_BYTES = 1000
+RECORDS_PER_BATCH = 1 << 15
+CONTIG_NAME = re.compile(rb"(?!#)[!#-~]+\0")
+
+Batch = tuple[np.ndarray, np.ndarray]  # bytes, and the records that point into them
+
+
+def malformed(path: Path, what: str = "an alignment record") -> DataError:
+    return DataError(path, f"{what} is malformed", "copy or make the file again")
+
+
+class BamReader:
+    """`chunks` hold the inflated content; each need only last until the next is taken."""
+
+    def __init__(self, path: Path, chunks: Iterator[np.ndarray]) -> None:
+        self.path, self.chunks = path, chunks
+        self.rest = np.empty(0, np.uint8)
+        if self.take(4) != b"BAM\1":
+            raise malformed(path, "the header")
+        self.text = self.take(self.take_size(MAX_HEADER_BYTES, "bytes of header")).decode(
+            errors="surrogateescape"
+        )
+        self.genome = Genome(self.take_contigs())
+
+    def take(self, size: int) -> bytearray:
+        taken = bytearray()
+        while len(taken) < size:
+            if not self.has_more():
+                raise DataError(self.path, "it ends inside its header or a record", CUT_OFF)
+            piece, self.rest = self.rest[: size - len(taken)], self.rest[size - len(taken) :]
+            taken += piece.data
+        return taken
+
+    def has_more(self) -> bool:
+        while not len(self.rest):
+            if (chunk := next(self.chunks, None)) is None:
+                return False
+            self.rest = chunk
+        return True
+
+    def take_size(self, limit: int, what: str) -> int:
+        size = int.from_bytes(self.take(4), "little")
+        if size > limit:
+            cause = f"it states {size:,} {what}, over the limit of {limit:,}"
+            raise DataError(self.path, cause, "check that the file is not damaged")
+        return size
+
+    def take_contigs(self) -> dict[str, int]:
+        lengths: dict[str, int] = {}
+        for _ in range(self.take_size(MAX_CONTIGS, "contigs")):
+            stored = self.take(self.take_size(MAX_NAME_BYTES, "bytes in a contig name"))
+            name = stored[:-1].decode(errors="replace")
+            if not CONTIG_NAME.fullmatch(stored) or name in lengths:
+                cause = f"the contig name {name[:60]!r} is repeated or not valid in SAM"
+                raise DataError(self.path, cause, "repair the header with samtools reheader")
+            lengths[name] = self.take_size(2**31 - 1, f"bases in {name}")
+        if not any(lengths.values()):
+            raise DataError(self.path, "its header lists no contigs", "give reads aligned to a reference")
+        return lengths
+
+    def samples(self) -> dict[str, list[str]]:
+        """Each sample's read groups."""
+        groups: dict[str, list[str]] = {}
+        for line in re.findall(r"^@RG\t([^\r\n\0]*)", self.text, re.MULTILINE):
+            fields = {field[:3]: field[3:] for field in line.split("\t")}
+            if fields.get("SM:"):
+                groups.setdefault(fields["SM:"], []).append(fields.get("ID:", ""))
+        return groups
+
+    def batches(self, read_groups: list[str] | None) -> Iterator[Batch]:
+        """The records that have a place and, if `read_groups` are given, belong to one of them."""
+        lengths = np.array(list(self.genome.lengths.values()), np.int64)
+        groups = None if read_groups is None else hash_names(read_groups)
+        records, previous = np.empty(RECORDS_PER_BATCH, RECORD), 0
+        while self.has_more():
+            data = self.rest
+            status, used, kept, previous = decode(data, lengths, previous, records)
+            self.rest = data[used:]
+            if not status and not used:  # a record that runs on into the next chunk
+                joined = self.take(4)
+                data = np.frombuffer(joined, np.uint8).copy()
+                if not (status := decode(data, lengths, previous, records)[0]):
+                    data = np.frombuffer(joined + self.take(int.from_bytes(joined, "little")), np.uint8)
+                    status, _, kept, previous = decode(data, lengths, previous, records)
+            if status == UNSORTED:
+                raise DataError(self.path, "it is not sorted by position", "sort it with samtools sort")
+            if groups is not None:
+                kept = keep_read_groups(data, records[:kept], groups)
+            if status == MALFORMED or kept == BROKEN:
+                raise malformed(self.path)
+            yield data, records[:kept]

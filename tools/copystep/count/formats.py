@@ -1,0 +1,30 @@
+"""Tells inputs apart by their content. Imports nothing heavy."""
+
+import re
+import zlib
+from pathlib import Path
+
+from copystep.core.inputs import GZIP_MAGIC
+
+SNIFFED_BYTES = 1 << 17
+ALIGNMENT_FORMATS = ("bam", "cram", "sam")
+SAM_START = re.compile(rb"@(HD|SQ|RG|PG|CO)\t|[!-?A-~]+\t\d+\t\S+\t\d+\t\d+\t(\*|(\d+[MIDNSHP=X])+)\t")
+
+
+def format_of(start: bytes) -> str:
+    """`bam`, `cram`, `sam`, `npz` or `text`, from a file's first bytes."""
+    if start.startswith(GZIP_MAGIC):
+        try:
+            start = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(start, 1024)
+        except zlib.error:
+            return "text"  # whose reader names the damage
+    magics = {b"BAM\1": "bam", b"CRAM": "cram", b"PK\3\4": "npz"}
+    return magics.get(start[:4], "sam" if SAM_START.match(start) else "text")
+
+
+def is_alignments(path: Path) -> bool:
+    """Whether a file is BAM, CRAM or SAM. A pipe cannot be read twice, and is taken to be."""
+    if str(path) == "-" or (path.exists() and not path.is_file() and not path.is_dir()):
+        return True
+    with path.open("rb") as file:
+        return format_of(file.read(SNIFFED_BYTES)) in ALIGNMENT_FORMATS

@@ -1,0 +1,122 @@
+"""Lays out the bins, and chooses their size from the depth."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from copystep.core.errors import DataError
+from copystep.core.genome import Genome
+from copystep.count.records import CONTIG_SPAN, UNPLACED
+
+LADDER = (100, 500, 1000, 5000, 10_000, 50_000, 100_000, 500_000, 1_000_000)
+MAX_AUTOMATIC_BINS = 6_500_000
+MAX_BINS = 40_000_000
+SMALL_BIN, FRAGMENTS_IN_SMALL_BIN, FRAGMENTS_IN_LARGE_BIN = 1000, 5, 30
+
+
+class Spans(NamedTuple):
+    """Sorted, disjoint intervals of places."""
+
+    start: np.ndarray
+    end: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "Spans":
+        return Spans(self.start[rows], self.end[rows])
+
+    def overlaps(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+        """Whether each of some other intervals shares a base with these."""
+        return np.searchsorted(self.start, end) > np.searchsorted(self.end, start, "right")
+
+    def within(self, other: "Spans") -> "Spans":
+        """The parts that lie in `other`, each still an interval of its own."""
+        edges = np.union1d(np.concatenate(self), np.concatenate(other))
+        start, end = edges[:-1], edges[1:]
+        return Spans(start, end).take(self.overlaps(start, end) & other.overlaps(start, end))
+
+
+def whole_genome(genome: Genome) -> Spans:
+    lengths = np.array(list(genome.lengths.values()), np.int64)
+    start = np.arange(len(lengths)) * CONTIG_SPAN
+    return Spans(start, start + lengths).take(lengths > 0)
+
+
+def grid_steps(spans: Spans, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """Where each span's first bin would start on its contig's grid, and how many bins it has."""
+    origin = spans.start - spans.start % CONTIG_SPAN % size
+    return origin, -((origin - spans.end) // size)
+
+
+def lay_bins(path: Path, spans: Spans, origin: np.ndarray, bins: np.ndarray, size: int) -> Spans:
+    """Steps of `size` from each origin. A span's first and last bin reach exactly to its ends."""
+    if bins.sum() > MAX_BINS:
+        cause = f"bins of {size:,} bp would number {bins.sum():,}, over the limit of {MAX_BINS:,}"
+        raise DataError(path, cause, "give a larger --bin-size, or --regions")
+    first = np.cumsum(bins) - bins
+    start = np.arange(0, bins.sum() * size, size)
+    start += (origin - first * size).repeat(bins)
+    end = start + size
+    start[first], end[first + bins - 1] = spans
+    return Spans(start, end)
+
+
+def tile(path: Path, spans: Spans, size: int) -> Spans:
+    return lay_bins(path, spans, *grid_steps(spans, size), size)
+
+
+def tile_between(path: Path, spans: Spans, cuts: np.ndarray, size: int) -> Spans:
+    """CNV-PCC's bins: tiled from each cut, with the remainder joining the last bin before the next."""
+    cuts = np.unique(cuts)
+    cuts = cuts[spans.overlaps(cuts, cuts + 1)]
+    owner = np.searchsorted(spans.start, cuts, "right") - 1
+    before = np.maximum(np.concatenate([[0], cuts])[:-1], spans.start[owner])
+    cuts = cuts[np.minimum(cuts - before, spans.end[owner] - cuts) >= size // 2]
+    pieces = Spans(np.union1d(spans.start, cuts), np.union1d(spans.end, cuts))
+    return lay_bins(path, pieces, pieces.start, np.maximum((pieces.end - pieces.start) // size, 1), size)
+
+
+def finest_size(spans: Spans) -> int:
+    return next(
+        (size for size in LADDER if grid_steps(spans, size)[1].sum() <= MAX_AUTOMATIC_BINS), LADDER[-1]
+    )
+
+
+def cell_edges(bins: Spans) -> tuple[np.ndarray, np.ndarray]:
+    """Edges that cut all places into cells, and which of those cells are the bins."""
+    gaps = np.flatnonzero(np.append(bins.start[1:] != bins.end[:-1], True))
+    rows = np.concatenate([[0], gaps + 1, [len(bins.start)]])
+    edges = np.insert(bins.start, rows, np.concatenate([[-1], bins.end[gaps], [UNPLACED]]))
+    return edges, np.insert(np.ones(len(bins.start), bool), rows[:-1], False)
+
+
+def group_starts(bins: Spans, size: int) -> np.ndarray:
+    """The first row of each run of adjacent bins that make one bin of a coarser grid."""
+    first = bins.start % CONTIG_SPAN % size == 0
+    first[0] = True
+    first[1:] |= bins.start[1:] != bins.end[:-1]
+    return np.flatnonzero(first)
+
+
+def typical_fragments(reads: np.ndarray) -> float:
+    """The median, over fragments, of how many others share the bin.
+
+    For evenly spread reads this is the mean of a bin, however many are empty; in a slice of a genome it
+    describes the slice. Pile-ups, such as mitochondria in a shallow sample, are first cut down to size.
+    """
+    covered = reads[reads > 0]
+    if not len(covered):
+        return 0.0
+    counts, bins = np.unique(
+        np.minimum(covered, np.quantile(covered, 0.95, method="higher")), return_counts=True
+    )
+    total = np.cumsum(counts * bins)
+    return float(counts[np.searchsorted(total, total[-1] / 2)]) - 1
+
+
+def choose_size(bins: Spans, reads: np.ndarray, finest: int) -> int:
+    """The smallest size on the ladder at which a typical bin holds enough fragments."""
+    for size in LADDER[LADDER.index(finest) :]:
+        needed = FRAGMENTS_IN_SMALL_BIN if size <= SMALL_BIN else FRAGMENTS_IN_LARGE_BIN
+        if typical_fragments(np.add.reduceat(reads, group_starts(bins, size), dtype=np.int64)) >= needed:
+            break
+    return size

@@ -1,0 +1,107 @@
+"""Gathers junction evidence in bounded memory, and makes the junctions table's columns."""
+
+from pathlib import Path
+
+import numpy as np
+
+from copystep.core.genome import Genome
+from copystep.count.bam import malformed
+from copystep.count.clusters import (
+    LEFT_RIGHT,
+    RIGHT_LEFT,
+    Library,
+    distinct,
+    informative,
+    join_mates,
+    label_clusters,
+    library_of,
+    summarize,
+)
+from copystep.count.evidence import EVIDENCE, MAX_FRAGMENT, gather_evidence
+from copystep.count.records import BROKEN, CONTIG_SPAN, hash_names
+
+EVIDENCE_ROWS = 1_000_000
+MAX_JUNCTIONS = 200_000
+# The fragments that a deletion or duplication needs, and that any other junction needs. A library moves
+# down this list only as far as it must to fit the two limits above.
+SUPPORT_LEVELS = ((1, 2), (1, 3), (2, 3), (3, 5), (4, 8))
+UNKNOWN_LIBRARY = Library(400, 800)
+
+
+def changes_copies(sides: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return np.isin(sides, (LEFT_RIGHT, RIGHT_LEFT)) & (first // CONTIG_SPAN == second // CONTIG_SPAN)
+
+
+class JunctionFinder:
+    def __init__(self, path: Path, genome: Genome, unwanted: int) -> None:
+        self.path, self.unwanted = path, unwanted
+        self.lengths = np.array(list(genome.lengths.values()), np.int64)
+        names = hash_names(list(genome.lengths))
+        order = np.argsort(names)
+        self.contigs = np.stack([names[order], order, self.lengths[order]])
+        self.fragment_lengths = np.zeros(MAX_FRAGMENT + 1, np.int64)
+        self.rows, self.filled, self.level = np.empty(EVIDENCE_ROWS, EVIDENCE), 0, 0
+
+    @property
+    def library(self) -> Library | None:
+        return library_of(self.fragment_lengths)
+
+    def add(self, data: np.ndarray, records: np.ndarray) -> None:
+        while len(records):
+            done, self.filled = gather_evidence(
+                data, records, self.unwanted, self.contigs, self.fragment_lengths, self.rows, self.filled
+            )
+            if self.filled == BROKEN:
+                raise malformed(self.path)
+            records = records[done:]
+            if len(records):
+                self.make_room(int(records["start"][0]))
+
+    def supported(
+        self, fragments: np.ndarray, copies: np.ndarray, fixed: np.ndarray | bool, limit: int
+    ) -> np.ndarray:
+        """What is `fixed` or has enough support, at the first level that leaves no more than `limit`."""
+        while True:
+            keep = fixed | (fragments >= np.where(copies, *SUPPORT_LEVELS[self.level]))
+            if keep.sum() <= limit or self.level == len(SUPPORT_LEVELS) - 1:
+                return keep
+            self.level += 1
+
+    def make_room(self, place: int) -> None:
+        """Drop weak clusters, except those near `place`, which may still grow."""
+        rows = self.rows[: self.filled]
+        rows = rows[informative(rows, self.library)]
+        labels = label_clusters(rows, self.library or UNKNOWN_LIBRARY)
+        fragments = distinct(labels, rows["name"], 0)[labels]
+        growing = np.minimum(abs(rows["first"] - place), abs(rows["second"] - place)) < 2 * MAX_FRAGMENT
+        limit = len(self.rows) * 2 // 3
+        rows = rows[
+            self.supported(
+                fragments, changes_copies(rows["sides"], rows["first"], rows["second"]), growing, limit
+            )
+        ]
+        if len(rows) > limit:  # so much strong evidence is worth the memory
+            self.rows = np.empty(2 * len(self.rows), EVIDENCE)
+        self.rows[: len(rows)], self.filled = rows, len(rows)
+
+    def columns(self) -> dict[str, np.ndarray]:
+        """The junctions in genome order, with contigs as their index in the genome."""
+        rows = join_mates(self.rows[: self.filled])
+        found = summarize(rows[informative(rows, self.library)], self.library or UNKNOWN_LIBRARY)
+        ends, sides = found.pop("ends"), found.pop("sides")
+        copies = changes_copies(sides, ends[0, 0], ends[1, 0])
+        keep = self.supported(found["fragments"], copies, False, MAX_JUNCTIONS)
+        first, second = (self.end_columns(end, sides & bit) for end, bit in zip(ends, (2, 1), strict=True))
+        kind = np.select(
+            [first["chrom"] != second["chrom"], ~copies, sides == LEFT_RIGHT], ["BND", "INV", "DEL"], "DUP"
+        )
+        columns = {name: first[name] for name in ("chrom", "start", "end")} | {"type": kind} | first
+        columns |= {f"mate_{name}": values for name, values in second.items()} | found
+        order = np.lexsort((sides, ends[1, 0], first["end"], first["start"], first["chrom"]))
+        return {name: values[order[keep[order]]] for name, values in columns.items()}
+
+    def end_columns(self, places: np.ndarray, right: np.ndarray) -> dict[str, np.ndarray]:
+        contig = (places[0] + CONTIG_SPAN // 2) // CONTIG_SPAN  # an estimate may lie just before its contig
+        best, low, high = np.clip(places - contig * CONTIG_SPAN, 0, self.lengths[contig])
+        side = np.where(right, "right", "left")
+        return {"chrom": contig, "start": low, "end": high + 1, "side": side, "position": best}

@@ -1,0 +1,192 @@
+"""Filters records and adds them to bins: the one set of counting rules for BAM, CRAM and SAM.
+
+Kernels see the genome as cells between sorted `edges`, which are places. Some cells are the bins; the rest
+are the gaps between them, so that every place lies in a cell.
+"""
+
+import numpy as np
+
+from copystep.core.binary import uint8_at, uint32_at
+from copystep.core.jit import kernel
+from copystep.count.records import (
+    ALIGNED,
+    CONTIG_SPAN,
+    DUPLICATE,
+    MATE_UNMAPPED,
+    ON_READ,
+    ON_REFERENCE,
+    PAIRED,
+    PROPER_PAIR,
+    QC_FAIL,
+    SECOND_MATE,
+    SECONDARY,
+    SUPPLEMENTARY,
+    UNMAPPED,
+    hash_bytes,
+)
+
+CELL = np.dtype([("reads", np.uint32), ("ambiguous", np.uint32), ("mapq", np.int64), ("bases", np.int64)])
+NEARBY_CELLS = 8
+WAITING_MATES = (1 << 15, 8, 2)  # buckets of slots, each a name's hash and the end of its first mate
+
+
+def unwanted_flags(keep_duplicates: bool) -> int:
+    return UNMAPPED | SECONDARY | SUPPLEMENTARY | QC_FAIL | (0 if keep_duplicates else DUPLICATE)
+
+
+@kernel
+def cell_of(edges: np.ndarray, near: int, place: int) -> int:
+    """Reads are sorted, so the cell is nearly always within a few steps of the last one."""
+    for _ in range(NEARBY_CELLS):
+        if place >= edges[np.uint64(near + 1)]:
+            near += 1
+        elif place < edges[np.uint64(near)]:
+            near -= 1
+        else:
+            return near
+    return np.searchsorted(edges, place, "right") - 1  # type: ignore[return-value]
+
+
+@kernel
+def count_fragments(
+    records: np.ndarray, unwanted: int, min_mapq: int, edges: np.ndarray, cells: np.ndarray
+) -> None:
+    """A proper pair counts once, by its first mate, at its midpoint; any other read at its own."""
+    near = 0
+    for record in records:
+        if record.flag & unwanted:
+            continue
+        middle = (record.start + record.end) // 2
+        proper = record.flag & (PAIRED | PROPER_PAIR | MATE_UNMAPPED) == PAIRED | PROPER_PAIR
+        if proper and record.mate // CONTIG_SPAN == record.start // CONTIG_SPAN:
+            if record.flag & SECOND_MATE:
+                continue
+            if record.template:
+                middle = min(record.start, record.mate) + abs(np.int64(record.template)) // 2
+        near = cell_of(edges, near, max(min(middle, record.limit - 1), 0))
+        cell = cells[near]
+        cell.reads += record.mapq >= min_mapq
+        cell.ambiguous += record.mapq < min_mapq
+        cell.mapq += record.mapq
+
+
+@kernel
+def count_read_starts(
+    records: np.ndarray,
+    keep_duplicates: bool,
+    min_mapq: int,
+    last: np.ndarray,
+    edges: np.ndarray,
+    cells: np.ndarray,
+) -> None:
+    """WisecondorX's rules: a duplicate is a record placed as the `last` one was, whatever its flags."""
+    near = 0
+    for record in records:
+        paired = record.flag & PAIRED
+        if paired and not record.flag & PROPER_PAIR:
+            continue
+        repeated = record.start == last[0] and (not paired or record.mate == last[1])
+        last[0], last[1] = record.start, record.mate
+        if repeated and not keep_duplicates:
+            continue
+        near = cell_of(edges, near, record.start)
+        cell = cells[near]
+        cell.reads += record.mapq >= min_mapq
+        cell.ambiguous += record.mapq < min_mapq and not record.flag & UNMAPPED
+        cell.mapq += record.mapq
+
+
+@kernel
+def find_uncovered(
+    data: np.ndarray,
+    records: np.ndarray,
+    unwanted: int,
+    min_mapq: int,
+    waiting: np.ndarray,
+    longest: int,
+    fresh: np.ndarray,
+) -> int:
+    """Set `fresh` to the place from which each record adds depth: past its mate, or past its own end.
+
+    Returns the `longest` read that has waited for its mate. A slot is free once its read has been passed.
+    """
+    for index, record in enumerate(records):
+        if record.flag & unwanted or record.mapq < min_mapq:
+            fresh[index] = record.end
+            continue
+        fresh[index] = record.start
+        near_mate = (record.mate > record.start - longest) & (record.mate < record.end)
+        if not near_mate or record.flag & (PAIRED | MATE_UNMAPPED) != PAIRED:
+            continue
+        name = hash_bytes(data, record.name, record.name_end)
+        bucket, free = name & (len(waiting) - 1), -1
+        for slot in range(waiting.shape[1]):
+            if waiting[bucket, slot, 1] <= record.start:
+                free = slot
+            elif waiting[bucket, slot, 0] == name:
+                fresh[index], waiting[bucket, slot, 1], free = waiting[bucket, slot, 1], 0, -1
+                break
+        if free >= 0 and record.mate >= record.start:
+            waiting[bucket, free, 0], waiting[bucket, free, 1] = name, record.end
+            longest = max(longest, record.end - record.start)
+    return longest
+
+
+@kernel
+def add_depth(
+    data: np.ndarray,
+    records: np.ndarray,
+    fresh: np.ndarray,
+    min_quality: int,
+    edges: np.ndarray,
+    cells: np.ndarray,
+) -> None:
+    near = 0
+    for index, record in enumerate(records):
+        if fresh[index] >= record.end:
+            continue
+        place, quality = record.start, record.tags - record.bases
+        cell = near = cell_of(edges, near, place)
+        for operation in range(record.operations):
+            word = uint32_at(data, record.cigar + 4 * operation)
+            kind, length = word & 15, word >> 4
+            low, high = max(place, fresh[index]), min(place + length, record.limit)
+            while ALIGNED >> kind & 1 and low < high:
+                while low >= edges[np.uint64(cell + 1)]:
+                    cell += 1
+                stop = min(high, edges[np.uint64(cell + 1)])
+                good = stop - low
+                if min_quality and record.bases:
+                    for at in range(quality + low - place, quality + stop - place):
+                        good -= uint8_at(data, at) < min_quality
+                cells[np.uint64(cell)].bases += good
+                low = stop
+            place += length * (ON_REFERENCE >> kind & 1)
+            quality += length * (ON_READ >> kind & 1)
+
+
+class Tally:
+    def __init__(
+        self, edges: np.ndarray, rules: str, min_mapq: int, min_base_quality: int, keep_duplicates: bool
+    ) -> None:
+        self.edges, self.rules, self.keep_duplicates = edges, rules, keep_duplicates
+        self.min_mapq, self.min_base_quality = min_mapq, min_base_quality
+        self.unwanted = unwanted_flags(keep_duplicates)
+        self.cells = np.zeros(len(edges) - 1, CELL)
+        self.waiting, self.longest = np.zeros(WAITING_MATES, np.int64), 1
+        self.last_read = np.full(2, -1)
+
+    def add(self, data: np.ndarray, records: np.ndarray) -> np.ndarray:
+        """Count a batch, and return the place from which each record added depth."""
+        if self.rules == "wisecondorx":
+            count_read_starts(
+                records, self.keep_duplicates, self.min_mapq, self.last_read, self.edges, self.cells
+            )
+        else:
+            count_fragments(records, self.unwanted, self.min_mapq, self.edges, self.cells)
+        fresh = np.empty(len(records), np.int64)
+        self.longest = find_uncovered(
+            data, records, self.unwanted, self.min_mapq, self.waiting, self.longest, fresh
+        )
+        add_depth(data, records, fresh, self.min_base_quality, self.edges, self.cells)
+        return fresh
