@@ -35,6 +35,9 @@ class Spans(NamedTuple):
         return Spans(start, end).take(self.overlaps(start, end) & other.overlaps(start, end))
 
 
+NOWHERE = Spans(*np.empty((2, 0), np.int64))
+
+
 def whole_genome(genome: Genome) -> Spans:
     lengths = np.array(list(genome.lengths.values()), np.int64)
     start = np.arange(len(lengths)) * CONTIG_SPAN
@@ -107,7 +110,7 @@ def typical_fragments(reads: np.ndarray) -> float:
     if not len(covered):
         return 0.0
     counts, bins = np.unique(
-        np.minimum(covered, np.quantile(covered, 0.95, method="higher")), return_counts=True
+        np.minimum(covered, np.quantile(covered, 0.999, method="higher")), return_counts=True
     )
     total = np.cumsum(counts * bins)
     return float(counts[np.searchsorted(total, total[-1] / 2)]) - 1
@@ -120,3 +123,10 @@ def choose_size(bins: Spans, reads: np.ndarray, finest: int) -> int:
         if typical_fragments(np.add.reduceat(reads, group_starts(bins, size), dtype=np.int64)) >= needed:
             break
     return size
+
+
+def coarsen(bins: Spans, sums: dict[str, np.ndarray], size: int) -> tuple[Spans, dict[str, np.ndarray]]:
+    """Merge bins into those of a grid in which they nest. `sums` is emptied on the way."""
+    first = group_starts(bins, size)
+    merged = {name: np.add.reduceat(sums.pop(name), first) for name in list(sums)}
+    return Spans(bins.start[first], np.maximum.reduceat(bins.end, first)), merged

@@ -1,10 +1,12 @@
-"""Gathers junction evidence in bounded memory, and makes the junctions table's columns."""
+"""Gathers junction evidence in bounded memory, and makes the junctions table."""
 
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from copystep.core.genome import Genome
+from copystep.core.tables import Table, chrom_column
 from copystep.count.bam import malformed
 from copystep.count.clusters import (
     LEFT_RIGHT,
@@ -18,6 +20,7 @@ from copystep.count.clusters import (
     summarize,
 )
 from copystep.count.evidence import EVIDENCE, MAX_FRAGMENT, gather_evidence
+from copystep.count.grid import NOWHERE, Spans
 from copystep.count.records import BROKEN, CONTIG_SPAN, hash_names
 
 EVIDENCE_ROWS = 1_000_000
@@ -34,7 +37,7 @@ def changes_copies(sides: np.ndarray, first: np.ndarray, second: np.ndarray) -> 
 
 class JunctionFinder:
     def __init__(self, path: Path, genome: Genome, unwanted: int) -> None:
-        self.path, self.unwanted = path, unwanted
+        self.path, self.genome, self.unwanted = path, genome, unwanted
         self.lengths = np.array(list(genome.lengths.values()), np.int64)
         names = hash_names(list(genome.lengths))
         order = np.argsort(names)
@@ -84,13 +87,15 @@ class JunctionFinder:
             self.rows = np.empty(2 * len(self.rows), EVIDENCE)
         self.rows[: len(rows)], self.filled = rows, len(rows)
 
-    def columns(self) -> dict[str, np.ndarray]:
-        """The junctions in genome order, with contigs as their index in the genome."""
+    def frame(self, regions: Spans, excluded: Spans) -> pd.DataFrame:
+        """The junctions with an end in the regions, and none in what is excluded."""
         rows = join_mates(self.rows[: self.filled])
         found = summarize(rows[informative(rows, self.library)], self.library or UNKNOWN_LIBRARY)
         ends, sides = found.pop("ends"), found.pop("sides")
         copies = changes_copies(sides, ends[0, 0], ends[1, 0])
         keep = self.supported(found["fragments"], copies, False, MAX_JUNCTIONS)
+        best = ends[:, 0]
+        keep &= regions.overlaps(best - 1, best + 1).any(0) & ~excluded.overlaps(best, best + 1).any(0)
         first, second = (self.end_columns(end, sides & bit) for end, bit in zip(ends, (2, 1), strict=True))
         kind = np.select(
             [first["chrom"] != second["chrom"], ~copies, sides == LEFT_RIGHT], ["BND", "INV", "DEL"], "DUP"
@@ -98,10 +103,16 @@ class JunctionFinder:
         columns = {name: first[name] for name in ("chrom", "start", "end")} | {"type": kind} | first
         columns |= {f"mate_{name}": values for name, values in second.items()} | found
         order = np.lexsort((sides, ends[1, 0], first["end"], first["start"], first["chrom"]))
-        return {name: values[order[keep[order]]] for name, values in columns.items()}
+        columns = {name: values[order[keep[order]]] for name, values in columns.items()}
+        contigs = {name: chrom_column(columns[name], self.genome) for name in ("chrom", "mate_chrom")}
+        return pd.DataFrame(columns | contigs)
 
     def end_columns(self, places: np.ndarray, right: np.ndarray) -> dict[str, np.ndarray]:
         contig = (places[0] + CONTIG_SPAN // 2) // CONTIG_SPAN  # an estimate may lie just before its contig
         best, low, high = np.clip(places - contig * CONTIG_SPAN, 0, self.lengths[contig])
         side = np.where(right, "right", "left")
         return {"chrom": contig, "start": low, "end": high + 1, "side": side, "position": best}
+
+
+def no_junctions(counts: Table) -> pd.DataFrame:
+    return JunctionFinder(counts.source, counts.genome, 0).frame(NOWHERE, NOWHERE)

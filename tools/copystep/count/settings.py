@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from copystep.core.errors import UsageError
 from copystep.core.options import REQUIRED, option
 from copystep.core.shared_options import (
     GenomeOption,
@@ -84,3 +85,11 @@ class CountSettings(ThreadsOption, RecipeOption, GenomeOption, SampleOption, Reg
         "Only for a file that you know to be whole: reads that were cut off would look like a deletion.",
         advanced=True,
     )
+
+    def check_together(self) -> None:
+        if self.alleles and not self.snps:
+            raise UsageError("--alleles needs the sites to count at; give --snps")
+        if self.snps and not self.alleles:
+            raise UsageError("--snps has no effect without an output; give --alleles")
+        if self.targets and self.breakpoints:
+            raise UsageError("--targets and --breakpoints each lay out the bins; give one of them")

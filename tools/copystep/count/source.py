@@ -2,42 +2,76 @@
 
 import contextlib
 import io
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from copystep.core.bgzf import END_MARKER
 from copystep.core.errors import DataError
+from copystep.core.inflate import is_bgzf
+from copystep.core.inputs import CUT_OFF, GZIP_MAGIC
 from copystep.core.progress import Progress
-from copystep.count.formats import SNIFFED_BYTES, format_of
+from copystep.count.formats import ALIGNMENT_FORMATS, SNIFFED_BYTES, format_of
+
+TAIL_BYTES = 38  # CRAM 3's closing container; CRAM 2.1's has 30
+CRAM_END = b"\xe0EOF"
 
 
 class Source:
-    """A file whose first bytes have been looked at, and are read again."""
+    """A file whose first bytes have been looked at, and are read again.
 
-    def __init__(self, path: Path, file: io.BufferedIOBase, progress: Progress) -> None:
+    Alignments must end as their format does. A file is checked at once, and a pipe when it ends.
+    """
+
+    def __init__(
+        self, path: Path, file: io.BufferedIOBase, progress: Progress, allow_missing_end: bool
+    ) -> None:
         self.path, self.file, self.progress = path, file, progress
         self.start = self.unread = file.read(SNIFFED_BYTES)
         if not self.start:
             raise DataError(path, "the file is empty", "check the step that made it")
-        self.format = format_of(self.start)
+        self.format, self.tail = format_of(self.start), b""
+        self.needs_end = self.format in ALIGNMENT_FORMATS and not allow_missing_end
+        if progress.total:
+            self.check_end(os.pread(file.fileno(), TAIL_BYTES, max(progress.total - TAIL_BYTES, 0)))
+
+    def check_end(self, tail: bytes) -> None:
+        if is_bgzf(self.start):
+            whole = tail.endswith(END_MARKER)
+        elif self.format == "cram":
+            whole = CRAM_END in (tail[-29:-25], tail[-21:-17])
+        else:  # gzip has its own check
+            whole = self.start.startswith(GZIP_MAGIC) or (self.format == "sam" and tail.endswith(b"\n"))
+        if self.needs_end and not whole:
+            remedy = f"{CUT_OFF}, or give --allow-missing-end if you know that it is whole"
+            raise DataError(self.path, "its end marker is missing", remedy)
 
     def readinto(self, buffer: memoryview, /) -> int:
+        """Fill the buffer, unless the file ends first."""
         again, self.unread = self.unread[: len(buffer)], self.unread[len(buffer) :]
         buffer[: len(again)] = again
         size = len(again) + self.file.readinto(buffer[len(again) :])
+        self.tail = (self.tail + buffer[max(size - TAIL_BYTES, 0) : size])[-TAIL_BYTES:]
+        if size < len(buffer):
+            self.check_end(self.tail)
         self.progress.advance(size)
         return size
 
-    def read_all(self) -> bytes:
+    # With these two it can stand in for the path of a text input, which a pipe could not give twice.
+    def read_bytes(self) -> bytes:
         return self.start + self.file.read()
+
+    def __str__(self) -> str:
+        return str(self.path)
 
 
 @contextlib.contextmanager
-def open_source(path: Path) -> Iterator[Source]:
+def open_source(path: Path, allow_missing_end: bool) -> Iterator[Source]:
     piped = str(path) == "-"
     size = path.stat().st_size if not piped and path.is_file() else None
     with (
         open(sys.stdin.fileno() if piped else path, "rb", closefd=not piped) as file,
         Progress(f"reading {path.name}", size) as progress,
     ):
-        yield Source(path, file, progress)
+        yield Source(path, file, progress, allow_missing_end)

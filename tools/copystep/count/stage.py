@@ -1,22 +1,44 @@
 """The count stage, from files to files."""
 
+import dataclasses
+
+import pandas as pd
+
 from copystep.core.fasta import base_composition
 from copystep.core.outputs import Outputs
-from copystep.core.tables import write_table
+from copystep.core.tables import Table, write_table
 from copystep.count.alignments import count_alignments
+from copystep.count.formats import ALIGNMENT_FORMATS
+from copystep.count.imported import import_counts
+from copystep.count.junctions import no_junctions
 from copystep.count.settings import CountSettings
 from copystep.count.source import open_source
+
+COLUMNS = ("chrom", "start", "end", "reads", "depth", "mapq", "gc", "n_fraction", "ambiguous", "mappability")
+
+
+def count_tables(settings: CountSettings) -> dict[str, Table]:
+    """The tables by kind."""
+    settings.check_together()
+    with open_source(settings.alignments, settings.allow_missing_end) as source:
+        if source.format in ALIGNMENT_FORMATS:
+            tables = count_alignments(source, settings)
+        else:
+            table = import_counts(source, settings)
+            empty = dataclasses.replace(table, kind="junctions", frame=no_junctions(table))
+            tables = {"counts": table, "junctions": empty}
+    counts = tables["counts"]
+    columns = dict(counts.frame.items())
+    if settings.reference:
+        columns["gc"], columns["n_fraction"] = base_composition(settings.reference, counts, settings.threads)
+    frame = pd.DataFrame({name: columns[name] for name in COLUMNS if name in columns}, copy=False)
+    return tables | {"counts": dataclasses.replace(counts, frame=frame)}
 
 
 def count(settings: CountSettings) -> None:
     with Outputs(settings) as outputs:
-        with open_source(settings.alignments) as source:
-            tables = count_alignments(source, settings)
-        counts = tables["counts"]
-        if settings.reference:
-            gc, n_fraction = base_composition(settings.reference, counts, settings.threads)
-            counts.frame.insert(6, "gc", gc)
-            counts.frame.insert(7, "n_fraction", n_fraction)
-        write_table(outputs, settings.output, counts)
-        if settings.junctions:
-            write_table(outputs, settings.junctions, tables["junctions"])
+        tables = count_tables(settings)
+        paths = {"counts": settings.output, "junctions": settings.junctions, "alleles": settings.alleles}
+        for kind, path in paths.items():
+            if path:
+                write_table(outputs, path, tables[kind])

@@ -8,6 +8,7 @@ import numpy as np
 
 from copystep.core.binary import uint8_at, uint32_at
 from copystep.core.jit import kernel
+from copystep.count.grid import Spans, cell_edges
 from copystep.count.records import (
     ALIGNED,
     CONTIG_SPAN,
@@ -24,6 +25,7 @@ from copystep.count.records import (
     UNMAPPED,
     hash_bytes,
 )
+from copystep.count.settings import CountSettings
 
 CELL = np.dtype([("reads", np.uint32), ("ambiguous", np.uint32), ("mapq", np.int64), ("bases", np.int64)])
 NEARBY_CELLS = 8
@@ -166,27 +168,36 @@ def add_depth(
 
 
 class Tally:
-    def __init__(
-        self, edges: np.ndarray, rules: str, min_mapq: int, min_base_quality: int, keep_duplicates: bool
-    ) -> None:
-        self.edges, self.rules, self.keep_duplicates = edges, rules, keep_duplicates
-        self.min_mapq, self.min_base_quality = min_mapq, min_base_quality
-        self.unwanted = unwanted_flags(keep_duplicates)
-        self.cells = np.zeros(len(edges) - 1, CELL)
+    def __init__(self, bins: Spans, settings: CountSettings) -> None:
+        self.edges, self.is_bin = cell_edges(bins)
+        self.settings, self.unwanted = settings, unwanted_flags(settings.keep_duplicates)
+        self.cells = np.zeros(len(self.is_bin), CELL)
         self.waiting, self.longest = np.zeros(WAITING_MATES, np.int64), 1
         self.last_read = np.full(2, -1)
 
     def add(self, data: np.ndarray, records: np.ndarray) -> np.ndarray:
         """Count a batch, and return the place from which each record added depth."""
-        if self.rules == "wisecondorx":
+        settings, edges, cells = self.settings, self.edges, self.cells
+        if settings.rules == "wisecondorx":
             count_read_starts(
-                records, self.keep_duplicates, self.min_mapq, self.last_read, self.edges, self.cells
+                records, settings.keep_duplicates, settings.min_mapq, self.last_read, edges, cells
             )
         else:
-            count_fragments(records, self.unwanted, self.min_mapq, self.edges, self.cells)
+            count_fragments(records, self.unwanted, settings.min_mapq, edges, cells)
         fresh = np.empty(len(records), np.int64)
         self.longest = find_uncovered(
-            data, records, self.unwanted, self.min_mapq, self.waiting, self.longest, fresh
+            data, records, self.unwanted, settings.min_mapq, self.waiting, self.longest, fresh
         )
-        add_depth(data, records, fresh, self.min_base_quality, self.edges, self.cells)
+        add_depth(data, records, fresh, settings.min_base_quality, edges, cells)
         return fresh
+
+    def has_reads(self) -> bool:
+        return any(self.cells[name].any() for name in ("reads", "ambiguous", "bases"))
+
+    def finish(self) -> tuple[Spans, dict[str, np.ndarray]]:
+        """The bins and their sums. Each array is let go as soon as it can be, since genomes are large."""
+        sums = {name: self.cells[name][self.is_bin] for name in CELL.names or ()}
+        del self.cells
+        bins = Spans(self.edges[:-1][self.is_bin], self.edges[1:][self.is_bin])
+        del self.edges
+        return bins, sums

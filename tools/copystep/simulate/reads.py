@@ -58,7 +58,8 @@ def sam_lines(
         proper = 2 * (0 < length <= LONGEST_PROPER)
         for side, flag in enumerate((97, 145) if number % 2 else (161, 81)):
             pieces, at = reads[side], offsets[side]
-            tail = f"=\t{reads[1 - side][0].start + 1}\t{-length if side else length}\t{bases[at : at + READ_LENGTH]}"
+            tail = f"=\t{reads[1 - side][0].start + 1}\t{-length if side else length}"
+            tail += f"\t{bases[at : at + READ_LENGTH]}"
             for rank, piece in enumerate(pieces):
                 line = f"{prefix}{number}\t{flag + proper + 2048 * rank}\t{contig}\t{piece.start + 1}\t60"
                 line += f"\t{piece.cigar}\t{tail}\t{QUALITIES}\tRG:Z:1"

@@ -1,0 +1,175 @@
+"""Has pysam's htslib rewrite CRAM and SAM as the content of a BAM, so that one decoder serves all three.
+
+htslib runs on a thread between two pipes. It never sees the input's name, which it might take for a URL.
+"""
+
+import contextlib
+import ctypes
+import fcntl
+import os
+import re
+import select
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from ctypes import c_char_p, c_int, c_void_p
+from pathlib import Path
+
+import numpy as np
+from pysam import libchtslib
+
+from copystep.core.errors import DataError
+from copystep.core.fasta import text_chunks
+from copystep.core.jit import kernel
+from copystep.core.native import address_of, call_c
+from copystep.count.source import Source
+
+PIPE_BYTES = 1 << 20
+END_OF_FILE = -1
+LOG_OFF = 0
+# Bits of htslib's sam_fields. Without the bases, a CRAM needs no reference.
+FIELDS_BUT_BASES, BASE_FIELDS = 0x19FF, 0x600
+
+HTS = ctypes.CDLL(libchtslib.__file__)
+for function, result, arguments in (
+    (HTS.hdopen, c_void_p, [c_int, c_char_p]),
+    (HTS.hclose_abruptly, None, [c_void_p]),
+    (HTS.hts_hopen, c_void_p, [c_void_p, c_char_p, c_char_p]),
+    (HTS.hts_close, c_int, [c_void_p]),
+    (HTS.hts_opt_apply, c_int, [c_void_p, c_void_p]),
+    (HTS.hts_opt_free, None, [c_void_p]),
+    (HTS.sam_hdr_read, c_void_p, [c_void_p]),
+    (HTS.sam_hdr_str, c_char_p, [c_void_p]),
+    (HTS.sam_hdr_write, c_int, [c_void_p, c_void_p]),
+    (HTS.sam_hdr_destroy, None, [c_void_p]),
+    (HTS.bam_init1, c_void_p, []),
+    (HTS.bam_destroy1, None, [c_void_p]),
+):
+    function.restype, function.argtypes = result, arguments
+
+
+@kernel
+def copy_records(read: int, write: int, source: int, target: int, header: int, record: int) -> bool:
+    while True:
+        status = call_c(read, (source, header, record))
+        if status < 0 or call_c(write, (target, header, record)) < 0:
+            return status == END_OF_FILE
+
+
+@contextlib.contextmanager
+def indexed(reference: Path) -> Iterator[Path]:
+    """The reference under a temporary name, beside which htslib may keep an index."""
+    with tempfile.TemporaryDirectory(prefix="copystep-") as folder:
+        link = Path(folder, "reference.fa")
+        link.symlink_to(reference.resolve())
+        for suffix in (".fai", ".gzi"):
+            if (index := Path(f"{reference}{suffix}")).is_file():
+                Path(f"{link}{suffix}").write_bytes(index.read_bytes())
+        if not Path(f"{link}.fai").exists() and HTS.fai_build(bytes(link)):  # plain gzip cannot be indexed
+            link = Path(folder, "inflated.fa")
+            with link.open("wb") as file:
+                file.writelines(text_chunks(reference))
+            if HTS.fai_build(bytes(link)):
+                raise DataError(reference, "it cannot be indexed", "check it with samtools faidx")
+        yield link
+
+
+def check_contigs(path: Path, header: bytes, reference: Path) -> None:
+    """htslib would look elsewhere for a contig that the reference lacks."""
+    present = set(re.findall(rb"^(\S+)\t[1-9]", Path(f"{reference}.fai").read_bytes(), re.MULTILINE))
+    for name in re.findall(rb"^@SQ\t(?:.*\t)?SN:(\S+)", header, re.MULTILINE):
+        if name not in present:
+            cause = f"--reference lacks its contig {name.decode(errors='replace')}"
+            raise DataError(path, cause, "to decode its bases, give the very FASTA that it was written with")
+
+
+def open_handle(stack: contextlib.ExitStack, descriptor: int, mode: bytes) -> int | None:
+    """An htsFile that owns the descriptor."""
+    stream = HTS.hdopen(descriptor, mode[:1])
+    if handle := HTS.hts_hopen(stream, b"pipe", mode):
+        stack.callback(HTS.hts_close, handle)
+    else:
+        HTS.hclose_abruptly(stream)
+    return handle
+
+
+def apply_options(stack: contextlib.ExitStack, handle: int, options: list[str]) -> bool:
+    chain = c_void_p()
+    failed = any(HTS.hts_opt_add(ctypes.byref(chain), os.fsencode(option)) for option in options)
+    stack.callback(HTS.hts_opt_free, chain)
+    return not (failed or HTS.hts_opt_apply(handle, chain))
+
+
+def convert(path: Path, incoming: int, outgoing: int, options: list[str], reference: Path | None) -> bool:
+    """Whether all went well. Both descriptors are closed in any case."""
+    with contextlib.ExitStack() as stack:
+        target, source = open_handle(stack, outgoing, b"wbu"), open_handle(stack, incoming, b"r")
+        if not (source and target and (header := HTS.sam_hdr_read(source))):
+            return False
+        stack.callback(HTS.sam_hdr_destroy, header)
+        if reference:
+            check_contigs(path, HTS.sam_hdr_str(header) or b"", reference)
+        if not apply_options(stack, source, options) or HTS.sam_hdr_write(target, header):
+            return False
+        stack.callback(HTS.bam_destroy1, record := HTS.bam_init1())
+        return copy_records(
+            address_of(HTS.sam_read1), address_of(HTS.sam_write1), source, target, header, record
+        )
+
+
+def wide_pipe() -> tuple[int, int]:
+    ends = os.pipe()
+    with contextlib.suppress(AttributeError, OSError):  # only faster, and only on Linux
+        fcntl.fcntl(ends[0], fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+    return ends
+
+
+def exchange(source: Source, feed_end: int, drain_end: int) -> Iterator[np.ndarray]:
+    """Write the source to one pipe while reading the other, until that closes. Closes both."""
+    os.set_blocking(feed_end, False)
+    with open(feed_end, "wb", 0) as feed, open(drain_end, "rb", 0) as drain:
+        incoming, unsent = memoryview(bytearray(PIPE_BYTES)), memoryview(b"")
+        content, filled = np.empty(PIPE_BYTES, np.uint8), 0
+        while True:
+            readable, writable, _ = select.select([drain], [] if feed.closed else [feed], [])
+            if writable and not (unsent := unsent or incoming[: source.readinto(incoming)]):
+                feed.close()
+            elif writable:
+                try:
+                    unsent = unsent[feed.write(unsent) or 0 :]
+                except BrokenPipeError:  # htslib has given up, and will say so
+                    feed.close()
+            if readable:
+                size = drain.readinto(content[filled:].data)
+                filled += size
+                if not size or filled == len(content):
+                    yield content[:filled]
+                    filled = 0
+                if not size:
+                    return
+
+
+def converted_chunks(source: Source, threads: int, reference: Path | None) -> Iterator[np.ndarray]:
+    """A CRAM's bases are decoded only if a `reference` is given."""
+    with contextlib.ExitStack() as stack:
+        stack.callback(HTS.hts_set_log_level, HTS.hts_get_log_level())
+        HTS.hts_set_log_level(LOG_OFF)
+        reference = reference and stack.enter_context(indexed(reference))
+        options = []
+        if source.format == "cram":
+            fields = FIELDS_BUT_BASES | (BASE_FIELDS if reference else 0)
+            options = [
+                "decode_md=0",
+                f"required_fields={fields}",
+                *[f"reference={reference}"] * bool(reference),
+            ]
+            options += [f"nthreads={threads}"] * (threads > 1)
+        (incoming, feed), (drain, outgoing) = wide_pipe(), wide_pipe()
+        pool = stack.enter_context(ThreadPoolExecutor(1))
+        succeeded = pool.submit(convert, source.path, incoming, outgoing, options, reference)
+        yield from exchange(source, feed, drain)
+        if not succeeded.result():
+            cause = f"it is not valid {source.format.upper()}" + ", or --reference is not its own" * bool(
+                reference
+            )
+            raise DataError(source.path, cause, "samtools view will name the fault")

@@ -1,0 +1,75 @@
+"""Takes other tools' counts as they wrote them."""
+
+import dataclasses
+import re
+from pathlib import Path
+from typing import cast
+
+from copystep.core.command import note
+from copystep.core.delimited import find_layout
+from copystep.core.errors import DataError
+from copystep.core.grids import regrid, typical_width
+from copystep.core.inputs import read_bytes
+from copystep.core.intervals import covered_share
+from copystep.core.kinds import as_counts, read_counts
+from copystep.core.tables import Table, read_table
+from copystep.core.tracks import is_wig, parse_wig
+from copystep.count import grid
+from copystep.count.layout import frame_of, read_limits, require_bins, spans_of
+from copystep.count.settings import CountSettings
+from copystep.count.source import Source
+from copystep.count.wisecondorx import read_npz
+
+UNNAMED = ("chrom", "start", "end", "?", "??", "???")
+
+
+def read_text_counts(path: Path, data: bytes, settings: CountSettings) -> Table:
+    if is_wig(data):
+        return as_counts(parse_wig(path, data, "reads", settings.genome), settings.sample)
+    layout = find_layout(path, data, UNNAMED)
+    if "?" not in layout.names:
+        return read_counts(path, sample=settings.sample, genome=settings.genome, data=data)
+    # mosdepth writes no header, and ends a row with a depth in decimals. Whole numbers might be reads.
+    if len(layout.names) > 5 or not re.match(
+        rb"[^\r\n]*\d\.\d+[ \t]*(\r|\n|$)", data[layout.body :][:100_000]
+    ):
+        cause = "it has no header, and is not a mosdepth regions file"
+        raise DataError(path, cause, "add a line that names the columns, such as chrom start end reads")
+    columns = (*UNNAMED[:3], "name", "depth") if len(layout.names) == 5 else (*UNNAMED[:3], "depth")
+    table = read_table(
+        path, ["counts"], ["depth"], only=["depth"], genome=settings.genome, unnamed=columns, data=data
+    )
+    return as_counts(table, settings.sample)
+
+
+def widen(table: Table, size: int) -> Table:
+    width = typical_width(table.frame)
+    if width > size:
+        note(f"{table.source}: its bins are wider than {size:,} bp, and are kept as they are")
+    if width >= size:
+        return table
+    bins = grid.tile(table.source, grid.whole_genome(table.genome), size)
+    frame = frame_of(table.genome, bins.take(spans_of(table.frame).overlaps(*bins)), {})
+    merged = regrid(table, frame, Path("--bin-size"))
+    return dataclasses.replace(merged, notes=table.notes | {"count.bin_size": str(size)})
+
+
+def import_counts(source: Source, settings: CountSettings) -> Table:
+    path = source.path
+    for name in ("snps", "targets", "breakpoints"):
+        if getattr(settings, name):
+            raise DataError(
+                path, f"it holds counts, and --{name} needs reads", "give a BAM, CRAM or SAM file"
+            )
+    if source.format == "npz":
+        table = as_counts(read_npz(path, source.read_bytes(), settings.genome), settings.sample)
+    else:
+        table = read_text_counts(path, read_bytes(cast(Path, source)), settings)
+    if settings.bin_size:
+        table = widen(table, settings.bin_size)
+    regions, excluded = read_limits(settings, table.genome)
+    # Counts cannot be divided, so a bin stays whole if most of it lies in the regions.
+    keep = covered_share(table.frame, frame_of(table.genome, regions, {})) >= 0.5
+    keep &= ~excluded.overlaps(*spans_of(table.frame))
+    require_bins(settings, keep.sum())
+    return dataclasses.replace(table, frame=table.frame[keep].reset_index(drop=True))
