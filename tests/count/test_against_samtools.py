@@ -137,32 +137,31 @@ def test_real_crams(samtools, counted, tmp_path, write):
         assert result.content == counted(bam, reference=reference, **rules).content
 
 
-def test_conformance_files(samtools, counted):
+def is_true(reason, samtools, path):
+    header = samtools("view", "-H", path)
+    contigs = re.findall(r"^@SQ.*\tSN:(\S+)", header, re.MULTILINE)
+    if "no contigs" in reason:
+        return not contigs
+    if "not sorted" in reason:
+        places = [([*contigs, "*"].index(row[1]), row[2]) for row in records(samtools, path)]
+        return places != sorted(places)
+    if "no mapped" in reason:
+        return not list(midpoints(samtools, path))
+    return "samples" in reason and len(set(re.findall(r"^@RG.*\tSM:([^\t\n]+)", header, re.MULTILINE))) > 1
+
+
+def test_conformance_files(samtools, counted, tmp_path):
     """Each is counted as samtools counts it, or is refused for a reason that is true of it."""
-    outcomes = Counter()
-    for path in sorted(real_data("hts_conformance").glob("**/passed/*am")):
-        if not path.stat().st_size:
-            continue
+    folder, outcomes = real_data("hts_conformance"), Counter()
+    for path in sorted(path for path in folder.glob("**/passed/*am") if path.stat().st_size):
+        # The decoding of a CRAM lies beside it, unless its reference is inside it.
+        plain = path.with_suffix(".sam") if path.with_suffix(".sam").exists() else path
         try:
-            groups = re.findall(r"^@RG.*\tSM:([^\t\n]+)", samtools("view", "-H", path), re.MULTILINE)
             result = counted(path, bin_size=10_000, sample="s")
         except DataError as error:
-            reason = re.search("no contigs|not sorted|no mapped|samples", str(error))
-            assert reason, error
-            places = [(row[1], row[2]) for row in records(samtools, path)]
-            assert {
-                "no contigs": lambda: "@SQ" not in samtools("view", "-H", path),  # noqa: B023
-                "not sorted": lambda: places != sorted(places) or places[0][0] == "*",  # noqa: B023
-                "no mapped": lambda: not list(midpoints(samtools, path)),  # noqa: B023
-                "samples": lambda: len(set(groups)) > 1,  # noqa: B023
-            }[reason[0]](), error
-            outcomes[reason[0]] += 1
+            assert not plain.stat().st_size or is_true(str(error), samtools, plain), error
+            outcomes["refused"] += 1
             continue
-        try:
-            check(samtools, path, result)
-        except Exception as error:
-            print(path, repr(error)[:300], getattr(error, "stderr", ""))
-            outcomes["BAD"] += 1
+        check(samtools, plain, result)
         outcomes["counted"] += 1
-    print(outcomes)
-    assert 0
+    assert outcomes["counted"] > 100

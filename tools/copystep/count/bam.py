@@ -13,7 +13,6 @@ from copystep.count.records import BROKEN, MALFORMED, RECORD, UNSORTED, decode, 
 
 MAX_HEADER_BYTES = 256 << 20
 MAX_CONTIGS = 1_000_000
-MAX_NAME_BYTES = 1000
 RECORDS_PER_BATCH = 1 << 15
 CONTIG_NAME = re.compile(rb"(?!#)[!#-~]+\0")
 
@@ -62,8 +61,10 @@ class BamReader:
 
     def take_contigs(self) -> dict[str, int]:
         lengths: dict[str, int] = {}
+        room = MAX_HEADER_BYTES
         for _ in range(self.take_size(MAX_CONTIGS, "contigs")):
-            stored = self.take(self.take_size(MAX_NAME_BYTES, "bytes in a contig name"))
+            stored = self.take(self.take_size(room, "bytes in a contig name"))
+            room -= len(stored)
             name = stored[:-1].decode(errors="replace")
             if not CONTIG_NAME.fullmatch(stored) or name in lengths:
                 cause = f"the contig name {name[:60]!r} is repeated or not valid in SAM"

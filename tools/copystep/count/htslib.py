@@ -14,14 +14,15 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from ctypes import c_char_p, c_int, c_void_p
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from pysam import libchtslib
 
 from copystep.core.errors import DataError
-from copystep.core.fasta import text_chunks
 from copystep.core.jit import kernel
 from copystep.core.native import address_of, call_c
+from copystep.count.cram_reference import stand_in_reference, true_reference
 from copystep.count.source import Source
 
 PIPE_BYTES = 1 << 20
@@ -48,39 +49,19 @@ for function, result, arguments in (
     function.restype, function.argtypes = result, arguments
 
 
+class Conversion(NamedTuple):
+    path: Path
+    format: str
+    threads: int
+    reference: Path | None
+
+
 @kernel
 def copy_records(read: int, write: int, source: int, target: int, header: int, record: int) -> bool:
     while True:
         status = call_c(read, (source, header, record))
         if status < 0 or call_c(write, (target, header, record)) < 0:
             return status == END_OF_FILE
-
-
-@contextlib.contextmanager
-def indexed(reference: Path) -> Iterator[Path]:
-    """The reference under a temporary name, beside which htslib may keep an index."""
-    with tempfile.TemporaryDirectory(prefix="copystep-") as folder:
-        link = Path(folder, "reference.fa")
-        link.symlink_to(reference.resolve())
-        for suffix in (".fai", ".gzi"):
-            if (index := Path(f"{reference}{suffix}")).is_file():
-                Path(f"{link}{suffix}").write_bytes(index.read_bytes())
-        if not Path(f"{link}.fai").exists() and HTS.fai_build(bytes(link)):  # plain gzip cannot be indexed
-            link = Path(folder, "inflated.fa")
-            with link.open("wb") as file:
-                file.writelines(text_chunks(reference))
-            if HTS.fai_build(bytes(link)):
-                raise DataError(reference, "it cannot be indexed", "check it with samtools faidx")
-        yield link
-
-
-def check_contigs(path: Path, header: bytes, reference: Path) -> None:
-    """htslib would look elsewhere for a contig that the reference lacks."""
-    present = set(re.findall(rb"^(\S+)\t[1-9]", Path(f"{reference}.fai").read_bytes(), re.MULTILINE))
-    for name in re.findall(rb"^@SQ\t(?:.*\t)?SN:(\S+)", header, re.MULTILINE):
-        if name not in present:
-            cause = f"--reference lacks its contig {name.decode(errors='replace')}"
-            raise DataError(path, cause, "to decode its bases, give the very FASTA that it was written with")
 
 
 def open_handle(stack: contextlib.ExitStack, descriptor: int, mode: bytes) -> int | None:
@@ -100,15 +81,28 @@ def apply_options(stack: contextlib.ExitStack, handle: int, options: list[str]) 
     return not (failed or HTS.hts_opt_apply(handle, chain))
 
 
-def convert(path: Path, incoming: int, outgoing: int, options: list[str], reference: Path | None) -> bool:
+def cram_options(stack: contextlib.ExitStack, job: Conversion, header: bytes) -> list[str]:
+    folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="copystep-")))
+    contigs = re.findall(rb"^@SQ\t(?:.*\t)?SN:(\S+)", header, re.MULTILINE)
+    if job.reference:
+        fasta, fields = (
+            true_reference(folder, job.reference, contigs, job.path),
+            FIELDS_BUT_BASES | BASE_FIELDS,
+        )
+    else:
+        fasta, fields = stand_in_reference(folder, contigs), FIELDS_BUT_BASES
+    options = ["decode_md=0", f"required_fields={fields}", f"reference={fasta}"]
+    return options + [f"nthreads={job.threads}"] * (job.threads > 1)
+
+
+def convert(job: Conversion, incoming: int, outgoing: int) -> bool:
     """Whether all went well. Both descriptors are closed in any case."""
-    with contextlib.ExitStack() as stack:
+    with contextlib.ExitStack() as files, contextlib.ExitStack() as stack:
         target, source = open_handle(stack, outgoing, b"wbu"), open_handle(stack, incoming, b"r")
         if not (source and target and (header := HTS.sam_hdr_read(source))):
             return False
         stack.callback(HTS.sam_hdr_destroy, header)
-        if reference:
-            check_contigs(path, HTS.sam_hdr_str(header) or b"", reference)
+        options = cram_options(files, job, HTS.sam_hdr_str(header) or b"") if job.format == "cram" else []
         if not apply_options(stack, source, options) or HTS.sam_hdr_write(target, header):
             return False
         stack.callback(HTS.bam_destroy1, record := HTS.bam_init1())
@@ -154,19 +148,11 @@ def converted_chunks(source: Source, threads: int, reference: Path | None) -> It
     with contextlib.ExitStack() as stack:
         stack.callback(HTS.hts_set_log_level, HTS.hts_get_log_level())
         HTS.hts_set_log_level(LOG_OFF)
-        reference = reference and stack.enter_context(indexed(reference))
-        options = []
-        if source.format == "cram":
-            fields = FIELDS_BUT_BASES | (BASE_FIELDS if reference else 0)
-            options = [
-                "decode_md=0",
-                f"required_fields={fields}",
-                *[f"reference={reference}"] * bool(reference),
-            ]
-            options += [f"nthreads={threads}"] * (threads > 1)
         (incoming, feed), (drain, outgoing) = wide_pipe(), wide_pipe()
         pool = stack.enter_context(ThreadPoolExecutor(1))
-        succeeded = pool.submit(convert, source.path, incoming, outgoing, options, reference)
+        succeeded = pool.submit(
+            convert, Conversion(source.path, source.format, threads, reference), incoming, outgoing
+        )
         yield from exchange(source, feed, drain)
         if not succeeded.result():
             cause = f"it is not valid {source.format.upper()}" + ", or --reference is not its own" * bool(
