@@ -4,9 +4,10 @@ import sys
 from collections.abc import Sequence
 
 from copystep import __version__
+from copystep.run.cli import DEMO, RUN
 from copystep.run.stages import STAGES
 
-COMMANDS = {**STAGES}
+COMMANDS = {"run": RUN, "demo": DEMO, **STAGES}
 
 
 def usage() -> str:

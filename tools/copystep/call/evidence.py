@@ -1,15 +1,20 @@
 """What every caller is given, and what it gives back."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from copystep.core.profile import Profile
+from copystep.core.segments import bin_ranges
 from copystep.core.tables import Table
 
 FILTERS = {
     "LowQuality": "The chance that the call is false is above the limit",
     "LowMappability": "Most of the region is masked or lies in repeats",
+    "PossibleGap": "No reads at all, which with no reference may be a gap in the assembly",
 }
 
 
@@ -26,6 +31,15 @@ class Evidence:
     segments: pd.DataFrame
     junctions: pd.DataFrame | None
     alleles: pd.DataFrame | None
+
+    @cached_property
+    def profile(self) -> Profile:
+        return Profile(self.bins)
+
+    @cached_property
+    def waves(self) -> np.ndarray:
+        edges = np.concatenate([*bin_ranges(self.bins, self.segments), self.profile.contig_edges])
+        return self.profile.waves(np.unique(edges))
 
 
 @dataclass(frozen=True)

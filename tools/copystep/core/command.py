@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from copystep import __version__
-from copystep.core.errors import CopystepError, UsageError
+from copystep.core.errors import CopystepError, UsageError, describe_os_error
 from copystep.core.options import Option, Settings, load
 
 METAVARS = {Path: "FILE", int: "N", float: "X", str: "TEXT"}
@@ -85,10 +85,7 @@ class Command:
                 raise
             if isinstance(error, CopystepError):
                 return self.fail(str(error), error.status)
-            place = f"{error.filename}: " if error.filename else ""
-            return self.fail(
-                f"{place}{error.strerror or error}; check the path, permissions and free space", 1
-            )
+            return self.fail(describe_os_error(error), 1)
         return 0
 
     def fail(self, message: str, status: int) -> int:

@@ -18,3 +18,8 @@ class DataError(CopystepError):
 
     def __init__(self, file: str | PathLike[str], cause: str, remedy: str) -> None:
         super().__init__(f"{file}: {cause}; {remedy}")
+
+
+def describe_os_error(error: OSError) -> str:
+    place = f"{error.filename}: " if error.filename else ""
+    return f"{place}{error.strerror or error}; check the path, permissions and free space"

@@ -33,6 +33,16 @@ def read_bytes(path: Path) -> bytes:
     return data.removeprefix(codecs.BOM_UTF8)
 
 
+def read_start(path: Path) -> bytes:
+    """Enough of a text file to see its header, or nothing if it is damaged: its reader will say how."""
+    with path.open("rb") as file:
+        try:
+            text = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP_MAGIC) else file
+            return text.read(1 << 16).removeprefix(codecs.BOM_UTF8)
+        except (OSError, EOFError, zlib.error):
+            return b""
+
+
 def gunzip(path: Path, data: bytes) -> bytes:
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:

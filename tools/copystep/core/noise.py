@@ -29,3 +29,45 @@ def noise_weights(ratio: np.ndarray) -> np.ndarray:
     level = (known[1:] + known[:-1]) / 2
     steps = np.diff(known)[level > 0] / np.sqrt(2 * level[level > 0])
     return np.full(len(ratio), 1 / max(clipped_variance(steps), LOWEST_VARIANCE))
+
+
+def window_sums(values: np.ndarray, width: int) -> np.ndarray:
+    """Sums over consecutive whole windows of `width` values."""
+    return values[: len(values) // width * width].reshape(-1, width).sum(axis=1)
+
+
+def neighbour_scores(observed: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    """How each count differs from the next, scaled to variance 1 under Poisson noise at any copy number.
+
+    NaN where both are empty.
+    """
+    cross = observed[:-1] * expected[1:] - observed[1:] * expected[:-1]
+    variance = expected[:-1] * expected[1:] * (observed[:-1] + observed[1:])
+    return cross / np.sqrt(np.where(variance > 0, variance, np.nan))
+
+
+def dispersion(scores: np.ndarray) -> float:
+    """The variance of neighbour scores: 1 for Poisson counts."""
+    known = scores[np.isfinite(scores)]
+    return clipped_variance(known[:: 1 + len(known) // 200_000])
+
+
+def modal_ratio(observed: np.ndarray, expected: np.ndarray) -> float:
+    """The ratio of the commonest copy number near the median, to a precision that the median lacks."""
+    wanted = 4000 * len(expected) / max(observed.sum(), 1e-9)  # windows with under 2% of counting noise
+    width = max(1, int(min(max(wanted, len(expected) / 5000), len(expected) / 50)))
+    ratio = window_sums(observed, width) / window_sums(expected, width)
+    level = float(np.quantile(ratio, 0.5, method="nearest"))
+    reach = 2 * math.sqrt(clipped_variance(np.diff(ratio)) / 2)
+    if level == 0 or reach == 0:
+        return level
+    for _ in range(30):
+        level = float(np.average(ratio, weights=np.exp(-0.5 * np.square((ratio - level) / reach))))
+    return level
+
+
+def running_sum(values: np.ndarray, reach: int) -> np.ndarray:
+    """For each value, the sum of those within `reach` places of it."""
+    total = np.concatenate([np.zeros(reach + 1), np.cumsum(values, dtype=np.float64)])
+    total = np.concatenate([total, np.full(reach, total[-1])])
+    return total[2 * reach + 1 :] - total[: len(values)]

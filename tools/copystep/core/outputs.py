@@ -16,11 +16,11 @@ from copystep.core.options import Settings
 class Outputs:
     """Files are written under hidden names, and take their own when the `with` block succeeds."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, check_inputs: bool = True) -> None:
         self.inputs = list(settings.files("main", "input"))
         self.drafts: dict[Path, Path] = {}
         for path in self.inputs:
-            if not path.exists() and str(path) != "-":
+            if check_inputs and not path.exists() and str(path) != "-":
                 raise DataError(path, "no such file", "check the path")
         self.check(settings.files("output"))
 

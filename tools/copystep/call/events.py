@@ -1,0 +1,144 @@
+"""Candidate events, from depth and from junctions, and the odds that each is real."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from copystep.call.ends import weigh_end
+from copystep.call.evidence import Evidence
+from copystep.call.lattice import Lattice, Mixture
+from copystep.call.stretches import measure
+from copystep.call.viterbi import best_path
+
+EVENT_COST = 3.0  # beyond the price of the search, to stand as its own run of copy number
+WORTH_WEIGHING = 4.0
+PRIOR_EVENTS = 0.15  # per e-fold of length, before the sample has shown any
+LENGTH_KERNEL = 1.3
+ARTEFACT_RATE = 0.05  # local biases per true event
+
+
+@dataclass(frozen=True)
+class Model:
+    evidence: Evidence
+    mixture: Mixture
+    lattices: dict[int, Lattice]
+    shortest_subclonal: float
+
+    def fit(self, stretches: pd.DataFrame) -> np.ndarray:
+        """For stretches of one normal copy number: each state's log likelihood against the normal."""
+        profile = self.evidence.profile
+        start, end = stretches["start"].to_numpy(), stretches["end"].to_numpy()
+        length = (profile.place(end) - profile.place(start)) * profile.bin_width
+        lattice = self.lattices[stretches["normal"].iloc[0]]
+        return lattice.fit(measure(self.evidence, stretches), length >= self.shortest_subclonal)
+
+    def weigh(self, stretches: pd.DataFrame, per_copy: float | None = None) -> pd.DataFrame:
+        """Add the depth's log Bayes factors for a change in `direction` and for an artefact.
+
+        `per_copy`, the junction fragments that one copy gives, lets their number help choose the state.
+        """
+        found = {name: np.zeros(len(stretches)) for name in ("factor", "artefact", "state_copies")}
+        for normal, rows in stretches.groupby("normal").indices.items():
+            group, lattice = stretches.iloc[rows], self.lattices[normal]
+            prior = np.where(
+                np.sign(lattice.change) == group["direction"].to_numpy()[:, None], lattice.log_prior, -np.inf
+            )
+            joint = self.fit(group) + prior - np.logaddexp.reduce(prior, axis=1, keepdims=True)
+            found["factor"][rows] = np.logaddexp.reduce(joint, axis=1)
+            found["artefact"][rows] = lattice.artefact_fit(measure(self.evidence, group))
+            if per_copy:
+                joint += support_fit(group["fragments"].to_numpy(), per_copy * abs(lattice.change))
+            found["state_copies"][rows] = lattice.copies[joint.argmax(axis=1)]
+        return stretches.assign(**found)
+
+
+def support_fit(fragments: np.ndarray, mean: np.ndarray) -> np.ndarray:
+    """Negative binomial log likelihood of a junction's support, given that it was seen at all."""
+    shape, mean = 8.0, np.maximum(mean, 1e-3)
+    none = shape * np.log(shape / (shape + mean))
+    fit = fragments[:, None] * np.log(mean / (shape + mean)) + none - np.log1p(-np.exp(none))
+    return np.where(fragments[:, None] > 0, fit, 0)
+
+
+def assign_states(model: Model, pieces: pd.DataFrame) -> pd.DataFrame:
+    """Add each piece's `copies` on the best path, and those that it would have alone."""
+    copies, alone = np.zeros(len(pieces)), np.zeros(len(pieces))
+    block, bins = pieces["block"].to_numpy(), pieces["bins"].to_numpy()
+    shorter = np.maximum(np.minimum(bins, np.roll(bins, 1)), 1)
+    switch_cost = (np.log(model.evidence.profile.size / shorter) + EVENT_COST) / 2
+    for normal, rows in pieces.groupby("normal").indices.items():
+        lattice, fit = model.lattices[normal], model.fit(pieces.iloc[rows])
+        for part in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(block[rows])) + 1):
+            copies[rows[part]] = lattice.copies[
+                best_path(fit[part], switch_cost[rows[part]], lattice.log_prior)
+            ]
+        joint = fit + lattice.log_prior
+        alone[rows] = np.where(
+            joint.max(axis=1) > WORTH_WEIGHING, lattice.copies[joint.argmax(axis=1)], normal
+        )
+    return pieces.assign(copies=copies, alone=alone)
+
+
+def depth_events(model: Model, pieces: pd.DataFrame) -> pd.DataFrame:
+    """Runs of pieces in one changed state, and lone pieces that the path passed over."""
+    lone = (pieces["copies"] == pieces["normal"]) & (pieces["alone"] != pieces["normal"])
+    pieces = pieces.assign(copies=pieces["copies"].mask(lone, pieces["alone"]), lone=lone)
+    keys = pieces[["block", "copies", "lone", "minor_run"]]
+    runs = pieces.groupby((keys != keys.shift()).any(axis=1).cumsum())
+    events = runs[["start", "left", "normal", "copies"]].first(skipna=False)
+    events = events.join(runs[["end", "right"]].last(skipna=False)).assign(bins=runs["bins"].sum())
+    events = events[events["copies"] != events["normal"]].reset_index(drop=True)
+    level = model.mixture.ratio(events["copies"].to_numpy(), events["normal"].to_numpy())
+    around = events[["left", "right"]].mean(axis=1).fillna(pd.Series(level))
+    events = model.weigh(events.assign(around=around, direction=np.sign(events["copies"] - events["normal"])))
+    rows = list(zip(events.itertuples(), level, strict=True))
+    starts = [weigh_end(model.evidence, row.start, row.left, inside, row.bins) for row, inside in rows]
+    ends = [weigh_end(model.evidence, row.end, inside, row.right, row.bins) for row, inside in rows]
+    places = np.array([start.places * end.places for start, end in zip(starts, ends, strict=True)])
+    events = events.assign(
+        start_fit=pd.Series(starts, dtype=object),
+        end_fit=pd.Series(ends, dtype=object),
+        start_low=[end.low for end in starts],
+        start_high=[end.high for end in starts],
+        end_low=[end.low for end in ends],
+        end_high=[end.high for end in ends],
+        # Events start anywhere, go either way, and are as common in each e-fold of length.
+        log_share=np.log(places / (2 * model.evidence.profile.size * np.maximum(events["bins"], 1))),
+    )
+    return events.assign(log_prior=depth_priors(events))
+
+
+def depth_priors(events: pd.DataFrame) -> np.ndarray:
+    """Log prior odds, from how many other events of about the same length the sample has."""
+    log_length = np.log(np.maximum(events["bins"].to_numpy(), 1))
+    grid = np.arange(0, 20, 0.25)
+    closeness = np.exp(-0.5 * np.square((log_length[:, None] - grid) / LENGTH_KERNEL)) / (
+        2.507 * LENGTH_KERNEL
+    )
+    nearest = np.abs(log_length[:, None] - grid).argmin(axis=1)
+    own = closeness[np.arange(len(events)), nearest]
+    real = np.zeros(len(events))
+    for _ in range(6):
+        rate = PRIOR_EVENTS + (real @ closeness)[nearest] - real * own
+        log_prior = events["log_share"].to_numpy() + np.log(rate)
+        real = chance(log_odds(log_prior, log_prior, events))
+    return log_prior
+
+
+def log_odds(log_prior: np.ndarray, depth_log_prior: np.ndarray, events: pd.DataFrame) -> np.ndarray:
+    """That an event is real, rather than noise or a local bias."""
+    artefact = depth_log_prior + np.log(ARTEFACT_RATE) + events["artefact"].to_numpy()
+    return log_prior + events["factor"].to_numpy() - np.logaddexp(0, artefact)
+
+
+def chance(odds: np.ndarray) -> np.ndarray:
+    return np.exp(-np.logaddexp(0, -odds))
+
+
+def overlaps_any(stretches: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
+    """`others` are sorted and disjoint."""
+    following = np.searchsorted(others["end"].to_numpy(), stretches["start"].to_numpy(), "right")
+    return (
+        np.append(others["start"].to_numpy(), np.iinfo(np.int64).max)[following] < stretches["end"].to_numpy()
+    )

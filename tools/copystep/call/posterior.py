@@ -1,0 +1,112 @@
+"""The default caller: the posterior odds of each event under one model of depth, junctions and alleles."""
+
+import dataclasses
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from copystep.call.alleles import allele_runs, minor_copies
+from copystep.call.events import Model, assign_states, depth_events, log_odds
+from copystep.call.evidence import Evidence, Findings
+from copystep.call.junction_events import with_junctions
+from copystep.call.lattice import Lattice, Mixture
+from copystep.call.posterior_calls import as_calls
+from copystep.call.prepare import normal_ploidy
+from copystep.call.purity import common_level, fit_tumor
+from copystep.call.settings import CallSettings
+from copystep.call.stretches import measure, pieces_of
+from copystep.core.tables import MAX_POSITION
+
+SHORTEST_SUBCLONAL = {"tumor": 2e6, "germline": 10e6}
+SHORTEST_LOH = 3_000_000  # shorter runs of homozygosity are common in everyone
+SURE_MINOR = 3.0
+LOWEST_LISTED_ODDS = -2.0
+
+
+def call(evidence: Evidence, settings: CallSettings) -> Findings:
+    balance = allele_runs(evidence.alleles)
+    pieces = pieces_of(evidence, np.append(balance.start, balance.end))
+    curves = balance.over(pieces)
+    mixture, summary = fit_mixture(evidence, pieces, curves, settings)
+    is_tumor = summary.get("purity") is not None
+    highest = float(measure(evidence, pieces).ratio.max())
+    lattices = {normal: Lattice(mixture, normal, highest) for normal in pieces["normal"].unique()}
+    model = Model(evidence, mixture, lattices, SHORTEST_SUBCLONAL["tumor" if is_tumor else "germline"])
+
+    pieces = with_minor_copies(assign_states(model, pieces), curves, mixture)
+    # In a tumor, a gain of one haplotype and a gain of both are different events.
+    pieces["minor_run"] = pieces.groupby("block")["minor"].ffill().bfill().fillna(0) if is_tumor else 0
+    events = depth_events(model, pieces)
+    log_prior = events["log_prior"].to_numpy()
+    events = events.assign(odds=log_odds(log_prior, log_prior, events), fragments=0)
+    if evidence.junctions is not None:
+        events = with_junctions(model, events).fillna({"fragments": 0, "split_reads": 0, "pairs": 0})
+    events = with_copy_numbers(model, events[events["odds"] > LOWEST_LISTED_ODDS].reset_index(drop=True))
+    if evidence.alleles is not None:
+        events = with_minor_copies(
+            events.assign(copies=events["state_copies"]), balance.over(events), mixture
+        )
+        events = pd.concat([events, neutral_loh(pieces)], ignore_index=True)
+    return Findings(as_calls(model, events, settings.min_quality), summary)
+
+
+def fit_mixture(
+    evidence: Evidence, pieces: pd.DataFrame, curves: np.ndarray, settings: CallSettings
+) -> tuple[Mixture, dict[str, Any]]:
+    genome, ploidy = evidence.ratios.genome, normal_ploidy(settings)
+    basis = np.array([genome.is_autosome(contig) for contig in genome.lengths])[
+        pieces["start"] // MAX_POSITION
+    ]
+    basis = basis if basis.any() else (pieces["normal"] == pieces["normal"].max()).to_numpy()
+    measured = measure(evidence, pieces[basis])
+    length = pieces["bins"].to_numpy()[basis] * evidence.profile.bin_width
+    if settings.assay == "tumor":
+        mixture, summary = fit_tumor(measured, length, curves[basis], settings.purity, settings.ploidy)
+        # The grid of ploidies is coarser than a long segment's error, so centre on the commonest level.
+        common = common_level(measured, length)
+        level = float(mixture.ratio(np.round(mixture.copies(common, 2)), 2))
+        if abs(common - level) < 0.15 * mixture.step:
+            mixture = dataclasses.replace(mixture, neutral=mixture.neutral * common / level)
+    else:
+        neutral = common_level(measured, length) * ploidy / pieces["normal"][basis].max()
+        mixture, summary = Mixture(1.0, neutral, ploidy), {}
+    return mixture, summary | {"neutral_ratio": round(mixture.neutral, 4)}
+
+
+def with_minor_copies(stretches: pd.DataFrame, curves: np.ndarray, mixture: Mixture) -> pd.DataFrame:
+    copies = stretches["copies"].to_numpy()
+    minor, lead = minor_copies(curves, np.clip(np.round(copies), 0, 40), mixture.purity)
+    known = (lead > SURE_MINOR) & (stretches["normal"] == 2) & (copies == np.round(copies))
+    return stretches.assign(minor=np.where(known, minor, np.nan), minor_lead=lead)
+
+
+def neutral_loh(pieces: pd.DataFrame) -> pd.DataFrame:
+    """Long runs with two copies of one haplotype. Short events inside do not end them."""
+    pieces = pieces[(pieces["end"] - pieces["start"] >= SHORTEST_LOH / 10) | (pieces["copies"] == 2)]
+    keys = pieces[["block"]].assign(lost=(pieces["copies"] == 2) & (pieces["minor"] == 0))
+    runs = pieces[keys["lost"]].groupby((keys != keys.shift()).any(axis=1).cumsum())
+    found = runs.agg(start=("start", "first"), end=("end", "last"), odds=("minor_lead", "max"))
+    found = found[found["end"] - found["start"] >= SHORTEST_LOH]
+    return found.assign(direction=0, normal=2, around=1.0, copy_number=2, minor=0, cell_fraction=1.0)
+
+
+def with_copy_numbers(model: Model, events: pd.DataFrame) -> pd.DataFrame:
+    """Add `copy_number`, and `cell_fraction` for levels between two of them."""
+    sure = events[(events["fragments"] > 0) & (events["odds"] > 2)]
+    per_copy = None
+    if len(sure) >= 5:
+        mean = sure["fragments"].sum() / abs(sure["state_copies"] - sure["normal"]).sum()
+        per_copy = mean * (1 - np.exp(-1.5 * mean))  # junctions with no fragments go unseen
+    events = model.weigh(events, per_copy)
+    state, normal = events["state_copies"].to_numpy(), events["normal"].to_numpy()
+    ratio, direction = measure(model.evidence, events).ratio, events["direction"].to_numpy()
+    measured = model.mixture.copies(ratio, normal)
+    subclonal = (state % 1 == 0.5) & (state > 0)
+    copies = np.where(subclonal, state + direction / 2, np.where(state > 7, np.round(measured), state))
+    fraction = np.where(subclonal, np.clip(1 - (copies - measured) * direction, 0.05, 0.95), 1)
+    inherited = np.round(ratio / model.mixture.neutral * model.mixture.ploidy)
+    events = events.assign(copy_number=np.where(state < 0, np.minimum(inherited, normal - 1), copies))
+    if model.mixture.purity < 1:
+        events["origin"] = np.where(state < 0, "germline", None)
+    return events.assign(cell_fraction=fraction.round(2))

@@ -1,0 +1,46 @@
+"""The call stage, from files to files."""
+
+import dataclasses
+
+from copystep.call.calls_table import complete, with_copy_numbers
+from copystep.call.exports import annotate, write_exports
+from copystep.call.methods import METHODS
+from copystep.call.prepare import prepare
+from copystep.call.settings import CallSettings
+from copystep.call.summary import summarize
+from copystep.core.allele_table import read_alleles
+from copystep.core.command import note
+from copystep.core.errors import UsageError
+from copystep.core.kinds import read_junctions, read_ratios, read_segments
+from copystep.core.outputs import Outputs
+from copystep.core.tables import write_table
+
+
+def call(settings: CallSettings) -> None:
+    if settings.purity is not None and settings.assay != "tumor":
+        raise UsageError("--purity needs --assay tumor")
+    with Outputs(settings) as outputs:
+        ratios = read_ratios(settings.ratios, sample=settings.sample, genome=settings.genome)
+        segments = read_segments(settings.segments, ratios)
+        ratios = dataclasses.replace(ratios, notes=ratios.notes | segments.notes)
+        junctions = read_junctions(settings.junctions, ratios) if settings.junctions else None
+        alleles = read_alleles(settings.alleles, ratios) if settings.alleles else None
+
+        evidence, sex, gaps = prepare(ratios, segments, junctions, alleles, settings)
+        findings = METHODS[settings.method].load()(evidence, settings)
+        frame = complete(findings.calls, gaps, evidence)
+        summary = summarize(evidence, sex, frame, findings.summary, settings)
+
+        calls = annotate(
+            dataclasses.replace(ratios, kind="calls", frame=frame, notes=summary["settings"]), settings
+        )
+        passing = calls.frame[calls.frame["filter"] == "PASS"]
+        write_table(outputs, settings.output, dataclasses.replace(calls, frame=passing))
+        segments = dataclasses.replace(segments, frame=with_copy_numbers(evidence.segments, frame))
+        write_exports(outputs, settings, ratios, segments, calls, summary)
+        if settings.summary:
+            outputs.write_json(settings.summary, summary)
+    if len(gaps):
+        note(
+            f"{ratios.sample}: {len(gaps)} empty stretches may be assembly gaps; normalize with --reference to tell"
+        )

@@ -1,0 +1,27 @@
+"""The best path through states when any change of state has a price."""
+
+import numpy as np
+
+from copystep.core.jit import kernel
+
+
+@kernel
+def best_path(fit: np.ndarray, switch_cost: np.ndarray, entry: np.ndarray) -> np.ndarray:
+    """`fit[t, k]` is a log likelihood. Entering state k at step t scores `entry[k] - switch_cost[t]`."""
+    steps, states = fit.shape
+    came_from = np.empty((steps, states), np.int16)
+    score = np.full(states, -np.inf)
+    leader, lead = 0, 0.0
+    for t in range(steps):
+        for k in range(states):
+            switched = lead + entry[k] - switch_cost[t]
+            came_from[t, k] = k if score[k] >= switched else leader
+            score[k] = max(score[k], switched) + fit[t, k]
+        for k in range(states):
+            if k == 0 or score[k] > lead:
+                leader, lead = k, score[k]
+    path = np.empty(steps, np.int64)
+    for t in range(steps - 1, -1, -1):
+        path[t] = leader
+        leader = came_from[t, leader]
+    return path

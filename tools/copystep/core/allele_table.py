@@ -1,0 +1,43 @@
+"""Reads allele counts: ours, or the tables of GATK, TITAN and their like."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from copystep.core.delimited import find_layout, read_columns
+from copystep.core.errors import DataError
+from copystep.core.inputs import read_bytes
+from copystep.core.kinds import read_beside
+from copystep.core.tables import Table, on_genome, require_columns, whole_positions
+
+READS = ("ref_reads", "alt_reads")
+SPELLINGS = {
+    "position": ("position", "pos"),
+    "ref_reads": ("ref_reads", "ref_count", "refcount"),
+    "alt_reads": ("alt_reads", "alt_count", "altcount", "nrefcount"),
+}
+
+
+def read_alleles(path: Path, main: Table) -> pd.DataFrame:
+    """Sites as chrom, start, end, ref_reads and alt_reads. A `position` column counts from 1."""
+    data = read_bytes(path)
+    layout = find_layout(path, data)
+    if layout.header and dict(layout.header).get("kind"):
+        frame = read_beside(path, "alleles", READS, ["chrom", "start", "end", *READS], main).frame
+    else:
+        names = {other: name for name, others in SPELLINGS.items() for other in others}
+        numbers = [*names, "start"]
+        frame = read_columns(path, data, layout, numbers, ["chrom", *numbers]).rename(columns=names)
+        if "position" in frame:
+            frame["start"] = frame["position"] - 1
+        require_columns(path, frame.columns, ["chrom", "start", *READS])
+        sites = whole_positions(path, frame.assign(end=frame["start"] + 1))
+        frame = on_genome(sites, main.genome)
+        if frame.empty and len(sites):
+            raise DataError(path, f"it shares no contig with {main.source}", "use files of one genome build")
+    reads = frame[list(READS)]
+    if not ((reads >= 0) & (reads < 2**31) & (reads % 1 == 0)).all(axis=None):
+        raise DataError(
+            path, "a read count is missing, negative or not whole", "give the reads of each allele"
+        )
+    return frame[["chrom", "start", "end", *READS]].astype(dict.fromkeys(READS, "int64"))

@@ -1,0 +1,65 @@
+"""Brings counts onto a coarser grid that their own nests in."""
+
+import dataclasses
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.errors import DataError
+from copystep.core.tables import Table, genome_positions
+
+SUMMED = ("reads", "ambiguous")
+# The settings that change which reads are counted.
+COUNTING_RULES = ("rules", "min_mapq", "min_base_quality", "keep_duplicates")
+
+
+def typical_width(frame: pd.DataFrame) -> int:
+    return int((frame["end"] - frame["start"]).median())
+
+
+def check_counted_alike(one: Table, other: Table) -> None:
+    for rule in COUNTING_RULES:
+        here, there = other.notes.get(f"count.{rule}"), one.notes.get(f"count.{rule}")
+        if here and there and here != there:
+            cause = f"it was counted with --{rule.replace('_', '-')} {here}, but {one.source} with {there}"
+            raise DataError(other.source, cause, "count both with the same settings")
+
+
+def regrid(counts: Table, grid: pd.DataFrame, grid_file: Path) -> Table:
+    """The counts in the bins of `grid`, which is on the same genome. A bin left uncovered is missing."""
+    frame = counts.frame
+    start, end = genome_positions(frame, "start"), genome_positions(frame, "end")
+    grid_start, grid_end = genome_positions(grid, "start"), genome_positions(grid, "end")
+    if np.array_equal(start, grid_start) and np.array_equal(end, grid_end):
+        return counts
+    home = np.minimum(np.searchsorted(grid_end, start, "right"), len(grid) - 1)
+    touches = (start < grid_end[home]) & (end > grid_start[home])
+    # Some tools let a contig's last bin run past its end.
+    is_last = np.append(np.diff(grid["chrom"].cat.codes.to_numpy()) != 0, True)
+    straddles = touches & ((start < grid_start[home]) | ((end > grid_end[home]) & ~is_last[home]))
+    if straddles.any() or not touches.any():
+        sizes = f"its bins of {typical_width(frame):,} bp do not nest in those of {grid_file}"
+        raise DataError(counts.source, f"{sizes} ({typical_width(grid):,} bp)", "count both on the same bins")
+    frame, home = frame[touches], home[touches]
+    width = (frame["end"] - frame["start"]).to_numpy(np.float64)
+
+    def total(values: np.ndarray) -> np.ndarray:
+        return np.bincount(home, values, len(grid))
+
+    whole = (total(width) >= grid_end - grid_start) | (is_last & (total(width) > 0))
+    fragments = sum(frame[name].fillna(0).to_numpy() for name in SUMMED if name in frame)
+    known_bases = width * (1 - frame["n_fraction"].fillna(0).to_numpy()) if "n_fraction" in frame else width
+    weights = {"gc": known_bases, "mapq": fragments if "reads" in frame else width}
+    merged = grid[["chrom", "start", "end"]].reset_index(drop=True)
+    for name in frame.columns.drop(["chrom", "start", "end"]):
+        values = frame[name].to_numpy(np.float64)
+        if name in SUMMED:
+            result = total(values)
+        else:
+            weight = np.where(np.isnan(values), 0, weights.get(name, width))
+            result = total(np.nan_to_num(values) * weight) / np.where(
+                total(weight) > 0, total(weight), np.nan
+            )
+        merged[name] = np.where(whole, result, np.nan)
+    return dataclasses.replace(counts, frame=merged)

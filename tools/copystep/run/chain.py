@@ -1,0 +1,99 @@
+"""One sample's way through the stages."""
+
+import itertools
+from pathlib import Path
+from typing import Any
+
+from copystep.core.delimited import find_layout
+from copystep.core.errors import DataError
+from copystep.core.inputs import read_start, sample_name
+from copystep.core.options import load
+from copystep.core.recipes import RECIPES
+from copystep.count.formats import is_alignments
+from copystep.run.settings import EXTRAS, RunSettings
+from copystep.run.stages import STAGES
+
+
+def run_stage(settings: RunSettings, stage: str, **files: Any) -> None:
+    load(STAGES[stage].function)(settings.for_stage(stage, **files))
+
+
+def peek(path: Path) -> tuple[str, str | None]:
+    """Whether a file is alignments, our counts, ratios or another tool's counts, and the sample it names."""
+    if is_alignments(path):
+        return "alignments", None
+    start = read_start(path)
+    lines = itertools.takewhile(
+        lambda line: line.startswith("##"), start.decode(errors="replace").splitlines()
+    )
+    header = dict(line[2:].rstrip("\t").partition("=")[::2] for line in lines)
+    if "kind" in header:
+        return "ratios" if header["kind"] == "ratios" else "counts", header.get("sample")
+    try:
+        names = find_layout(path, start).names
+    except DataError:  # WIG, mosdepth and others have no header; count knows them
+        return "other", None
+    return "ratios" if {"log2", "ratio"} & set(names) else "other", None
+
+
+class Chain:
+    """Files are made in `folder`, named for what they hold, until `publish` gives them the sample's name."""
+
+    def __init__(self, source: Path, folder: Path, settings: RunSettings) -> None:
+        folder.mkdir()
+        self.source, self.folder, self.settings = source, folder, settings
+        self.sample = ""
+        self.ratios = source
+        self.evidence: dict[str, Path | None] = {"junctions": settings.junctions, "alleles": settings.alleles}
+
+    def count(self, with_evidence: bool = True) -> Path:
+        kind = peek(self.source)[0]
+        if kind == "counts" and self.settings.bin_size is None:
+            return self.source
+        counts = self.folder / "counts.tsv.gz"
+        files: dict[str, Any] = {"alignments": self.source, "output": counts}
+        if not with_evidence:
+            run_stage(self.settings, "count", **files, snps=None, sample="control")
+            return counts
+        if kind == "alignments":
+            self.evidence["junctions"] = files["junctions"] = self.folder / "junctions.tsv.gz"
+            if self.settings.snps:
+                self.evidence["alleles"] = files["alleles"] = self.folder / "alleles.tsv.gz"
+        run_stage(self.settings, "count", **files)
+        recipe = RECIPES.get(self.settings.recipe or "")
+        if kind == "alignments" and recipe and recipe.recount_at_breakpoints:
+            second_pass = {"breakpoints": files["junctions"], "snps": None}
+            run_stage(self.settings, "count", alignments=self.source, output=counts, **second_pass)
+        return counts
+
+    def make_ratios(self, control: Path | None) -> None:
+        if peek(self.source)[0] != "ratios":
+            self.ratios = self.folder / "ratios.tsv.gz"
+            run_stage(self.settings, "normalize", counts=self.count(), control=control, output=self.ratios)
+        self.sample = sample_name(self.source, self.settings.sample, peek(self.ratios)[1])
+
+    def make_results(self, cohort: tuple[Path, ...]) -> None:
+        settings, folder = self.settings, self.folder
+        segments, calls, summary = folder / "segments.tsv", folder / "calls.bed", folder / "summary.json"
+        files = {"ratios": self.ratios, "junctions": self.evidence["junctions"]}
+        if settings.for_stage("segment", **files, output=segments).method == "rjmcmc":
+            files["posteriors"] = folder / "posteriors.tsv.gz"
+        run_stage(settings, "segment", **files, cohort=cohort, output=segments)
+        extras = {
+            name: folder / end for name, end in EXTRAS.items() if name.replace("_", "-") in settings.also
+        }
+        results = {"vcf": folder / "calls.vcf.gz", "seg": folder / "seg", "summary": summary, **extras}
+        run_stage(settings, "call", **files | self.evidence, segments=segments, output=calls, **results)
+        if not settings.no_plots:
+            tables = {"ratios": self.ratios, "segments": segments, "calls": calls, "summary": summary}
+            figure = folder / f"genome.{settings.figure_format or 'png'}"
+            run_stage(
+                settings, "plot", **tables, **self.evidence, output=figure, report=folder / "report.html"
+            )
+
+    def results(self) -> dict[Path, Path]:
+        """Each finished file, and where it belongs."""
+        return {
+            file: self.settings.outdir / f"{self.sample}.{file.name}"
+            for file in sorted(self.folder.iterdir())
+        }

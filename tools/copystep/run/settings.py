@@ -1,0 +1,80 @@
+"""The options of `copystep run`: its own, and every option of the stages that it does not fill in itself."""
+
+import dataclasses
+from pathlib import Path
+from typing import Any
+
+from copystep.core.options import REQUIRED, Option, Settings, option
+from copystep.run.stages import STAGES
+
+# Inputs that one stage makes for the next.
+CHAINED = ("ratios", "segments", "calls", "summary", "posteriors", "cohort")
+# Further outputs of the call stage, and the ends of their names.
+EXTRAS = {
+    "bedgraph": "bedgraph.gz",
+    "multiqc": "copystep_mqc.json",
+    "gene_table": "genes.tsv",
+}
+
+
+def run_name(stage: str, spec: Option) -> str | None:
+    """What `run` calls a stage's option, or None if it sets that option itself."""
+    if spec.role in ("main", "output") or spec.name in CHAINED:
+        return None
+    return f"{stage}_method" if spec.name == "method" else spec.name
+
+
+def stage_options() -> type[Settings]:
+    fields: dict[str, Any] = {}
+    types: dict[str, Any] = {}
+    for stage, command in STAGES.items():
+        declared = {field.name: field for field in dataclasses.fields(command.settings)}  # type: ignore[arg-type]
+        for spec in command.settings.options():
+            name = run_name(stage, spec)
+            if name and name not in fields:
+                fields[name] = dataclasses.field(default=spec.default, metadata=declared[spec.name].metadata)
+                types[name] = declared[spec.name].type
+    return type("StageOptions", (Settings,), {"__annotations__": types, **fields})
+
+
+class RunOptions(Settings):
+    stage = "run"
+
+    inputs: tuple[Path, ...] = option(
+        REQUIRED,
+        "Samples",
+        "Alignments, counts or ratios, one file for each sample. The chain starts where each needs it to.",
+        role="main",
+    )
+    outdir: Path = option(REQUIRED, "Results", "The folder for the results.", role="output", holds="folder")
+    also: tuple[str, ...] = option(
+        (),
+        "Further outputs",
+        "Also write these.",
+        choices={
+            name.replace("_", "-"): f"S.{ending}, as call's --{name.replace('_', '-')}"
+            for name, ending in EXTRAS.items()
+        },
+    )
+    no_plots: bool = option(False, "No plots", "Write the tables only.")
+
+
+class RunSettings(stage_options(), RunOptions):  # type: ignore[misc]
+    """Made with `of`, it remembers which options were given, since only those override a recipe."""
+
+    @classmethod
+    def of(cls, **given: Any) -> "RunSettings":
+        settings = cls(**given)
+        object.__setattr__(settings, "given", frozenset(given))
+        return settings
+
+    def for_stage(self, stage: str, **files: Any) -> Any:
+        """A stage's settings. `files` are its main input and its outputs, and override the user's."""
+        kind = STAGES[stage].settings
+        given = getattr(self, "given", ())
+        chosen = {
+            spec.name: getattr(self, name)
+            for spec in kind.options()
+            if (name := run_name(stage, spec)) and (name in given or getattr(self, name) != spec.default)
+        }
+        return kind.of(**chosen | files)
