@@ -1,0 +1,122 @@
+"""CIRCNV: segments that are local outliers once the genome is bent into a circle."""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from copystep.call.evidence import Evidence, Findings
+from copystep.call.loss_classes import purity_of
+from copystep.call.outlier_runs import Noise, Pieces, settled_directions
+from copystep.call.profile import Profile, copies_at
+from copystep.call.settings import CallSettings
+from copystep.core.errors import DataError
+from copystep.core.pieces import changes, divide
+
+POINTS = 300
+WHISKER = 0.75
+COINCIDENT = 1e-10
+MODE_WIDTH = 0.03
+CLEARLY = 4.0  # standard errors
+
+
+def call(evidence: Evidence, settings: CallSettings) -> Findings:
+    profile = Profile.of(evidence)
+    noise, segments = Noise.of(profile), Pieces.of(profile, profile.segment_starts)
+    mode = density_mode(segments.depth, segments.sizes)
+    pieces = Pieces.of(profile, ring_starts(profile, segments, mode, settings.lof_min_change), mode or 1.0)
+    if len(pieces.first) <= 2 * settings.lof_neighbours or mode == 0:
+        cause = f"lof needs over {2 * settings.lof_neighbours} segments or bins, most of them with reads"
+        raise DataError(
+            evidence.ratios.source, cause, "use smaller bins, a longer region or fewer --lof-neighbours"
+        )
+
+    def directions(radius: np.ndarray) -> np.ndarray:
+        factor = outlier_factors(points(radius, settings.lof_space), settings.lof_neighbours)
+        low, high = np.quantile(factor, [0.25, 0.75])
+        outlying = (factor > high + WHISKER * (high - low)) & (
+            np.abs(pieces.depth - 1) >= settings.lof_min_change
+        )
+        return settled_directions(
+            pieces, np.sign(pieces.depth - 1) * outlying, noise, settings.lof_min_change
+        )
+
+    direction = directions(pieces.depth)
+    purity = settings.purity or purity_from_losses(profile, pieces, direction, noise)
+    if purity is not None:
+        direction = directions(np.maximum(1 + (pieces.depth - 1) / purity, 0))
+    runs = event_starts(profile, pieces, direction, noise, purity or 1.0)
+    events = pieces.joined(runs)
+    copies = copies_at(events.depth, direction[runs], profile.normal[events.first], purity or 1.0)
+    calls = profile.calls(events.first, direction[runs], copy_number=copies, z=events.z(noise))
+    summary = {"purity": purity and round(purity, 4), "neutral_ratio": round(mode, 4)}
+    note = (
+        {}
+        if purity
+        else {"purity_note": "No loss was found to estimate purity from; copy numbers assume a pure sample."}
+    )
+    return Findings(calls, summary | note)
+
+
+def density_mode(depth: np.ndarray, sizes: np.ndarray) -> float:
+    """The depth that most of the genome has."""
+    order = np.argsort(depth)
+    ordered, held = depth[order], np.append(0, np.cumsum(sizes[order]))
+    near = (
+        held[np.searchsorted(ordered, ordered + MODE_WIDTH, "right")]
+        - held[np.searchsorted(ordered, ordered - MODE_WIDTH)]
+    )
+    mode = float(ordered[near.argmax()])
+    for _ in range(20):
+        mode = float(np.average(depth, weights=sizes * np.exp(-0.5 * ((depth - mode) / MODE_WIDTH) ** 2)))
+    return mode
+
+
+def ring_starts(profile: Profile, segments: Pieces, mode: float, min_change: float) -> np.ndarray:
+    """Divide the segments near the mode, so that normal points lie close together on the circle."""
+    near = np.abs(segments.depth - mode) < max(min_change * mode, MODE_WIDTH)
+    start, end = profile.bins["start"].to_numpy(), profile.bins["end"].to_numpy()
+    span = end[segments.first + segments.sizes - 1] - start[segments.first]
+    parts = np.where(near, np.ceil(POINTS * span / span[near].sum()), 1)
+    return divide(profile.bins, segments.first, np.ceil(span / parts).astype(np.int64))
+
+
+def points(radius: np.ndarray, space: str) -> np.ndarray:
+    if space == "depth":
+        return radius[:, None]
+    angle = 2 * np.pi * np.arange(len(radius)) / len(radius)
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+
+def outlier_factors(points: np.ndarray, neighbours: int) -> np.ndarray:
+    """The local outlier factor of Breunig et al. (2000)."""
+    # The nearest point is the point itself, or one in the same place, which comes to the same.
+    distance, nearest = (found[:, 1:] for found in KDTree(points).query(points, neighbours + 1))
+    density = 1 / (np.maximum(distance, distance[nearest, -1]).mean(axis=1) + COINCIDENT)
+    return density[nearest].mean(axis=1) / density
+
+
+def purity_from_losses(profile: Profile, pieces: Pieces, direction: np.ndarray, noise: Noise) -> float | None:
+    runs = level_starts(pieces, direction, noise, np.zeros(len(direction)))
+    events, lost = pieces.joined(runs), direction[runs] < 0
+    if not lost.any():
+        return None
+    normal = profile.normal[events.first]
+    variance = noise.variance(events.sizes, events.precision) * normal**2
+    return purity_of(((1 - events.depth) * normal)[lost], variance[lost])
+
+
+def event_starts(
+    profile: Profile, pieces: Pieces, direction: np.ndarray, noise: Noise, purity: float
+) -> np.ndarray:
+    return level_starts(pieces, direction, noise, 0.5 * purity / profile.normal[pieces.first])
+
+
+def level_starts(
+    pieces: Pieces, direction: np.ndarray, noise: Noise, smallest_step: np.ndarray
+) -> np.ndarray:
+    """Runs of one direction, cut where neighbouring pieces clearly differ in depth."""
+    variance, step = (
+        noise.variance(pieces.sizes, pieces.precision) * np.maximum(pieces.depth, 0.25),
+        np.abs(np.diff(pieces.depth)),
+    )
+    apart = (step > CLEARLY * np.sqrt(variance[1:] + variance[:-1])) & (step > smallest_step[1:])
+    return changes(pieces.stretch, direction, np.append(0, np.cumsum(apart)))

@@ -1,0 +1,134 @@
+"""CONY (Wei and Huang 2020): the posterior of each window's copy number, sampled section by section."""
+
+import dataclasses
+import itertools
+import math
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.errors import DataError
+from copystep.core.kinds import LOWEST_RATIO
+from copystep.core.noise import LN2
+from copystep.core.parallel import map_threads
+from copystep.core.pieces import changes, contig_codes, run_means
+from copystep.core.posteriors import PRIOR_NOTE, labels, state_columns
+from copystep.core.segments import segments_from_starts, usable_bins
+from copystep.core.tables import DECIMALS, Table, contig_slices
+from copystep.segment.draws import stream
+from copystep.segment.rjmcmc_chain import advance, start_chain, visits
+from copystep.segment.rjmcmc_model import Priors, best_path, log_densities
+from copystep.segment.settings import SegmentSettings
+
+NORMAL, THRESHOLD = 2, 20.0
+FEWEST_WINDOWS, SMALLEST_SECTION = 20, 200
+HIGHEST_BREAK_CHANCE = 0.01
+CHECK_EVERY, ITERATIONS_PER_WINDOW = 1000, 10
+STRAY_RATIO = 0.02  # the depth that mismapped reads leave where there is no copy
+FALSE_EMPTY_RUNS = 0.01  # expected in a genome that has one copy throughout
+
+
+def segment(ratios: Table, _junctions: pd.DataFrame | None, settings: SegmentSettings) -> pd.DataFrame:
+    return segments_and_posteriors(ratios, settings)[0]
+
+
+def segments_and_posteriors(ratios: Table, settings: SegmentSettings) -> tuple[pd.DataFrame, Table]:
+    bins = usable_bins(ratios.frame)
+    signal = log_depth(bins)
+    priors = priors_of(ratios, bins, signal, settings)
+    empty = without_copies(bins, priors.power)
+    size = max(round(settings.rjmcmc_section / np.median(bins["end"] - bins["start"])), SMALLEST_SECTION)
+
+    def section_runs(section: tuple[np.ndarray, slice]) -> tuple[np.ndarray, np.ndarray]:
+        rows, core = section
+        posterior = sample(signal[rows], priors, settings, stream(settings.seed, rows[0], core.start))[core]
+        first = changes(*posterior.T, rows[core] - np.arange(len(posterior)))
+        return rows[core][first], posterior[first]
+
+    present = [rows.start + np.flatnonzero(~empty[rows]) for _, rows in contig_slices(bins)]
+    runs = map_threads(
+        section_runs, [part for rows in present for part in sections(rows, size)], settings.threads
+    )
+    blank = changes(contig_codes(bins), empty)
+    blank = blank[empty[blank]]
+    runs.append((blank, np.eye(len(priors.share) + 1)[np.zeros_like(blank)]))
+    first, posterior = (np.concatenate(parts) for parts in zip(*runs, strict=True))
+    first, posterior = np.sort(first), posterior[np.argsort(first)]
+
+    state = labels(posterior, priors.share, NORMAL, THRESHOLD)[0]
+    rows = changes(contig_codes(bins)[first], state)
+    mean = run_means(bins["ratio"].to_numpy(), bins["weight"].to_numpy(), first[rows])
+    segments = segments_from_starts(bins, first[rows], np.log2(mean.clip(LOWEST_RATIO))).assign(
+        state=state[rows]
+    )
+    frame = segments_from_starts(bins, first, first).drop(columns="log2")
+    frame[state_columns(len(priors.share))] = posterior
+    notes = ratios.notes | {PRIOR_NOTE: ",".join(f"{share:.6g}" for share in priors.share)}
+    return segments, dataclasses.replace(ratios, kind="posteriors", frame=frame, notes=notes)
+
+
+def log_depth(bins: pd.DataFrame) -> np.ndarray:
+    """A window gets at least half a read: at neutral depth, that is half the variance of its ratio."""
+    half_read = np.clip(0.5 * LN2**2 / bins["weight"].to_numpy(), STRAY_RATIO, 0.25)
+    return np.log(np.maximum(bins["ratio"].to_numpy(), half_read))
+
+
+def priors_of(ratios: Table, bins: pd.DataFrame, signal: np.ndarray, settings: SegmentSettings) -> Priors:
+    if len(bins) < FEWEST_WINDOWS:
+        cause = f"it has {len(bins)} usable bins, and rjmcmc needs {FEWEST_WINDOWS} to set its priors"
+        raise DataError(ratios.source, cause, "use smaller bins or a longer region")
+    autosomal = np.array([ratios.genome.is_autosome(name) for name in ratios.genome.lengths])[
+        contig_codes(bins)
+    ]
+    states = settings.rjmcmc_states or (3 if ratios.notes.get("normalize.against") == "control" else 5)
+    width = float(np.median(bins["end"] - bins["start"]))
+    break_chance = min(settings.rjmcmc_break_rate * width / 100, HIGHEST_BREAK_CHANCE)
+    return Priors.of(
+        signal[autosomal] if autosomal.sum() >= FEWEST_WINDOWS else signal, states, width, break_chance
+    )
+
+
+def without_copies(bins: pd.DataFrame, power: float) -> np.ndarray:
+    """The windows in runs too empty to be chance under one copy. The ratio includes reads of low MAPQ."""
+    fragments = power * bins["weight"].to_numpy() / LN2**2
+    seen = np.minimum(bins["ratio"].to_numpy(), 2)
+    evidence = fragments * (seen * math.log(STRAY_RATIO / 0.5) + 0.5 - STRAY_RATIO)
+    needed = math.log(len(bins) / FALSE_EMPTY_RUNS)
+    empty = np.zeros(len(bins), bool)
+    for _, rows in contig_slices(bins):
+        # A window that surely has a copy at each end makes every run pay for both of its ends.
+        scores = np.pad(evidence[rows, None], ((1, 1), (1, 0)))
+        scores[[0, -1], 1] = -needed
+        empty[rows] = best_path(scores, needed / 2)[1:-1]
+    return empty
+
+
+def sections(rows: np.ndarray, size: int) -> list[tuple[np.ndarray, slice]]:
+    """Equal runs of a contig's rows, each with a margin of its neighbours' and the slice that is its own."""
+    edges = np.linspace(0, len(rows), max(len(rows) // size, 1) + 1).astype(int)
+    parts = []
+    for start, end in itertools.pairwise(edges if len(rows) else ()):
+        first = max(start - size // 10, 0)
+        parts.append((rows[first : end + size // 10], slice(start - first, end - first)))
+    return parts
+
+
+def sample(signal: np.ndarray, priors: Priors, settings: SegmentSettings, counter: np.uint64) -> np.ndarray:
+    """Each window's posterior for copy numbers 0 and up, once two labellings in a row agree."""
+    section = priors.section(signal)
+    scores = priors.power * log_densities(signal - priors.centre, priors.mean, priors.variance)
+    chain = start_chain(best_path(scores, -section.log_break_odds), len(priors.share), counter)
+    advance(chain, section, settings.rjmcmc_burn_in)
+    discarded, done, before = visits(chain), 0, np.empty(0)
+    # A chain that has yet to move would also agree with itself, so longer sections start with a longer run.
+    step = int(
+        np.clip(ITERATIONS_PER_WINDOW * len(signal), CHECK_EVERY, settings.rjmcmc_iterations - CHECK_EVERY)
+    )
+    while True:
+        advance(chain, section, step)
+        done, step = done + step, CHECK_EVERY
+        posterior = np.pad((visits(chain) - discarded) / done, ((0, 0), (1, 0))).round(DECIMALS)
+        state = labels(posterior, priors.share, NORMAL, THRESHOLD)[0]
+        if np.array_equal(state, before) or done >= settings.rjmcmc_iterations:
+            return posterior
+        before = state
