@@ -14,6 +14,7 @@ from copystep.core.errors import UsageError
 from copystep.core.handover import (
     HEADLINE_TITLES,
     as_text_cell,
+    gene_copies,
     headline,
     mean_over,
     seg_text,
@@ -79,9 +80,8 @@ def reference_bases(calls: Table, settings: CallSettings) -> list[str]:
         return ["N"] * len(calls.frame)
     from copystep.core.fasta import bases_at
 
-    positions = np.maximum(calls.frame["start"].to_numpy() - 1, 0)
-    bases = bases_at(settings.reference, calls.genome, list(calls.frame["chrom"]), positions)
-    return [base.upper() for base in bases]
+    positions = (calls.frame["start"] - 1).clip(lower=0)
+    return bases_at(settings.reference, calls.genome, list(calls.frame["chrom"]), list(positions))
 
 
 def multiqc_content(sample: str, summary: dict[str, Any]) -> dict[str, Any]:
@@ -102,24 +102,22 @@ def multiqc_content(sample: str, summary: dict[str, Any]) -> dict[str, Any]:
 def gene_rows(
     genes: pd.DataFrame, ratios: pd.DataFrame, segments: pd.DataFrame, calls: pd.DataFrame
 ) -> pd.DataFrame:
-    """A gene takes the copy number of its strongest passing call, so a lost exon is not averaged away."""
-    calls = calls[calls["filter"] == "PASS"].reset_index(drop=True)
-    strongest = calls.reindex(strongest_call(genes, calls)).reset_index(drop=True)
-    called = strongest["type"].notna()
-    first, after = bin_ranges(usable_bins(ratios), genes)
-    touched = covered_share(genes, usable_bins(ratios)) > 0
-    uncalled = mean_over(genes, uncalled_copies(segments, calls), "copy_number")
+    """A gene that no usable bin or call touches has no copy number, though a segment may span it."""
+    passing, filtered = (calls[(calls["filter"] == "PASS") == wanted] for wanted in (True, False))
+    bins = usable_bins(ratios[["chrom", "start", "end", "weight"]])
+    first, after = bin_ranges(bins, genes)
+    touched, called = covered_share(genes, bins) > 0, covered_share(genes, passing)
+    normal = np.where(touched, mean_over(genes, segments, "normal_copy_number").round(), np.nan)
+
+    def call_types(among: pd.DataFrame) -> np.ndarray:
+        return np.append(among["type"].to_numpy(object), ".")[strongest_call(genes, among)]
+
     return genes[["chrom", "start", "end"]].assign(
         gene=genes["name"].map(as_text_cell),
-        copy_number=strongest["copy_number"]
-        .astype(float)
-        .where(called, np.where(touched, uncalled.round(), np.nan)),
-        log2=np.where(touched | called, mean_over(genes, segments, "log2"), np.nan),
-        type=strongest["type"].astype(object).where(called, "."),
-        called_fraction=covered_share(genes, calls),
+        copy_number=gene_copies(genes, passing, normal),
+        log2=np.where(touched | (called > 0), mean_over(genes, segments, "log2"), np.nan),
+        type=call_types(passing),
+        called_fraction=called,
         bins=np.maximum(after - first, touched),
+        filtered_call=call_types(filtered),
     )
-
-
-def uncalled_copies(segments: pd.DataFrame, calls: pd.DataFrame) -> pd.DataFrame:
-    return segments if "copy_number" in segments else segments.assign(copy_number=np.nan)

@@ -62,6 +62,13 @@ def strongest_call(spans: pd.DataFrame, calls: pd.DataFrame) -> np.ndarray:
     return strongest
 
 
+def gene_copies(genes: pd.DataFrame, calls: pd.DataFrame, normal: np.ndarray) -> np.ndarray:
+    """A gene takes the copy number of its strongest call, so that a lost exon is not averaged away."""
+    strongest = strongest_call(genes, calls)
+    copies = np.append(calls["copy_number"].to_numpy(float, na_value=np.nan), np.nan)
+    return np.where(strongest >= 0, copies[strongest], normal)
+
+
 def headline(summary: dict[str, Any]) -> dict[str, Any]:
     """The figures by which samples are compared, from a summary in which any may be missing."""
     bins, verdict = summary.get("bins") or {}, (summary.get("quality_control") or {}).get("passed")

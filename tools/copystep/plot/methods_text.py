@@ -1,0 +1,82 @@
+"""The methods paragraph, from the settings that the tables record."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from copystep import __version__
+from copystep.plot.sample import Sample
+from copystep.plot.wording import length_text
+
+CBS = (
+    "Circular binary segmentation for the analysis of array-based DNA copy number data. "
+    "doi:10.1093/biostatistics/kxh008"
+)
+SLM = "SLMSuite: a suite of algorithms for segmenting genomic profiles. doi:10.1186/s12859-017-1734-5"
+CONY = "CONY: A Bayesian procedure for detecting copy number variations from sequencing read depths."
+PCC = (
+    "CNV-PCC: An efficient method for detecting copy number variations from next-generation sequencing data."
+)
+CIRCNV = "CIRCNV: Detection of CNVs Based on a Circular Profile of Read Depth from Sequencing Data."
+WISECONDORX = (
+    "WisecondorX: improved copy number detection for routine shallow whole-genome sequencing. "
+    "doi:10.1093/nar/gky1263"
+)
+SENTENCES = {
+    "normalize": "Depth was normalized with {}.",
+    "segment": "The ratios were segmented with {}.",
+    "call": "Copy numbers were called with {}.",
+}
+# A method that is not listed is given by its name.
+METHODS = {
+    "normalize.multiscale": ("a smooth model of GC bias at several scales", ()),
+    "normalize.loess": ("local regression on GC content", ()),
+    "normalize.strata": ("the mean depth of bins with like GC content", ()),
+    "segment.multiscale": ("a scan of the count likelihood at every scale", ()),
+    "segment.cbs": ("circular binary segmentation", (CBS,)),
+    "segment.slm": ("the shifting level model", (SLM,)),
+    "segment.hslm": ("the heterogeneous shifting level model", (SLM,)),
+    "segment.joint-slm": ("the joint shifting level model", (SLM,)),
+    "segment.two-stage": ("the two-stage segmentation of CNV-PCC", (CBS, PCC)),
+    "segment.rjmcmc": ("the reversible-jump sampler of CONY", (CONY,)),
+    "call.posterior": ("a probability model that gives each call a quality", ()),
+    "call.cutoff": ("fixed log2 thresholds, with no test of significance", ()),
+    "call.bayes-factor": ("the Bayes factors of CONY", (CONY,)),
+    "call.pcc": ("the principal component score of CNV-PCC", (PCC,)),
+    "call.lof": ("the local outlier factor of CIRCNV", (CIRCNV,)),
+    "call.zscore": ("z-scores against a panel of controls", (WISECONDORX,)),
+}
+
+
+@dataclass(frozen=True)
+class MethodsText:
+    paragraph: str
+    references: list[str]
+    settings: dict[str, str]
+
+
+def methods_text(sample: Sample) -> MethodsText:
+    settings = (sample.summary.get("settings") or {}) | sample.settings
+    frame, build = sample.ratios.frame, sample.ratios.genome.build
+    widths = (frame["end"] - frame["start"]).to_numpy()
+    typical = np.median(widths)
+    size = ("" if np.mean(widths == typical) > 0.9 else "a median of ") + length_text(typical)
+    sentences = [
+        f"Read depth was analysed with copystep {sample.summary.get('version') or __version__} in "
+        f"{len(frame):,} bins of {size}{f' on {build.assembly}' if build else ''}, "
+        f"of which {len(sample.bins):,} were usable."
+    ]
+    references: list[str] = []
+    for stage, sentence in SENTENCES.items():
+        if not (method := settings.get(f"{stage}.method")):
+            continue
+        if stage == "normalize" and "gc" not in frame:
+            sentences.append(
+                "Depth was normalized with no correction of GC bias, as GC content was not given."
+            )
+            continue
+        words, sources = METHODS.get(f"{stage}.{method}", (f"the {method} method", ()))
+        references += [source for source in sources if source not in references]
+        marks = ", ".join(str(references.index(source) + 1) for source in sources)
+        sentences.append(sentence.format(f"{words} [{marks}]" if marks else words))
+    return MethodsText(" ".join(sentences), references, settings)

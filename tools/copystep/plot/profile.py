@@ -1,0 +1,134 @@
+"""One sample's depth along the genome, a chromosome or a region."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from copystep.core.segments import bin_ranges
+from copystep.plot import tracks
+from copystep.plot.axis import Axis
+from copystep.plot.sample import Sample, log2_of
+from copystep.plot.style import COLOURS, FAINT, INK, LEFT, NEUTRAL, PANEL, RIGHT, divide_contigs, stacked
+from copystep.plot.thinning import average, bins_per_point, thin_sites
+from copystep.plot.wording import length_text, shortened
+
+MOST_POINTS = 6_000
+MOST_SITES = 20_000
+LOWEST, HIGHEST = -2.5, 2.5  # a short event stretches the scale of a whole genome no further
+DETAIL_BASES = 20_000_000  # junctions and crowds of genes are drawn only in shorter views
+LANE_INCHES = 0.24
+
+
+def profile_figure(sample: Sample, axis: Axis, width: float) -> Figure:
+    inches, annotation = width - LEFT - RIGHT, sample.annotation
+    heights = {"ideogram": 0.2} if axis.contig and has_ideogram(sample, axis.contig) else {}
+    heights |= {"calls": 0.32} if sample.has_calls else {}
+    heights["depth"] = 2.7
+    junctions, features = None, {}
+    if sample.alleles is not None:
+        heights["alleles"] = 1.0
+    if axis.contig and axis.length <= DETAIL_BASES and sample.junctions is not None:
+        junctions = axis.place(tracks.junction_spans(sample.junctions))
+        junctions = junctions[junctions["right"] - junctions["left"] == junctions["end"] - junctions["start"]]
+        junctions = junctions[junctions["right"] - junctions["left"] > axis.length / 100]
+        heights |= {"junctions": 0.45} if len(junctions) else {}
+    for label, frame in (("Known", annotation.known), ("Genes", annotation.genes)):
+        placed = axis.place(frame) if axis.contig and frame is not None else []
+        if len(placed) and (axis.length <= DETAIL_BASES or len(placed) <= 100):
+            features[label] = tracks.lay_out(placed, axis, inches)
+            heights[label] = LANE_INCHES * (features[label]["lane"].max() + 1)
+
+    title = "  ·  ".join(filter(None, [shortened(sample.name, 50), axis.title]))
+    figure, drawn = stacked(axis, width, heights, title)
+    calls = axis.place(sample.calls)
+    draw_depth(drawn["depth"], sample, axis, calls)
+    if "calls" in drawn:
+        tracks.draw_calls(drawn["calls"], calls, axis)
+    if "ideogram" in drawn:
+        tracks.draw_ideogram(drawn["ideogram"], axis, annotation.bands, inches)
+    if sample.alleles is not None:
+        tracks.draw_alleles(drawn["alleles"], thin_sites(axis.place(sample.alleles), calls, MOST_SITES))
+        divide_contigs(drawn["alleles"], axis)
+    if "junctions" in drawn:
+        tracks.draw_junctions(drawn["junctions"], junctions)
+    for label, frame in features.items():
+        tracks.draw_features(drawn[label], frame, label, axis.title)
+    corner = (1 - RIGHT / width, 1 - 0.1 / figure.get_figheight())
+    figure.legend(loc="upper right", bbox_to_anchor=corner, ncols=8, handletextpad=0.3, columnspacing=1.0)
+    return figure
+
+
+def has_ideogram(sample: Sample, contig: str) -> bool:
+    bands = sample.annotation.bands
+    return bool(
+        (bands["chrom"] == contig).any() if bands is not None else sample.ratios.genome.centromere(contig)
+    )
+
+
+def draw_depth(track: Axes, sample: Sample, axis: Axis, calls: pd.DataFrame) -> None:
+    bins = axis.place(sample.bins)
+    size = bins_per_point(bins["weight"].to_numpy(), MOST_POINTS if axis.contig is None else MOST_POINTS // 2)
+    points = average(bins, size)
+    level, middle = log2_of(points["ratio"]), points["middle"].to_numpy()
+    segments = axis.place(sample.segments).dropna(subset="log2")
+    events = pd.concat([segments["log2"], calls["log2"].dropna()]).to_numpy()
+    if sample.summary.get("assay") == "nipt" and axis.contig is None:
+        events = events[:0]  # the mother's own variants would flatten the fetus's
+    low, high = depth_limits(level, events, zoomed=axis.contig is not None)
+    track.set(ylim=(low, high), ylabel="Depth ratio (log2)")
+    track.locator_params("y", nbins=7, steps=[1, 2, 5, 10])
+    divide_contigs(track, axis)
+    draw_copy_levels(track, sample.copy_levels(), low, high)
+    if points.empty:
+        track.text(0.5, 0.7, "No usable bins here", ha="center", transform=track.transAxes)
+        return
+    if "panel_sd" in points:
+        spread = 2 * points["panel_sd"]
+        label = "Controls (±2 SD)"
+        track.fill_between(middle, -spread, spread, color=PANEL, alpha=0.4, lw=0, step="mid", label=label)
+
+    colours = np.full(len(points), NEUTRAL)
+    for first, after, kind in zip(*bin_ranges(points, calls), calls["type"], strict=True):
+        colours[first:after] = COLOURS[kind]
+    floor, ceiling = low + 0.015 * (high - low), high - 0.015 * (high - low)
+    shapes = np.select([level < floor, level > ceiling], ["v", "^"], "o")
+    dot = float(np.interp(len(points), [100, 1000, 5000], [4.5, 2.8, 1.8]))
+    span = f"Mean of {size:,} bins" if size > 1 else "Bin"
+    span += f" ({length_text(size * float((bins['end'] - bins['start']).median()))})"
+    for colour in (NEUTRAL, *COLOURS.values()):
+        for shape in "ov^":
+            chosen = (colours == colour) & (shapes == shape)
+            if chosen.any():
+                height = level[chosen].clip(floor, ceiling)
+                style = {"color": colour, "ms": dot if shape == "o" else 4.5, "mew": 0}
+                track.plot(
+                    middle[chosen], height, shape, label=span * (colour + shape == NEUTRAL + "o"), **style
+                )
+    if len(segments):
+        # One line with breaks. Its square caps keep a segment narrower than a pixel in sight.
+        x = np.column_stack([segments["left"], segments["right"], np.full(len(segments), np.nan)])
+        y = np.repeat(segments["log2"].where(segments["log2"].between(floor, ceiling)).to_numpy(), 3)
+        track.plot(x.ravel(), y, color=INK, lw=1.4, solid_capstyle="projecting", snap=False, label="Segment")
+
+
+def depth_limits(points: np.ndarray, events: np.ndarray, zoomed: bool) -> tuple[float, float]:
+    """Room for nearly all points and for the events. What lies beyond is drawn as a triangle at the edge."""
+    low, high = np.quantile(points, [0.005, 0.995]) if len(points) else (-1.0, 1.0)
+    low = max(events.min(initial=low), LOWEST - zoomed)
+    high = max(high, min(events.max(initial=high), np.inf if zoomed else HIGHEST))
+    reach = max(high - low, 0.2)
+    return min(low, -reach / 4) - 0.12 * reach, max(high, reach / 4) + 0.12 * reach
+
+
+def draw_copy_levels(track: Axes, levels: dict[int, float], low: float, high: float) -> None:
+    """A second scale, of copy number, wherever its lines lie far enough apart to read."""
+    shown: list[float] = []
+    place = track.get_yaxis_transform()
+    for copies, level in levels.items():
+        if low < level < high and (not shown or level - shown[-1] > (high - low) / 20):
+            shown.append(level)
+            track.text(1.006, level, str(copies), size=8, va="center", transform=place)
+    track.hlines(shown or [0], 0, 1, FAINT, linewidth=0.8, transform=place, zorder=0)
+    if shown:
+        track.text(1.03, 0.5, "Copies", rotation=90, va="center", transform=track.transAxes)

@@ -1,0 +1,90 @@
+// Links the genome view, the table of calls and the evidence for the chosen one.
+
+function evidenceRows(call) {
+  const known = (name) => call[name] !== undefined && !["NA", "."].includes(call[name]);
+  const say = (name, words) => (known(name) ? [words(call[name])] : []);
+  const end = (side, first) =>
+    say(`${side}_low`, (low) => {
+      const high = call[`${side}_high`];
+      return low === high ? `${side} exact` : `${side} between ${commas(+low + first)} and ${commas(+high + first)}`;
+    });
+  const list = (name) => say(name, (names) => names.replaceAll(",", ", "));
+  return Object.entries({
+    "Copy number": [
+      ...say("copy_number", String),
+      ...say("normal_copy_number", (copies) => `where ${copies} is normal`),
+      ...say("minor_copy_number", (copies) => `with ${copies} of the rarer allele`),
+      ...(call.cell_fraction < 0.995 ? [`in ${Math.round(100 * call.cell_fraction)}% of cells`] : []),
+    ],
+    Origin: say("origin", String),
+    Depth: [
+      ...say("log2", (log2) => `log2 ratio ${Number(log2).toFixed(2)}`),
+      ...say("bins", (bins) => `over ${commas(bins)} ${bins === "1" ? "bin" : "bins"}`),
+      ...say("z", (z) => `z = ${Number(z).toFixed(1)}`),
+    ],
+    Junction: [...say("split_reads", (reads) => `split reads: ${reads}`), ...say("pairs", (pairs) => `read pairs: ${pairs}`)],
+    Quality: say("quality", (quality) => `${Math.round(quality)} on the Phred scale`),
+    Ends: [...end("start", 1), ...end("end", 0)],
+    ISCN: say("iscn", String),
+    Genes: list("genes"),
+    "Known regions": list("known_regions"),
+  }).filter(([, parts]) => parts.length);
+}
+
+function showEvidence(table, row) {
+  const [region, type, size] = table.columns.map(({ texts }) => texts[row]);
+  const list = element("dl");
+  for (const [title, parts] of evidenceRows(table.fields(row))) list.append(element("dt", title), element("dd", parts.join(", ")));
+  byId("evidence").replaceChildren(element("h3", `${type} of ${size} at ${region}`), list);
+  byId("evidence").hidden = false;
+}
+
+function goTo(view, text) {
+  const span = view.axis.find(text), { genes } = view;
+  const found = genes ? range(0, genes.name.length).filter((row) => genes.name[row].toLowerCase() === text.toLowerCase()) : [];
+  let message = "";
+  if (span && span[0] < span[1]) view.show(...span);
+  else if (span) message = `There is no data at ${text}.`;
+  else if (found.length) {
+    view.sought = genes.name[found[0]];
+    view.showAround(genes.left[found[0]], genes.right[found[0]]);
+    if (found.length > 1) message = `This is the first of ${found.length} genes with that name.`;
+  } else message = `“${text}” was not found${genes ? "" : "; this report was made without a gene file"}.`;
+  byId("message").textContent = message;
+}
+
+async function start() {
+  const [content, bins] = await Promise.all([unpack("content").json(), unpackBins()]);
+  let table = null;
+  const choose = (row) => {
+    view.marked = row;
+    view.showAround(view.calls.left[row], view.calls.right[row]);
+    table.mark(row);
+    showEvidence(table, row);
+    byId("genome").scrollIntoView({ block: "nearest" });
+  };
+  const inViewOnly = () => byId("in-view")?.checked;
+  byId("viewer").hidden = false;
+  const view = new GenomeView(content.view, bins, { chosen: choose, moved: () => inViewOnly() && table?.draw() });
+  if (byId("rows")) {
+    const keep = (row) => !inViewOnly() || (view.calls.right[row] > view.from && view.calls.left[row] < view.to);
+    table = new Table(content.table, { keep, choose });
+  }
+  for (const link of document.querySelectorAll("[data-call]")) link.onclick = () => choose(Number(link.dataset.call));
+  byId("go").onsubmit = (event) => {
+    event.preventDefault();
+    if (byId("locus").value.trim()) goTo(view, byId("locus").value.trim());
+  };
+  byId("zoom-in").onclick = () => view.zoom(1 / 3);
+  byId("zoom-out").onclick = () => view.zoom(3);
+  byId("pan-left").onclick = () => view.zoom(1, -0.5);
+  byId("pan-right").onclick = () => view.zoom(1, 0.5);
+  byId("whole").onclick = () => view.show(0, view.axis.length);
+  addEventListener("resize", () => view.refresh());
+  Bokeh.set_log_level("warn");
+  await view.mount();
+  window.genomeView = view;
+  document.body.classList.add("interactive");
+}
+
+start();
