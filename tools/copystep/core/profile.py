@@ -7,8 +7,9 @@ from copystep.core.noise import LN2, dispersion, modal_ratio, neighbour_scores, 
 from copystep.core.tables import genome_positions
 
 FEWEST_WINDOWS = 48
+FEWEST_UNSEGMENTED_WINDOWS = 1000  # with fewer, too many hold a step
 WIDEST_WAVE = 20_000_000
-CLEAR_CHANGE = 0.08  # a level further than this from the commonest is copy number, not a wave
+CLEAR_CHANGE = 0.05  # a level further than this from the commonest is copy number, not a wave
 
 
 class Profile:
@@ -69,7 +70,8 @@ class Profile:
             level = np.repeat(np.where(abs(level / common - 1) > CLEAR_CHANGE, level, common), np.diff(edges))
         expected = expected * level
         by_width: list[float] = []
-        while len(observed) >= FEWEST_WINDOWS and 2 ** len(by_width) * self.bin_width <= WIDEST_WAVE:
+        fewest = min(FEWEST_UNSEGMENTED_WINDOWS, self.size // 2) if edges is None else 0
+        while len(observed) >= max(fewest, FEWEST_WINDOWS) and 2 ** len(by_width) * self.bin_width <= WIDEST_WAVE:
             excess = dispersion(neighbour_scores(observed, expected)) - 1
             by_width.append(max(excess, 0) / (2 * float(np.median(expected[:: 1 + len(expected) // 10_000]))))
             observed, expected = window_sums(observed, 2), window_sums(expected, 2)

@@ -20,7 +20,7 @@ CHROMOSOMES = 24  # a scaffold pays as if it were a chromosome, or thousands of 
 def segment(ratios: Table, junctions: pd.DataFrame | None, settings: SegmentSettings) -> pd.DataFrame:
     bins = usable_bins(ratios.frame[["chrom", "start", "end", "ratio", "weight"]])
     profile = Profile(bins)
-    # Large events pass for waves at first, so the waves are measured again without them.
+    # The widest waves can be measured only once the large events are known.
     waves = profile.waves(find_edges(profile, profile.waves(), settings.threads))
     edges = find_edges(profile, waves, settings.threads)
 

@@ -111,29 +111,13 @@ def split(
 
 
 @kernel
-def worth(
-    observed: np.ndarray,
-    expected: np.ndarray,
-    edges: np.ndarray,
-    first: int,
-    after: int,
-    waves: np.ndarray,
-    span: float,
-    cost: float,
+def step_worth(
+    observed: np.ndarray, expected: np.ndarray, low: int, cut: int, high: int, waves: np.ndarray
 ) -> float:
-    """What the segment between two edges gains, net of its price, by standing apart from its flanks.
-
-    With `first == after`, the same for the one edge between two segments.
-    """
-    low, high = edges[first - 1], edges[after + 1]
-    start, stop = (edges[first], edges[after]) if after > first else (low, edges[first])
-    y, e = observed[stop] - observed[start], expected[stop] - expected[start]
-    rest = high - low - (stop - start)
-    wave = wave_at(waves, stop - start) + wave_at(waves, rest)
-    gain = contrast(y, e, observed[high] - observed[low] - y, expected[high] - expected[low] - e, wave)
-    return gain - (cost + math.log(max(span / min(stop - start, rest), 1.0))) * (
-        1.0 if after > first else 0.8
-    )
+    """The contrast between [low, cut) and [cut, high)."""
+    left = observed[cut] - observed[low], expected[cut] - expected[low]
+    right = observed[high] - observed[cut], expected[high] - expected[cut]
+    return contrast(*left, *right, wave_at(waves, cut - low) + wave_at(waves, high - cut))
 
 
 @kernel
@@ -145,19 +129,16 @@ def prune(
         last = len(edges) - 1
         for i in range(1, last):
             edges[i] = best_cut(observed, expected, edges[i - 1], edges[i + 1], edges[i])
-        single = np.full(last + 1, np.inf)
-        double = np.full(last + 1, np.inf)
+        lengths = np.diff(edges)
+        gain = np.full(last + 1, np.inf)
         for i in range(1, last):
-            single[i] = worth(observed, expected, edges, i, i, waves, span, cost)
-            if i + 1 < last:
-                double[i] = worth(observed, expected, edges, i, i + 1, waves, span, cost)
-        # A needless edge beside a short segment can hide that segment's worth, so those go first.
-        pairs = not (single < 0).any()
-        gain = double if pairs else single
+            price = cost + math.log(max(span / min(lengths[i - 1], lengths[i]), 1.0))
+            gain[i] = step_worth(observed, expected, edges[i - 1], edges[i], edges[i + 1], waves)
+            gain[i] -= NEAR_MISS * price
         keep = np.ones(last + 1, np.bool_)
         for i in np.argsort(gain, kind="mergesort"):
-            if gain[i] < 0 and keep[max(i - 2, 0) : i + 3].all():
-                keep[i : i + 1 + pairs] = False
+            if gain[i] < 0 and keep[i - 1] and keep[i + 1]:
+                keep[i] = False
         if keep.all():
             break
         edges = edges[keep]
