@@ -14,6 +14,7 @@ from copystep.core.tables import Table
 FILTERS = {
     "LowQuality": "The chance that the call is false is above the limit",
     "LowMappability": "Most of the region is masked or lies in repeats",
+    "SingleBin": "One bin alone, with no junction or control to show that it is not an artefact",
     "PossibleGap": "No reads at all, which with no reference may be a gap in the assembly",
 }
 
