@@ -4,10 +4,12 @@ import sys
 from collections.abc import Sequence
 
 from copystep import __version__
+from copystep.panel.cli import COMMAND as PANEL
+from copystep.run.audit_cli import AUDIT
 from copystep.run.cli import DEMO, RUN
 from copystep.run.stages import STAGES
 
-COMMANDS = {"run": RUN, "demo": DEMO, **STAGES}
+COMMANDS = {"run": RUN, "demo": DEMO, **STAGES, "panel": PANEL, "audit": AUDIT}
 
 
 def usage() -> str:

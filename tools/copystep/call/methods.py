@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from copystep.call.panel_options import ZSCORE
 from copystep.core.options import Method, option
 from copystep.core.piece_option import PieceOption
 
@@ -13,6 +14,7 @@ METHODS = {
     "bayes-factor": Method(
         "CONY's Bayes factors, from the posteriors of rjmcmc", "copystep.call.bayes_factor:call"
     ),
+    "zscore": ZSCORE,
     "pcc": Method("CNV-PCC's principal component score", "copystep.call.pcc:call"),
     "lof": Method("CIRCNV's local outlier factor, with an estimate of purity", "copystep.call.lof:call"),
 }

@@ -2,7 +2,9 @@ from pathlib import Path
 
 from copystep.call.export_options import ExportOptions
 from copystep.call.methods import METHODS, MethodOptions
+from copystep.call.panel_options import PanelCallOptions
 from copystep.core.options import REQUIRED, option, summaries
+from copystep.core.panel_options import AssayOption, SexOption
 from copystep.core.shared_options import (
     GenomeOption,
     JunctionsInput,
@@ -16,7 +18,10 @@ from copystep.core.shared_options import (
 class CallSettings(
     ThreadsOption,
     MethodOptions,
+    PanelCallOptions,
     ExportOptions,
+    SexOption,
+    AssayOption,
     RecipeOption,
     GenomeOption,
     SampleOption,
@@ -43,21 +48,6 @@ class CallSettings(
         holds="summary",
     )
     method: str = option("posterior", "Calling method", "The algorithm.", choices=summaries(METHODS))
-    assay: str = option(
-        "germline",
-        "Kind of sample",
-        "What was sequenced.",
-        choices={
-            "germline": "all cells share one genome",
-            "tumor": "tumor tissue or cell-free DNA, at any depth",
-        },
-    )
-    sex: str | None = option(
-        None,
-        "Sex",
-        "The baseline for X and Y. Default: inferred.",
-        choices={"female": "two X", "male": "one X and one Y"},
-    )
     purity: float | None = option(
         None, "Tumor purity", "The share of tumor cells. Default: fitted.", minimum=0.01, maximum=1
     )
@@ -69,7 +59,7 @@ class CallSettings(
         maximum=12,
     )
     min_quality: float = option(
-        10.0,
+        5.0,
         "Lowest quality",
         "Calls below this Phred quality are filtered. At 10, one call in 10 is false; at 20, one in 100.",
         minimum=0,

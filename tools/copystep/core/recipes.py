@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from copystep.core.panel_recipe import WISECONDORX
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -42,5 +44,6 @@ RECIPES = {
             "call": {"method": "lof", "assay": "tumor"},
         },
     ),
+    "wisecondorx": Recipe(*WISECONDORX),
     "slm": Recipe("SLMSuite's shifting level model, with the default caller", {"segment": {"method": "slm"}}),
 }

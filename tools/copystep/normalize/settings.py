@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from copystep.core.options import REQUIRED, option, summaries
+from copystep.core.panel_options import GcOption, PanelInput, SexOption
 from copystep.core.shared_options import (
     GenomeOption,
     RecipeOption,
@@ -13,16 +14,22 @@ from copystep.normalize.methods import METHODS, MethodOptions
 
 
 class NormalizeSettings(
-    ThreadsOption, MethodOptions, RecipeOption, GenomeOption, SampleOption, RegionOptions, ReferenceOption
+    ThreadsOption,
+    MethodOptions,
+    RecipeOption,
+    GenomeOption,
+    SexOption,
+    SampleOption,
+    RegionOptions,
+    GcOption,
+    PanelInput,
+    ReferenceOption,
 ):
     stage = "normalize"
 
     counts: Path = option(REQUIRED, "Counts", "The sample's counts.", role="main", holds="counts")
     control: Path | None = option(
         None, "Matched control", "The counts of a matched normal sample.", role="input", holds="counts"
-    )
-    gc: Path | None = option(
-        None, "GC track", "GC content as WIG or bedGraph, on any grid.", role="input", holds="track"
     )
     mappability: Path | None = option(
         None, "Mappability track", "Mappability as WIG or bedGraph, on any grid.", role="input", holds="track"

@@ -1,0 +1,1 @@
+"""Controls' counts to a panel of normals."""
