@@ -1,0 +1,54 @@
+<tool id="copystep_cohort" name="copystep cohort" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>figures and tables of many samples</description>
+    <macros>
+        <import>macros.xml</import>
+        <import>generated/cohort.xml</import>
+    </macros>
+    <expand macro="requirements"/>
+    <version_command>copystep-plot --version</version_command>
+    <command detect_errors="exit_code"><![CDATA[@COMMAND@]]></command>
+    <environment_variables>
+        <environment_variable name="MPLCONFIGDIR">.matplotlib</environment_variable>
+    </environment_variables>
+    <inputs>
+        <expand macro="fields"/>
+    </inputs>
+    <outputs>
+        <expand macro="results"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="2">
+            <param name="segments" value="case.segments.tsv,normal.segments.tsv" ftype="tabular"/>
+            <param name="genes" value="genes.bed" ftype="bed"/>
+            <param name="wanted" value="cohort_seg"/>
+            <output name="cohort_seg" ftype="tabular">
+                <expand macro="has_line" line="case\tchr1\t1\t.*">
+                    <has_line_matching expression="normal\tchr1\t1\t.*"/>
+                </expand>
+            </output>
+            <output name="gene_matrix" ftype="tabular">
+                <expand macro="has_line" line=".*\tcase\tnormal"/>
+            </output>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Shows a batch of samples side by side, to reveal recurrent events and samples of poor quality.
+
+**Inputs**
+
+The segments, calls and summaries of all samples, each as a collection or as several datasets. They are
+matched by the sample name inside them, so their order does not matter.
+
+**Outputs**
+
+- *Figure*: a heatmap, or the share of samples with a gain or a loss at each place.
+- *Report* and *Cohort quality table*: one row for each sample, with outliers marked.
+- *Cohort segments as SEG*, for IGV, GISTIC and cBioPortal.
+- *Gene-by-sample matrix*, if you give genes.
+
+@SUITE_HELP@
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

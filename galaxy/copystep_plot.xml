@@ -1,0 +1,50 @@
+<tool id="copystep_plot" name="copystep plot" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>one sample as a figure and a report</description>
+    <macros>
+        <import>macros.xml</import>
+        <import>generated/plot.xml</import>
+    </macros>
+    <expand macro="requirements"/>
+    <version_command>copystep-plot --version</version_command>
+    <command detect_errors="exit_code"><![CDATA[@COMMAND@]]></command>
+    <environment_variables>
+        <environment_variable name="MPLCONFIGDIR">.matplotlib</environment_variable>
+    </environment_variables>
+    <inputs>
+        <expand macro="fields"/>
+    </inputs>
+    <outputs>
+        <expand macro="results"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="1">
+            <param name="ratios" value="case.ratios.tsv.gz" ftype="tabular.gz"/>
+            <param name="locus" value="chr1:20,000-80,000"/>
+            <param name="figure_format" value="svg"/>
+            <param name="wanted" value="output"/>
+            <output name="output" ftype="svg">
+                <expand macro="has_line" line=".*&lt;svg.*"/>
+            </output>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Draws one sample's copy ratios, segments and calls, and writes a report to hand to whoever ordered the test.
+
+**Inputs**
+
+The sample's ratios, and whichever of its segments, calls, summary, junctions and allele counts you have.
+
+**Outputs**
+
+- *Figure*: the whole genome, or the chromosome, region or gene that you name.
+- *Report*: one page with the findings, their evidence and the sample's quality. If it does not zoom inside
+  Galaxy, download it and open it in your browser.
+
+@SUITE_HELP@
+    ]]></help>
+    <expand macro="citations">
+        <expand macro="circnv_citation"/>
+    </expand>
+</tool>

@@ -1,0 +1,102 @@
+<!-- Written by `make generate` from the stages' options. Do not edit. -->
+<macros>
+    <token name="@IMAGE@">plot</token>
+    <token name="@COMMAND@">
+#set $files = [('--genes=', $genes), ('--cytobands=', $cytobands), ('--known-regions=', $known_regions), ('--segments=', $segments), ('--calls=', $calls), ('--summary=', $summary)]
+@ADD_GENOME@
+@LINK_FILES@
+copystep-plot @FILE_ARGUMENTS@ --cohort
+@GENOME@
+$advanced.seg_without_chr
+#if str($view) not in ['unset']
+    --view='$view'
+#end if
+#if str($locus) not in ['', 'None']
+    --locus='$locus'
+#end if
+#if str($figure_format) not in ['unset']
+    --figure-format='$figure_format'
+#end if
+#if str($advanced.figure_width) not in ['', 'None']
+    --figure-width='$advanced.figure_width'
+#end if
+#if str($advanced.dpi) not in ['', 'None']
+    --dpi='$advanced.dpi'
+#end if
+#if str($advanced.gene_values) not in ['unset']
+    --gene-values='$advanced.gene_values'
+#end if
+#if 'output' in str($wanted).split(',')
+    --output=out.genome.png
+#end if
+#if 'report' in str($wanted).split(',')
+    --report=out.report.html
+#end if
+#if 'quality_table' in str($wanted).split(',')
+    --quality-table=out.quality.tsv
+#end if
+#if 'cohort_seg' in str($wanted).split(',')
+    --cohort-seg=out.segments.seg
+#end if
+#if $genes
+    --gene-matrix=out.genes.tsv
+#end if
+</token>
+    <xml name="fields">
+        <param argument="--segments" type="data" format="tabular,tabular.gz,tsv,csv,txt" multiple="true" label="Segments" help="The segments of each sample. Files are matched by the sample name inside them, in any order." />
+        <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, or BED with names in the fourth column." />
+        <param argument="--cytobands" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions." />
+        <param argument="--known-regions" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with." />
+        <param argument="--calls" type="data" format="bed,tabular" optional="true" multiple="true" label="Calls" help="The calls of each sample, as BED." />
+        <param argument="--summary" type="data" format="json" optional="true" multiple="true" label="Summary" help="The JSON summary of each sample." />
+        <param argument="--view" type="select" label="Kind of figure" help="What the figure shows. Default: profile for one sample, heatmap for a cohort.">
+            <option value="unset" selected="true">Not set</option>
+            <option value="heatmap">heatmap: a row for each sample, below the frequencies</option>
+            <option value="frequency">frequency: the share of samples with a gain or a loss</option>
+        </param>
+        <param argument="--locus" type="text" optional="true" label="Locus to draw" help="A chromosome, a region such as chr7:54,000,000-56,000,000, or a gene. Default: the whole genome.">
+            <expand macro="plain_text" />
+        </param>
+        <param argument="--figure-format" type="select" label="Figure format" help="Default: from the suffix of the figure's name, else PNG.">
+            <option value="unset" selected="true">Not set</option>
+            <option value="png">png: a picture</option>
+            <option value="svg">svg: editable vectors</option>
+            <option value="pdf">pdf: vectors for print</option>
+        </param>
+        <param name="wanted" type="select" multiple="true" optional="true" display="checkboxes" label="Files to write">
+            <option value="output" selected="true">Figure</option>
+            <option value="report" selected="true">Report</option>
+            <option value="quality_table" selected="true">Cohort quality table</option>
+            <option value="cohort_seg" selected="true">Cohort segments as SEG</option>
+        </param>
+        <section name="advanced" title="Advanced options" expanded="false">
+            <expand macro="genome" />
+            <param argument="--seg-without-chr" type="boolean" truevalue="--seg-without-chr" falsevalue="" checked="false" label="SEG without chr" help="Write 1 for chr1 in SEG files, as cBioPortal wants." />
+            <param argument="--figure-width" type="float" optional="true" min="5" max="40" label="Figure width" help="In inches. Default: 12." />
+            <param argument="--dpi" type="integer" optional="true" min="50" max="600" label="Figure resolution" help="In dots per inch. Default: 150." />
+            <param argument="--gene-values" type="select" label="Values of the gene matrix" help="What each cell of the gene-by-sample matrix holds.">
+                <option value="unset" selected="true">Default (log2, unless a published method sets another)</option>
+                <option value="log2">log2: the mean log2 ratio of the gene's segments</option>
+                <option value="copy-number">copy-number: the whole number of copies, which needs the calls and summaries</option>
+            </param>
+        </section>
+    </xml>
+    <xml name="results">
+        <data name="output" format="png" from_work_dir="out.genome.png" label="${tool.name} on ${on_string}: Figure">
+            <filter>wanted and 'output' in wanted</filter>
+            <expand macro="figure_formats" />
+        </data>
+        <data name="report" format="html" from_work_dir="out.report.html" label="${tool.name} on ${on_string}: Report">
+            <filter>wanted and 'report' in wanted</filter>
+        </data>
+        <data name="quality_table" format="tabular" from_work_dir="out.quality.tsv" label="${tool.name} on ${on_string}: Cohort quality table">
+            <filter>wanted and 'quality_table' in wanted</filter>
+        </data>
+        <data name="cohort_seg" format="tabular" from_work_dir="out.segments.seg" label="${tool.name} on ${on_string}: Cohort segments as SEG">
+            <filter>wanted and 'cohort_seg' in wanted</filter>
+        </data>
+        <data name="gene_matrix" format="tabular" from_work_dir="out.genes.tsv" label="${tool.name} on ${on_string}: Gene-by-sample matrix">
+            <filter>genes</filter>
+        </data>
+    </xml>
+</macros>

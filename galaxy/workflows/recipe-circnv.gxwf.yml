@@ -1,0 +1,108 @@
+# Written by `make generate` from the stages' options. Do not edit.
+class: GalaxyWorkflow
+label: 'copystep: recipe circnv'
+doc: CIRCNV, local outliers among segments, with an estimate of purity, for near-diploid tumors.
+license: MIT
+release: 0.1.0
+creator:
+- {class: Organization, name: copystep}
+inputs:
+  Samples:
+    type: collection
+    collection_type: list
+    doc: A list of BAM or CRAM files, or of counts. Each takes its name from the list.
+    position: {left: 0, top: 0}
+  Reference genome:
+    type: data
+    format: [fasta, fasta.gz]
+    doc: The FASTA file that the reads were aligned to.
+    position: {left: 0, top: 120}
+outputs:
+  Counts: {outputSource: count/output}
+  Junctions: {outputSource: count/junctions}
+  Ratios: {outputSource: normalize/output}
+  Segments: {outputSource: segment/output}
+  Calls as VCF: {outputSource: call/vcf}
+  Segments as SEG: {outputSource: call/seg}
+  Calls: {outputSource: call/output}
+  Summary: {outputSource: call/summary}
+  Figure: {outputSource: plot/output}
+  Report: {outputSource: plot/report}
+  Cohort figure: {outputSource: cohort/output}
+  Cohort report: {outputSource: cohort/report}
+  Cohort quality table: {outputSource: cohort/quality_table}
+  Cohort segments as SEG: {outputSource: cohort/cohort_seg}
+steps:
+  count:
+    doc: Count reads in bins along the genome, and gather junctions and allele depths in the same pass.
+    tool_id: copystep_count
+    tool_version: 0.1.0+galaxy0
+    position: {left: 320, top: 0}
+    state:
+      naming: {source: dataset}
+      reference: {source: history}
+      recipe: circnv
+      wanted: [junctions]
+    in: {reference|fasta: Reference genome, alignments: Samples}
+    out:
+      output: {rename: Counts}
+      junctions: {rename: Junctions}
+  normalize:
+    doc: Correct counts for GC, mappability and a control, giving each bin a ratio and a weight.
+    tool_id: copystep_normalize
+    tool_version: 0.1.0+galaxy0
+    position: {left: 640, top: 60}
+    state:
+      reference: {source: history}
+      recipe: circnv
+    in: {reference|fasta: Reference genome, counts: count/output}
+    out:
+      output: {rename: Ratios}
+  segment:
+    doc: Cut the genome into segments of equal copy number.
+    tool_id: copystep_segment
+    tool_version: 0.1.0+galaxy0
+    position: {left: 960, top: 120}
+    state: {recipe: circnv}
+    in: {junctions: count/junctions, ratios: normalize/output}
+    out:
+      output: {rename: Segments}
+  call:
+    doc: Give segments a copy number and a quality, and write the calls.
+    tool_id: copystep_call
+    tool_version: 0.1.0+galaxy0
+    position: {left: 1280, top: 180}
+    state:
+      reference: {source: history}
+      recipe: circnv
+      wanted: [vcf, seg, summary]
+    in: {junctions: count/junctions, reference|fasta: Reference genome, segments: segment/output, ratios: normalize/output}
+    out:
+      vcf: {rename: Calls as VCF}
+      seg: {rename: Segments as SEG}
+      output: {rename: Calls}
+      summary: {rename: Summary}
+  plot:
+    doc: Draw figures and write the report.
+    tool_id: copystep_plot
+    tool_version: 0.1.0+galaxy0
+    position: {left: 1600, top: 240}
+    state:
+      wanted: [output, report]
+    in: {junctions: count/junctions, ratios: normalize/output, segments: segment/output, calls: call/output, summary: call/summary}
+    out:
+      output: {rename: Figure}
+      report: {rename: Report}
+  cohort:
+    doc: Draw figures and write the report.
+    tool_id: copystep_cohort
+    tool_version: 0.1.0+galaxy0
+    position: {left: 1920, top: 300}
+    state:
+      wanted: [output, report, quality_table, cohort_seg]
+    in: {segments: segment/output, calls: call/output, summary: call/summary}
+    out:
+      output: {rename: Cohort figure}
+      report: {rename: Cohort report}
+      quality_table: {rename: Cohort quality table}
+      cohort_seg: {rename: Cohort segments as SEG}

@@ -1,0 +1,93 @@
+#!/usr/bin/env nextflow
+
+include { COUNT ; COUNT as FIND_BREAKPOINTS } from './modules/count'
+include { NORMALIZE } from './modules/normalize'
+include { SEGMENT } from './modules/segment'
+include { CALL } from './modules/call'
+include { PLOT ; PLOT as COHORT } from './modules/plot'
+include { batchOf ; jobFor ; planFor ; withTables } from './modules/jobs'
+include { checkedParameters ; helpText } from './modules/parameters'
+include { reportFailures } from './modules/report'
+include { readSamplesheet } from './modules/samplesheet'
+
+// A sample travels as [meta, sample], where sample.tables maps each table's name to its file.
+workflow COPYSTEP {
+    take:
+    rows
+    plan
+
+    main:
+    def samples = channel.fromList(rows).map { row -> [[id: row.id], row] }
+
+    def uncounted = samples.filter { _meta, sample -> sample.tables.alignments }
+    if (plan.recount) {
+        FIND_BREAKPOINTS(uncounted.map { meta, sample -> jobFor(plan[sample.counting], meta, sample) })
+        uncounted = uncounted
+            .join(FIND_BREAKPOINTS.out.files)
+            .map { meta, sample, files ->
+                def junctions = withTables(plan[sample.counting], meta, sample, files)[1].tables.junctions
+                [meta, sample + [tables: sample.tables + [breakpoints: junctions]]]
+            }
+    }
+    COUNT(uncounted.map { meta, sample -> jobFor(plan[sample.counting], meta, sample) })
+    def counted = uncounted
+        .join(COUNT.out.files)
+        .map { meta, sample, files -> withTables(plan[sample.counting], meta, sample, files) }
+        .mix(samples.filter { _meta, sample -> sample.tables.counts })
+
+    def cases = counted.filter { _meta, sample -> sample.role == 'case' }
+    def compared = cases
+        .filter { _meta, sample -> sample.control }
+        .map { meta, sample -> [[id: sample.control], meta, sample] }
+        .combine(counted, by: 0)
+        .map { _key, meta, sample, control -> [meta, sample + [tables: sample.tables + [control: control.tables.counts]]] }
+        .mix(cases.filter { _meta, sample -> !sample.control })
+    NORMALIZE(compared.map { meta, sample -> jobFor(plan.normalize, meta, sample) })
+    def normalized = compared
+        .join(NORMALIZE.out.files)
+        .map { meta, sample, files -> withTables(plan.normalize, meta, sample, files) }
+        .mix(samples.filter { _meta, sample -> sample.tables.ratios })
+
+    if (plan.segment.inputs.any { input -> input.name == 'cohort' }) {
+        normalized = normalized
+            .combine(normalized.toList().map { all -> batchOf(all) })
+            .map { meta, sample, batch -> [meta, sample + [tables: sample.tables + [cohort: batch.tables.ratios]]] }
+    }
+    SEGMENT(normalized.map { meta, sample -> jobFor(plan.segment, meta, sample) })
+    def segmented = normalized
+        .join(SEGMENT.out.files)
+        .map { meta, sample, files -> withTables(plan.segment, meta, sample, files) }
+
+    CALL(segmented.map { meta, sample -> jobFor(plan.call, meta, sample) })
+    def called = segmented
+        .join(CALL.out.files)
+        .map { meta, sample, files -> withTables(plan.call, meta, sample, files) }
+
+    if (plan.plots) {
+        PLOT(called.map { meta, sample -> jobFor(plan.plot, meta, sample) })
+        def batch = called.toList().filter { all -> all.size() > 1 }
+        COHORT(batch.map { all -> jobFor(plan.cohort, [id: 'cohort'], batchOf(all)) })
+    }
+}
+
+workflow {
+    main:
+    def given = checkedParameters(params)
+    if (given.help || given['help-all']) {
+        println(helpText(given['help-all'] as Boolean))
+    }
+    else {
+        def run = workflow
+        def records = "${given.outdir}/pipeline_info"
+        def plan = planFor(given)
+        COPYSTEP(readSamplesheet(given, plan), plan)
+        channel.topic('notes').subscribe { text -> text.readLines().each { line -> log.warn(line) } }
+        channel
+            .topic('versions')
+            .map { stage, version -> "${stage}: ${version}".toString() }
+            .mix(channel.of("nextflow: ${nextflow.version}".toString()))
+            .unique()
+            .collectFile(name: 'versions.yml', storeDir: records, sort: true, newLine: true)
+        workflow.onComplete = { reportFailures(run, records) }
+    }
+}

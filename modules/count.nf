@@ -1,0 +1,26 @@
+include { argumentsOf ; emptyOutputs } from './shell'
+
+process COUNT {
+    tag "${meta.id}"
+    label 'count'
+    container "${params.imagePrefix}-count:${params.imageTag}"
+    publishDir path: { "${params.outdir}/samples/${meta.id}" }, mode: 'copy', overwrite: true
+
+    input:
+    tuple val(meta), val(job), path(source, stageAs: 'source/*', arity: '0..*'), path(reference, stageAs: 'reference/*', arity: '0..*'), path(others, stageAs: 'input?/*', arity: '0..*')
+
+    output:
+    tuple val(meta), path("${meta.id}.*", arity: '1..*'), emit: files
+    stdout topic: notes
+    tuple val('count'), eval('copystep-count --version'), topic: versions
+
+    script:
+    """
+    copystep-count ${argumentsOf(job, source, reference, others)} --threads=${task.cpus} ${task.ext.args ?: ''} 2>&1
+    """
+
+    stub:
+    """
+    ${emptyOutputs(job)}
+    """
+}

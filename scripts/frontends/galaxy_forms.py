@@ -1,0 +1,254 @@
+"""Each Galaxy tool's fields, outputs and command line, as macros that its wrapper imports.
+
+No field is filled in beforehand, and an empty one adds nothing to the command, so a recipe's values hold.
+"""
+
+import re
+from pathlib import Path
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from scripts.frontends import steps
+from scripts.frontends.steps import STEPS, Step
+
+from copystep import __version__
+from copystep.core.options import Option
+from copystep.core.recipes import RECIPES
+
+TABLES = "tabular,tabular.gz,tsv,csv,txt"
+# Galaxy's datatypes, by what a file holds.
+INPUT_FORMATS = {
+    "alignments": f"bam,cram,sam,wig,npz,{TABLES}",
+    "bed": f"bed,{TABLES}",
+    "calls": "bed,tabular",
+    "genes": "gtf,gtf.gz,gff3,gff3.gz,bed",
+    "summary": "json",
+    "track": f"wig,bedgraph,{TABLES}",
+    "vcf": "vcf,vcf_bgzip",
+}
+OUTPUT_FORMATS = {
+    "tsv.gz": "tabular.gz",
+    "vcf.gz": "vcf_bgzip",
+    **{same: same for same in ("bed", "bedgraph", "html", "json", "npz", "png")},
+}
+UNSET = "unset"
+FIRST_SETTINGS = ("recipe", "assay", "method")
+
+
+def add(parent: Element, tag: str, text: str | None = None, **attributes: object) -> Element:
+    given = {key: value for key, value in attributes.items() if value is not None}
+    words = {
+        key: str(value).lower() if isinstance(value, bool) else steps.shown(value)
+        for key, value in given.items()
+    }
+    element = SubElement(parent, tag, words)
+    element.text = text
+    return element
+
+
+def variable(spec: Option) -> str:
+    """Where a field's value is found in the command template and in workflows."""
+    if spec.name == "method" or (spec.methods and spec.role == "setting"):
+        return f"algorithm.{spec.name}"
+    tucked_away = spec.advanced or spec.methods or spec.holds == "genome"
+    return f"advanced.{spec.name}" if tucked_away else spec.name
+
+
+def add_field(parent: Element, spec: Option) -> None:
+    default = steps.shown_default(spec)
+    named = {"name": spec.name} if spec.role == "main" else {"argument": spec.flag}
+    described = {"label": spec.label, "help": spec.help + f" Default: {default}." * bool(default)}
+    if spec.holds in ("fasta", "genome") and spec.name in ("reference", "genome"):
+        add(parent, "expand", macro=spec.name)
+    elif spec.type is Path:
+        formats = INPUT_FORMATS.get(spec.holds, TABLES)
+        details = {"optional": not is_needed(spec) or None, "multiple": spec.many or None}
+        add(parent, "param", **named, type="data", format=formats, **details, **described)
+    elif spec.type is bool:
+        values = {"truevalue": spec.flag, "falsevalue": "", "checked": False}
+        add(parent, "param", **named, type="boolean", **values, **described)
+    elif spec.choices:
+        described["help"] = spec.help
+        details = {"multiple": spec.many or None, "optional": spec.many or None}
+        field = add(parent, "param", **named, type="select", **details, **described)
+        if not spec.many:
+            fallback = (
+                f"Default ({default}, unless a published method sets another)" if default else "Not set"
+            )
+            add(field, "option", fallback, value=UNSET, selected=True)
+        for value, meaning in spec.choices.items():
+            add(field, "option", f"{value}: {meaning}", value=value)
+    elif spec.type is str or spec.many:
+        described["help"] += " Separate several with commas." * spec.many
+        add(
+            add(parent, "param", **named, type="text", optional=True, **described),
+            "expand",
+            macro="plain_text",
+        )
+    else:
+        kind = "integer" if spec.type is int else "float"
+        add(
+            parent,
+            "param",
+            **named,
+            type=kind,
+            optional=True,
+            min=spec.minimum,
+            max=spec.maximum,
+            **described,
+        )
+
+
+def is_needed(spec: Option) -> bool:
+    """A cohort is drawn from its segments, as one sample is from the main input."""
+    return spec.required or spec.role == "main" or (spec.many and spec.name == "segments")
+
+
+def field_order(spec: Option) -> tuple[object, ...]:
+    rank = FIRST_SETTINGS.index(spec.name) if spec.name in FIRST_SETTINGS else len(FIRST_SETTINGS)
+    return spec.role != "main", not is_needed(spec), spec.role == "setting", rank, spec.name == "sample"
+
+
+def add_inputs(parent: Element, step: Step) -> None:
+    specs = sorted(step.options("main", "input", "setting"), key=field_order)
+    for spec in specs:
+        if spec.name == "method":
+            conditional = add(parent, "conditional", name="algorithm")
+            add_field(conditional, spec)
+            for method in (UNSET, *(spec.choices or ())):
+                branch = add(conditional, "when", value=method)
+                for own in specs:
+                    if own.role == "setting" and method in branches_of(step, own):
+                        add_field(branch, own)
+        elif spec.name == "sample" and step.name == "count":
+            add(parent, "expand", macro="sample_name")
+        elif "." not in variable(spec):
+            add_field(parent, spec)
+    if offered := [spec for spec in step.options("output") if is_checkbox(spec)]:
+        details = {"multiple": True, "optional": True, "display": "checkboxes", "label": "Files to write"}
+        boxes = add(parent, "param", name="wanted", type="select", **details)
+        for spec in offered:
+            add(boxes, "option", spec.label, value=spec.name, selected=steps.is_usual(spec) or None)
+    section = add(parent, "section", name="advanced", title="Advanced options", expanded=False)
+    for spec in specs:
+        if variable(spec).startswith("advanced."):
+            add_field(section, spec)
+
+
+def branches_of(step: Step, spec: Option) -> tuple[str, ...]:
+    return (*spec.methods, UNSET) if step.method_of(None) in spec.methods else spec.methods
+
+
+def is_checkbox(output: Option) -> bool:
+    return not (output.required or output.methods or output.name in steps.NEEDS)
+
+
+def output_condition(step: Step, spec: Option) -> str | None:
+    """When an output is written, with {path.of.field} where a field's value belongs."""
+    if is_checkbox(spec):
+        return f"'{spec.name}' in str({{wanted}}).split(',')"
+    if spec.name in steps.NEEDS:
+        return next(f"{{{variable(o)}}}" for o in step.options("input") if o.name == steps.NEEDS[spec.name])
+    if spec.methods:
+        recipes = [name or UNSET for name in (None, *RECIPES) if step.method_of(name) in spec.methods]
+        method = "str({algorithm.method})"
+        return f"{method} in {list(spec.methods)} or ({method} == '{UNSET}' and str({{recipe}}) in {recipes})"
+    return None
+
+
+def file_of(output: Option) -> str:
+    """Of the compressed formats, Galaxy has datatypes for tables and VCF only."""
+    name = f"out.{steps.suffix_of(output)}"
+    return name if name.endswith(tuple(OUTPUT_FORMATS)) else name.removesuffix(".gz")
+
+
+def add_outputs(parent: Element, step: Step) -> None:
+    for spec in sorted(step.options("output"), key=lambda spec: spec.name != "output"):
+        file = file_of(spec)
+        datatype = next((kind for end, kind in OUTPUT_FORMATS.items() if file.endswith(end)), "tabular")
+        label = f"${{tool.name}} on ${{on_string}}: {spec.label}"
+        data = add(parent, "data", name=spec.name, format=datatype, from_work_dir=file, label=label)
+        if is_checkbox(spec):
+            add(data, "filter", f"wanted and '{spec.name}' in wanted")
+        elif condition := output_condition(step, spec):
+            python = re.sub(r"\{(\w+)\.(\w+)\}", r"\1['\2']", condition)
+            add(data, "filter", re.sub(r"\{(\w+)\}", r"\1", python))
+        if spec.holds == "figure" and any(o.name == "figure_format" for o in step.options("setting")):
+            add(data, "expand", macro="figure_formats")
+
+
+def setting_lines(step: Step, spec: Option) -> list[str]:
+    value = f"${variable(spec)}"
+    if spec.holds == "genome":
+        return ["@GENOME@"]
+    if spec.name == "sample" and step.name == "count":
+        return ["@SAMPLE_NAME@"]
+    tests = [f"str($algorithm.method) in {list(branches_of(step, spec))}"] if spec.methods else []
+    if spec.type is bool:
+        return when(" and ".join(tests), value)
+    empty = (UNSET,) if spec.choices and not spec.many else ("", "None")
+    tests.append(f"str({value}) not in {list(empty)}")
+    if spec.many:
+        words = f"#for $word in str({value}).split(',')\n{spec.flag}='${{word.strip()}}'\n#end for"
+        return when(" and ".join(tests), words)
+    return when(" and ".join(tests), f"{spec.flag}='{value}'")
+
+
+def when(condition: str | None, words: str) -> list[str]:
+    return [f"#if {condition}", f"    {words}", "#end if"] if condition else [words]
+
+
+def command(step: Step) -> str:
+    specs = sorted(step.options("main", "input"), key=lambda spec: spec.role != "main")
+    datasets = [
+        f"('{'' if spec.role == 'main' else spec.flag + '='}', ${variable(spec)})"
+        for spec in specs
+        if spec.name != "reference"
+    ]
+    lines = [f"#set $files = [{', '.join(datasets)}]"]
+    lines += ["@ADD_REFERENCE@"] * any(spec.name == "reference" for spec in specs)
+    lines += ["@ADD_GENOME@"] * any(spec.holds == "genome" for spec in step.options("setting"))
+    lines += ["@LINK_FILES@", " ".join([f"copystep-{step.stage}", "@FILE_ARGUMENTS@", *step.fixed])]
+    lines += ["@CACHED_REFERENCE@"] * any(spec.name == "reference" for spec in specs)
+    lines += [line for spec in step.options("setting") for line in setting_lines(step, spec)]
+    for spec in step.options("output"):
+        condition = output_condition(step, spec)
+        lines += when(
+            condition and re.sub(r"\{([\w.]+)\}", r"$\1", condition), f"{spec.flag}={file_of(spec)}"
+        )
+    lines += [r'--threads="\${GALAXY_SLOTS:-1}"'] * any(
+        spec.name == "threads" for spec in step.options("resource")
+    )
+    return "\n" + "\n".join(lines) + "\n"
+
+
+def document(root: Element) -> str:
+    indent(root, "    ")
+    return f"<!-- {steps.NOTICE} -->\n{tostring(root, encoding='unicode')}\n"
+
+
+def tool_macros(step: Step) -> str:
+    root = Element("macros")
+    add(root, "token", step.image, name="@IMAGE@")
+    add(root, "token", command(step), name="@COMMAND@")
+    add_inputs(add(root, "xml", name="fields"), step)
+    add_outputs(add(root, "xml", name="results"), step)
+    return document(root)
+
+
+def shared_macros() -> str:
+    root, naming = Element("macros"), steps.image_naming()
+    add(root, "token", __version__, name="@TOOL_VERSION@")
+    add(root, "token", naming["PREFIX"], name="@IMAGE_PREFIX@")
+    add(root, "token", naming["TAG"], name="@IMAGE_TAG@")
+    builds = add(root, "xml", name="builds")
+    for name in steps.BUILD_NAMES:
+        add(builds, "option", name, value=name)
+    branches = add(root, "xml", name="build_branches")
+    for name in steps.BUILD_NAMES:
+        add(branches, "when", value=name)
+    return document(root)
+
+
+def files() -> dict[str, str]:
+    macros = {f"galaxy/generated/{step.name}.xml": tool_macros(step) for step in STEPS}
+    return macros | {"galaxy/generated/release.xml": shared_macros()}

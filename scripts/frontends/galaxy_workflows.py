@@ -1,0 +1,186 @@
+"""Galaxy workflows: the same chain of tools, wired by the names of their tables, for each kind of study."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+from scripts.frontends import steps
+from scripts.frontends.galaxy_forms import is_checkbox, variable
+from scripts.frontends.steps import STEP, Step
+
+from copystep import __version__
+from copystep.core.options import Option
+from copystep.core.recipes import RECIPES
+
+
+@dataclass(frozen=True)
+class Study:
+    """`settings` are by option name, or by STAGE_method. `compare` is empty, "pairs" or "panel"."""
+
+    label: str
+    doc: str
+    settings: dict[str, Any] = field(default_factory=dict)
+    compare: str = ""
+    targets: bool = False
+    asks_assay: bool = False
+
+
+STUDIES = {
+    "single-samples": Study(
+        "single samples", "Calls each sample on its own, with no control.", asks_assay=True
+    ),
+    "tumor-normal": Study(
+        "tumor and normal pairs", "Calls each tumor against its matched normal.", {"assay": "tumor"}, "pairs"
+    ),
+    "joint-cohort": Study(
+        "cohort with shared breakpoints",
+        "Segments the samples together by joint-slm, in bins of 1 kb, then calls each.",
+        {"segment_method": "joint-slm", "bin_size": 1000},
+    ),
+    **{
+        f"recipe-{name}": Study(f"recipe {name}", f"{recipe.summary}.", {"recipe": name})
+        for name, recipe in RECIPES.items()
+    },
+}
+
+
+def tool_version() -> str:
+    suffix = re.findall(r'"@VERSION_SUFFIX@">(\d+)<', (steps.ROOT / "galaxy/macros.xml").read_text())[0]
+    return f"{__version__}+galaxy{suffix}"
+
+
+def put(state: dict[str, Any], path: str, value: Any) -> None:
+    *parents, name = path.split(".")
+    for parent in parents:
+        state = state.setdefault(parent, {})
+    state[name] = value
+
+
+def title_of(step: Step, output: Option) -> str:
+    """Outputs need distinct titles, and a batch has a figure and a report as its samples do."""
+    if step.batch and not output.label.lower().startswith(step.name):
+        return f"{step.name.capitalize()} {output.label.lower()}"
+    return output.label
+
+
+class Workflow:
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.inputs: dict[str, Any] = {}
+        self.steps: dict[str, Any] = {}
+        self.outputs: dict[str, Any] = {}
+        self.shared: dict[str, str] = {}  # option name -> the workflow input that every step takes
+
+    def ask(self, label: str, doc: str, **details: Any) -> str:
+        self.inputs[label] = {**details, "doc": doc}
+        return label
+
+    def ask_samples(self, label: str, doc: str, shape: str = "list") -> str:
+        return self.ask(label, doc, type="collection", collection_type=shape)
+
+    def add(self, label: str, step: Step, tables: dict[str, str], shown: bool = True) -> dict[str, str]:
+        """Add a tool that is fed `tables`, and return them with the tables that it writes."""
+        chosen = self.study.settings
+        method = chosen.get(f"{step.stage}_method") or step.method_of(chosen.get("recipe"))
+        state: dict[str, Any] = {"naming": {"source": "dataset"}} if step.name == "count" else {}
+        links = {}
+        for spec in step.options("main", "input", "setting"):
+            source = (tables | self.shared).get(spec.name)
+            key = f"{step.stage}_method" if spec.name == "method" else spec.name
+            if source and spec.name == "reference":
+                state["reference"], links["reference|fasta"] = {"source": "history"}, source
+            elif source and (not spec.methods or method in spec.methods):
+                links[variable(spec).replace(".", "|")] = source
+            elif key in chosen:
+                put(state, variable(spec), chosen[key])
+        outputs = [
+            spec
+            for spec in step.options("output")
+            if steps.is_usual(spec)
+            and spec.name not in steps.NEEDS
+            and (not spec.methods or method in spec.methods)
+        ]
+        if wanted := [spec.name for spec in outputs if is_checkbox(spec)]:
+            state["wanted"] = wanted
+        titles = {spec.name: title_of(step, spec) for spec in outputs}
+        self.steps[label] = {
+            "doc": steps.STAGES[step.stage].summary,
+            "tool_id": f"copystep_{step.name}",
+            "tool_version": tool_version(),
+            "position": {"left": 320 * (len(self.steps) + 1), "top": 60 * len(self.steps)},
+            "state": state,
+            "in": links,
+            "out": {name: {"rename": title} if shown else {"hide": True} for name, title in titles.items()},
+        }
+        if shown:
+            self.outputs |= {title: {"outputSource": f"{label}/{name}"} for name, title in titles.items()}
+        return tables | {steps.table_of(spec): f"{label}/{spec.name}" for spec in outputs}
+
+    def count(self, label: str, alignments: str, shown: bool = True) -> dict[str, str]:
+        tables = {"alignments": alignments}
+        recipe = RECIPES.get(self.study.settings.get("recipe", ""))
+        if recipe and recipe.recount_at_breakpoints:
+            tables["breakpoints"] = self.add(f"{label}, first pass", STEP["count"], tables, False)[
+                "junctions"
+            ]
+        return self.add(label, STEP["count"], tables, shown)
+
+
+def counted_samples(flow: Workflow) -> dict[str, str]:
+    if flow.study.compare == "pairs":
+        doc = "A list of pairs of BAM or CRAM files: the tumor first (forward), its normal second (reverse)."
+        pairs = flow.ask_samples("Tumor and normal pairs", doc, "list:paired")
+        flow.steps["split pairs"] = {
+            "doc": "Separate the tumors from their normals.",
+            "tool_id": "__UNZIP_COLLECTION__",
+            "tool_version": "1.0.0",
+            "position": {"left": 320, "top": 0},
+            "in": {"input": pairs},
+        }
+        control = flow.count("count normals", "split pairs/reverse", False)["counts"]
+        return flow.count("count", "split pairs/forward") | {"control": control}
+    samples = flow.ask_samples(
+        "Samples", "A list of BAM or CRAM files, or of counts. Each takes its name from the list."
+    )
+    return flow.count("count", samples)
+
+
+def workflow(study: Study) -> dict[str, Any]:
+    flow = Workflow(study)
+    doc = "The FASTA file that the reads were aligned to."
+    flow.shared["reference"] = flow.ask("Reference genome", doc, type="data", format=["fasta", "fasta.gz"])
+    if study.targets:
+        flow.shared["targets"] = flow.ask("Capture targets", "The kit's BED file.", type="data", format="bed")
+    if study.asks_assay:
+        details = {"type": "text", "default": "germline", "restrictOnConnections": True}
+        flow.shared["assay"] = flow.ask("Kind of sample", "What was sequenced.", **details)
+    tables = flow.add("normalize", STEP["normalize"], counted_samples(flow))
+    tables |= {"cohort": tables["ratios"]}
+    for name in ("segment", "call"):
+        tables = flow.add(name, STEP[name], tables)
+    for name in ("plot", "cohort"):
+        flow.add(name, STEP[name], tables)
+    collections_first = sorted(flow.inputs.items(), key=lambda entry: entry[1]["type"] != "collection")
+    return {
+        "class": "GalaxyWorkflow",
+        "label": f"copystep: {study.label}",
+        "doc": study.doc,
+        "license": "MIT",
+        "release": __version__,
+        "creator": [{"class": "Organization", "name": "copystep"}],
+        "inputs": {
+            label: {**details, "position": {"left": 0, "top": 120 * row}}
+            for row, (label, details) in enumerate(collections_first)
+        },
+        "outputs": flow.outputs,
+        "steps": flow.steps,
+    }
+
+
+def files() -> dict[str, str]:
+    return {
+        f"galaxy/workflows/{name}.gxwf.yml": f"# {steps.NOTICE}\n"
+        + yaml.safe_dump(workflow(study), sort_keys=False, default_flow_style=None, width=110)
+        for name, study in STUDIES.items()
+    }

@@ -1,0 +1,161 @@
+"""The pipeline's parameters, and the table that tells it which step takes each of them."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from scripts.frontends import steps
+from scripts.frontends.steps import STEPS, Step
+
+from copystep import __version__
+from copystep.core.options import Option
+from copystep.core.recipes import RECIPES
+
+JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", Path: "string"}
+# Inputs that the workflow fills in from the samplesheet or from other tasks.
+WIRED = {"breakpoints", "cohort", "control"}
+GROUPS = {
+    "pipeline": "Samples and results",
+    "inputs": "Further inputs",
+    "settings": "Settings",
+    "advanced": "Advanced settings",
+    "site": "Where tasks run",
+}
+
+
+def text(description: str, **details: Any) -> dict[str, Any]:
+    return {"type": "string", "description": description, **details}
+
+
+def flag(description: str) -> dict[str, Any]:
+    return {"type": "boolean", "description": description}
+
+
+def extras() -> list[str]:
+    return [spec.flag[2:] for step in STEPS for spec in step.options("output") if not steps.is_usual(spec)]
+
+
+def own_parameters() -> dict[str, dict[str, Any]]:
+    naming = steps.image_naming()
+    return {
+        "pipeline": {
+            "input": text("The samplesheet: a CSV file with one row for each sample.", format="file-path"),
+            "outdir": text("The folder of results.", format="directory-path", default="results"),
+            "also": text(f"Further files to write, separated by commas: {', '.join(extras())}."),
+            "no-plots": flag("Write tables only: no figures, reports or cohort files."),
+            "help": flag("Show the usual parameters."),
+            "help-all": flag("Show the advanced parameters too."),
+        },
+        "site": {
+            "image-prefix": text("A stage's image is PREFIX-STAGE:TAG.", default=naming["PREFIX"]),
+            "image-tag": text("The tag of the images.", default=naming["TAG"]),
+            "queue": text("The Slurm partition, AWS Batch queue or Azure Batch pool."),
+            "cloud-region": text("The AWS region, or the Google Cloud or Azure location."),
+            "cloud-project": text("The Google Cloud project."),
+            "aws-cli": text("The path of the aws program on the AWS Batch machines."),
+            "spot": flag("Use spot machines on Google Batch."),
+        },
+    }
+
+
+def parameter_of(step: Step, spec: Option) -> str | None:
+    """Named as in `copystep run`. None if the workflow, not the user, gives the value."""
+    fed = spec.name in WIRED | step.tables_before() - {"panel"}
+    if spec.role in ("main", "output", "resource") or spec.name == "sample" or (spec.role == "input" and fed):
+        return None
+    return f"{step.stage}-method" if spec.name == "method" else spec.flag[2:]
+
+
+def property_of(spec: Option) -> dict[str, Any]:
+    parts = [f"For {', '.join(spec.methods)}."] * bool(spec.methods) + [f"{spec.label}.", spec.help]
+    parts += ["Separate several with commas."] * spec.many
+    parts += [f"Default: {default}."] if (default := steps.shown_default(spec)) else []
+    details = {
+        "type": "string" if spec.many else JSON_TYPES[spec.type],
+        "description": " ".join(parts),
+        "help_text": " ".join(f"{value}: {meaning}." for value, meaning in (spec.choices or {}).items())
+        or None,
+    }
+    limits = {
+        "format": "file-path" if spec.type is Path else None,
+        "enum": list(spec.choices) if spec.choices else None,
+        "minimum": spec.minimum,
+        "maximum": spec.maximum,
+    }
+    return {
+        key: value for key, value in (details | ({} if spec.many else limits)).items() if value is not None
+    }
+
+
+def schema() -> dict[str, Any]:
+    groups: dict[str, dict[str, Any]] = {name: {} for name in GROUPS} | own_parameters()
+    taken = {name for group in own_parameters().values() for name in group}
+    for step in STEPS:
+        whole = {spec.name: spec for spec in steps.STAGES[step.stage].settings.options()}
+        for spec in step.options("input", "setting"):
+            if (name := parameter_of(step, spec)) in taken:
+                raise ValueError(f"--{name} of {step.stage} is also a parameter of the pipeline itself")
+            if name and not any(name in group for group in groups.values()):
+                group = "advanced" if spec.advanced else f"{spec.role}s"
+                groups[group][name] = property_of(whole[spec.name])
+    definitions = {
+        name: {"title": GROUPS[name], "type": "object", "properties": groups[name]} for name in GROUPS
+    }
+    definitions["pipeline"]["required"] = ["input"]
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "$comment": steps.NOTICE,
+        "title": "copystep",
+        "description": "Find copy number variants from read depth. A parameter that you set overrides the recipe.",
+        "type": "object",
+        "$defs": definitions,
+        "allOf": [{"$ref": f"#/$defs/{name}"} for name in GROUPS],
+    }
+
+
+def route_of(step: Step, spec: Option) -> dict[str, Any]:
+    route = {"name": spec.name, "role": spec.role, "flag": spec.flag, "parameter": parameter_of(step, spec)}
+    route |= {"many": spec.many, "methods": spec.methods}
+    route |= {"choices": step.choices.get(spec.name), "builds": spec.holds == "genome" and steps.BUILD_NAMES}
+    if spec.role == "output":
+        suffix = "heatmap.png" if step.batch and spec.holds == "figure" else steps.suffix_of(spec)
+        route |= {"table": steps.table_of(spec), "suffix": suffix}
+        route |= {"needs": steps.NEEDS.get(spec.name), "extra": not steps.is_usual(spec)}
+    return {key: value for key, value in route.items() if value}
+
+
+def routes() -> dict[str, Any]:
+    return {
+        "$comment": steps.NOTICE,
+        "extras": extras(),
+        "recounting_recipes": [name for name, recipe in RECIPES.items() if recipe.recount_at_breakpoints],
+        "steps": {
+            step.name: {
+                "stage": step.stage,
+                "fixed": step.fixed,
+                "method_by_recipe": {recipe or "": step.method_of(recipe) for recipe in (None, *RECIPES)},
+                "options": [
+                    route_of(step, spec) for spec in step.options("main", "input", "output", "setting")
+                ],
+            }
+            for step in STEPS
+        },
+    }
+
+
+def release_config() -> str:
+    naming = steps.image_naming()
+    return (
+        f"// {steps.NOTICE}\n"
+        f"manifest.version = '{__version__}'\n"
+        f"params.imagePrefix = '{naming['PREFIX']}'\n"
+        f"params.imageTag = '{naming['TAG']}'\n"
+    )
+
+
+def files() -> dict[str, str]:
+    return {
+        "nextflow_schema.json": json.dumps(schema(), indent=2) + "\n",
+        "assets/steps.json": json.dumps(routes(), indent=1) + "\n",
+        "conf/release.config": release_config(),
+    }

@@ -1,0 +1,131 @@
+"""The steps that Galaxy and Nextflow offer, and the tables that pass between them."""
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from copystep.core.builds import BUILDS
+from copystep.core.options import Option
+from copystep.core.recipes import RECIPES
+from copystep.run.settings import EXTRAS
+from copystep.run.stages import STAGES
+
+ROOT = Path(__file__).parents[2]
+NOTICE = "Written by `make generate` from the stages' options. Do not edit."
+BUILD_NAMES = list(BUILDS)
+
+# Outputs that are written unasked, by table, with the end of their file's name. Others are opt-in.
+USUAL_OUTPUTS = {
+    "counts": "counts.tsv.gz",
+    "junctions": "junctions.tsv.gz",
+    "alleles": "alleles.tsv.gz",
+    "ratios": "ratios.tsv.gz",
+    "segments": "segments.tsv",
+    "posteriors": "posteriors.tsv.gz",
+    "calls": "calls.bed",
+    "vcf": "calls.vcf.gz",
+    "seg": "seg",
+    "summary": "summary.json",
+    "figure": "genome.png",
+    "report": "report.html",
+    "quality_table": "quality.tsv",
+    "cohort_seg": "segments.seg",
+    "gene_matrix": "genes.tsv",
+}
+# Outputs that are written exactly when this input is given.
+NEEDS = {"alleles": "snps", "gene_matrix": "genes"}
+EXTENSIONS = {"bed": "bed", "bedgraph": "bedgraph", "figure": "png", "json": "json", "report": "html"}
+
+
+@dataclass(frozen=True)
+class Step:
+    """A stage as one Galaxy tool or Nextflow process: of one sample or, with `batch`, of many at once."""
+
+    name: str
+    stage: str
+    image: str
+    batch: bool = False
+    without: tuple[str, ...] = ()
+    fixed: tuple[str, ...] = ()
+    choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def options(self, *roles: str) -> list[Option]:
+        specs = []
+        for spec in STAGES[self.stage].settings.options():
+            if spec.name in self.without or spec.role not in roles:
+                continue
+            if spec.choices and spec.name in self.choices:
+                spec = dataclasses.replace(
+                    spec, choices={v: spec.choices[v] for v in self.choices[spec.name]}
+                )
+            if not self.batch and (spec.role == "main" or spec.name in self.tables_before()):
+                spec = dataclasses.replace(spec, many=False)
+            specs.append(spec)
+        return specs
+
+    def tables_before(self) -> set[str]:
+        """An input that bears the name of an earlier stage's table is fed that table."""
+        earlier = dict.fromkeys(step.stage for step in STEPS[: STEPS.index(self)] if step.stage != self.stage)
+        specs = [spec for stage in earlier for spec in STAGES[stage].settings.options()]
+        return {table_of(spec) for spec in specs if spec.role == "output"}
+
+    def method_of(self, recipe: str | None) -> str | None:
+        """The method that runs when the user chooses none."""
+        default = next((spec.default for spec in self.options("setting") if spec.name == "method"), None)
+        return RECIPES[recipe].stages.get(self.stage, {}).get("method", default) if recipe else default
+
+
+STEPS = [
+    Step("count", "count", "count"),
+    Step("normalize", "normalize", "normalize"),
+    Step("segment", "segment", "segment"),
+    Step("call", "call", "call"),
+    Step(
+        "plot",
+        "plot",
+        "plot",
+        without=("cohort", "cohort_seg", "gene_matrix", "gene_values", "quality_table", "seg_without_chr"),
+        choices={"view": ("profile", "polar")},
+    ),
+    Step(
+        "cohort",
+        "plot",
+        "plot",
+        batch=True,
+        without=("alleles", "cohort", "junctions", "ratios", "sample"),
+        fixed=("--cohort",),
+        choices={"view": ("heatmap", "frequency")},
+    ),
+]
+STEP = {step.name: step for step in STEPS}
+
+
+def table_of(output: Option) -> str:
+    return output.holds if output.name == "output" else output.name
+
+
+def suffix_of(output: Option) -> str:
+    fallback = f"{output.name}.{EXTENSIONS.get(output.holds, 'tsv')}"
+    return (USUAL_OUTPUTS | EXTRAS).get(table_of(output), fallback)
+
+
+def is_usual(output: Option) -> bool:
+    return output.required or table_of(output) in USUAL_OUTPUTS
+
+
+def shown_default(spec: Option) -> str | None:
+    """A default is shown in words and never filled in, or it would override a recipe."""
+    if spec.required or spec.default in (None, ()) or spec.type is bool:
+        return None
+    return " ".join(map(shown, spec.default)) if spec.many else shown(spec.default)
+
+
+def shown(value: Any) -> str:
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
+
+
+def image_naming() -> dict[str, str]:
+    lines = (ROOT / "containers/images.env").read_text().splitlines()
+    return dict(line.split("=", 1) for line in lines if line and not line.startswith("#"))

@@ -1,0 +1,49 @@
+"""Where the engines and the test data are, and the results that every front end must reproduce."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from helpers import BIN, copystep
+
+ROOT = Path(__file__).parents[2]
+DATA = ROOT / "galaxy/test-data"
+CASE, NORMAL, REFERENCE = DATA / "case.bam", DATA / "normal.bam", DATA / "reference.fa.gz"
+PLANTED = [("chr1", "DEL"), ("chr2", "DUP")]
+AWKWARD_NAME = """it's a "test"; $(x) -1"""
+NAMING = dict(
+    line.split("=") for line in (ROOT / "containers/images.env").read_text().splitlines() if line[0] != "#"
+)
+
+
+def image(stage):
+    return f"{NAMING['PREFIX']}-{stage}:{NAMING['TAG']}"
+
+
+def engine(path):
+    if "COPYSTEP_ENGINES" not in os.environ:
+        pytest.fail("the engines are not set up; run make test-platforms")
+    return Path(os.environ["COPYSTEP_ENGINES"], path)
+
+
+def execute(*words, cwd=None, status=0, **variables):
+    """Run a program, check its status, and return all that it printed."""
+    environment = os.environ | {"PATH": f"{BIN}:{engine('apptainer/bin')}:{os.environ['PATH']}"} | variables
+    result = subprocess.run(
+        list(map(str, words)),
+        cwd=cwd,
+        env=environment,
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
+    assert result.returncode == status, result.stdout[-6000:]
+    return result.stdout
+
+
+def direct(folder, *inputs, **options):
+    """The folder of results that `copystep run` gives."""
+    copystep("run", *inputs, outdir=folder, no_plots=True, **{"reference": REFERENCE} | options)
+    return folder

@@ -1,0 +1,183 @@
+"""The pipeline under the real engine."""
+
+import csv
+import shutil
+from collections import Counter
+
+import pytest
+
+from copystep.core.recipes import RECIPES
+from helpers import header, rows
+from platforms.support import (
+    AWKWARD_NAME,
+    CASE,
+    DATA,
+    NORMAL,
+    PLANTED,
+    ROOT,
+    direct,
+    engine,
+    execute,
+)
+
+pytestmark = [pytest.mark.platform, pytest.mark.xdist_group("containers")]
+# The second variable leaves parameters as text, as later releases do.
+STRICT = {"NXF_SYNTAX_PARSER": "v2", "NXF_DISABLE_PARAMS_TYPE_DETECTION": "true"}
+
+
+def nextflow(folder, *words, **details):
+    return execute(engine("nextflow/nextflow"), *words, cwd=folder, **details)
+
+
+def pipeline(folder, *words, sheet=None, profile="test,podman", **details):
+    if sheet:
+        (folder / "sheet.csv").write_text(sheet, newline="")
+        words += ("--input", "sheet.csv")
+    return nextflow(folder, "run", ROOT, "-ansi-log", "false", "-profile", profile, *words, **details)
+
+
+def trace(folder):
+    with (folder / "results/pipeline_info/trace.tsv").open() as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def tasks(folder, status="COMPLETED"):
+    return Counter(row["name"].split(":")[1].split()[0] for row in trace(folder) if row["status"] == status)
+
+
+def result(folder, sample, ending="calls.bed"):
+    return folder / f"results/samples/{sample}/{sample}.{ending}"
+
+
+def assert_same(folder, sample, expected):
+    for ending in ("segments.tsv", "calls.bed", "calls.vcf.gz", "summary.json"):
+        assert result(folder, sample, ending).read_bytes() == (expected / f"{sample}.{ending}").read_bytes()
+
+
+def test_lint_finds_nothing(tmp_path):
+    said = nextflow(
+        tmp_path, "lint", *(ROOT / name for name in ("main.nf", "nextflow.config", "modules", "conf"))
+    )
+    assert "had no errors" in said and "Warn" not in said
+
+
+def test_the_test_profile_gives_the_calls_of_copystep_run(tmp_path):
+    assert "WARN" not in pipeline(tmp_path)
+    assert_same(tmp_path, "single", direct(tmp_path / "direct", CASE, sample="single"))
+    assert_same(tmp_path, "paired", direct(tmp_path / "direct", CASE, sample="paired", control=NORMAL))
+    assert list(rows(result(tmp_path, "paired"))[["chrom", "type"]].itertuples(index=False)) == PLANTED
+    assert result(tmp_path, "single", "genome.png").read_bytes().startswith(b"\x89PNG")
+    assert "paired" in (tmp_path / "results/cohort/quality.tsv").read_text()
+    assert "call: copystep " in (tmp_path / "results/pipeline_info/versions.yml").read_text()
+
+
+def test_a_spreadsheets_sheet_with_a_shared_control_runs_and_resumes_under_the_strict_parser(tmp_path):
+    (tmp_path / "my reads").mkdir()
+    shutil.copy(CASE, tmp_path / "my reads/a.bam")
+    (tmp_path / "plain.csv").write_text(
+        rows(DATA / "case.counts.tsv.gz")[["chrom", "start", "end", "reads"]].to_csv(index=False)
+    )
+    sheet = "\ufeffBatch 7;;;;\r\nSample;Alignments;Counts;Control;Sex\r\n"
+    sheet += f'007;"my reads/a.bam";;N;F\r\n;;;;\r\nB;;{DATA}/case.counts.tsv.gz;N;\r\nC;;plain.csv;;\r\nN;{NORMAL};;;\r\n'
+    options = ["--no-plots", "--keep-duplicates", "false", "--snps", DATA / "snps.vcf"]
+    said = pipeline(tmp_path, *options, sheet=sheet, status=1, **STRICT)
+    assert "COUNT (C) failed with status 1: copystep count: error: source/plain.csv: it holds counts" in said
+    assert tasks(tmp_path) == {"COUNT": 2, "NORMALIZE": 2, "SEGMENT": 2, "CALL": 2}
+    expected = direct(
+        tmp_path / "direct", CASE, sample="007", control=NORMAL, sex="female", snps=DATA / "snps.vcf"
+    )
+    assert_same(tmp_path, "007", expected)
+    changed = ["-resume", "--min-quality", "0", "--also", "bedgraph,multiqc"]
+    pipeline(
+        tmp_path,
+        *options,
+        *changed,
+        sheet=sheet.replace("C;;plain.csv;;\r\n", "").replace(";F", ";male"),
+        **STRICT,
+    )
+    assert tasks(tmp_path) == {"CALL": 2}
+    assert header(result(tmp_path, "B"))["call.min_quality"] == "0.0"
+    assert header(result(tmp_path, "007"))["call.sex"] == "male"
+    assert result(tmp_path, "B", "copystep_mqc.json").exists()
+
+
+@pytest.mark.parametrize("recipe", [name for name in RECIPES if name != "wisecondorx"])
+def test_a_recipe_gives_the_calls_of_copystep_run(recipe, tmp_path):
+    pipeline(tmp_path, "--recipe", recipe, "--no-plots", sheet=f"sample,alignments\ncase,{CASE}\n")
+    assert_same(tmp_path, "case", direct(tmp_path / "direct", CASE, recipe=recipe))
+
+
+def test_joint_segmentation_waits_for_the_whole_cohort(tmp_path):
+    sheet = f"sample,counts\nnormal,{DATA}/normal.counts.tsv.gz\ncase,{DATA}/case.counts.tsv.gz\n"
+    pipeline(tmp_path, "--segment-method", "joint-slm", "--no-plots", sheet=sheet, profile="test")
+    inputs = [DATA / "normal.counts.tsv.gz", DATA / "case.counts.tsv.gz"]
+    assert_same(tmp_path, "case", direct(tmp_path / "direct", *inputs, segment_method="joint-slm"))
+
+
+def test_a_killed_task_is_retried_with_more_memory(tmp_path):
+    (tmp_path / "site.config").write_text(
+        "process.resourceLimits = [cpus: 1]\n"
+        "process { withName: CALL { ext.args = { task.attempt == 1 ? '; exit 137' : '' } } }\n"
+    )
+    sheet = f"sample,ratios\ncase,{DATA}/case.ratios.tsv.gz\n"
+    pipeline(tmp_path, "-c", "site.config", "--no-plots", sheet=sheet, profile="test")
+    first, second = (int(row["memory"].split()[0]) for row in trace(tmp_path) if "CALL" in row["name"])
+    assert second == 2 * first
+
+
+def test_stubs_make_every_output(tmp_path):
+    pipeline(tmp_path, "-stub", "--figure-format", "svg", profile="test")
+    assert result(tmp_path, "single", "genome.svg").stat().st_size == 0
+    assert (tmp_path / "results/cohort/heatmap.svg").exists()
+
+
+def test_a_bad_sheet_is_refused_by_row_before_any_task(tmp_path):
+    shutil.copy(CASE, tmp_path / "$HOME.bam")
+    faults = {
+        f"{AWKWARD_NAME},{CASE},,,": f"the sample name '{AWKWARD_NAME}' cannot be used",
+        f"GOOD,{CASE},,,": "the sample GOOD is already in row 2",
+        "lost,lost.bam,,,": f"{tmp_path}/lost.bam is not a file",
+        "dollar,$HOME.bam,,,": "the path",
+        f"both,{CASE},{CASE},,": "fill in exactly one",
+        f"orphan,{CASE},,nobody,": "the control 'nobody' must be",
+        f"self,{CASE},,self,": "the control 'self' must be",
+        f"sexed,{CASE},,,other": "sex cannot be 'other'",
+        f"long,{CASE},,,,extra": "'extra' is in a column with no name",
+    }
+    sheet = "\n".join(["sample,alignments,counts,control,sex", f"good,{CASE},,,", *faults])
+    said = pipeline(tmp_path, sheet=sheet, status=1)
+    for row, message in enumerate(faults.values(), 3):
+        assert f"row {row}: {message}" in said
+    assert "row 2:" not in said and "Submitted" not in said
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--bin_size", "500"], "write --bin-size"),
+        (["--purity", "60"], "--purity must be at most 1"),
+        (["--segment-method", "hmm"], "choose one of multiscale"),
+    ],
+)
+def test_a_bad_parameter_is_refused(words, message, tmp_path):
+    assert message in pipeline(tmp_path, *words, status=1)
+
+
+def test_help_lists_the_parameters(tmp_path):
+    said = nextflow(tmp_path, "run", ROOT, "--help")
+    assert "--segment-method multiscale|cbs" in said and "--cbs-alpha" not in said
+
+
+@pytest.mark.parametrize(
+    ("profile", "expected"),
+    [
+        ("slurm,apptainer", ["process.executor = 'slurm'", "apptainer.enabled = true"]),
+        ("awsbatch,docker", ["process.executor = 'awsbatch'", "aws.batch.maxSpotAttempts = 5"]),
+        ("google-batch", ["process.executor = 'google-batch'", "google.batch.maxSpotAttempts = 5"]),
+        ("azurebatch", ["process.executor = 'azurebatch'", "azure.batch.autoPoolMode = true"]),
+    ],
+)
+def test_cluster_and_cloud_profiles_resolve(profile, expected, tmp_path):
+    """Only printed, never run: a cloud executor would look for credentials on the network."""
+    settings = nextflow(tmp_path, "config", ROOT, "-flat", "-profile", profile, **STRICT).splitlines()
+    assert set(expected) <= set(settings)
