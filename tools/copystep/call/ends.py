@@ -11,6 +11,8 @@ from copystep.core.tables import MAX_POSITION
 
 TAIL = 0.025
 FARTHEST = 20_000  # bins
+# An event is judged by its mean alone, which a shift by this share of its length barely changes.
+SLACK = 1 / 8
 
 
 @dataclass(frozen=True)
@@ -60,4 +62,6 @@ def weigh_end(evidence: Evidence, position: int, left: float, right: float, bins
     chance = np.where(near, np.exp(np.minimum(gain, 2)), 0)
     low, high = first + np.searchsorted(np.cumsum(chance), np.array([TAIL, 1 - TAIL]) * chance.sum())
     low, high = profile.start[max(low - 1, first)], profile.end[min(high, last - 1)]
-    return End(first, gain, float(chance.sum()), min(int(low), position), max(int(high), position))
+    return End(
+        first, gain, max(float(chance.sum()), SLACK * bins), min(int(low), position), max(int(high), position)
+    )

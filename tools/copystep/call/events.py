@@ -1,21 +1,25 @@
 """Candidate events, from depth and from junctions, and the odds that each is real."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from copystep.call.ends import weigh_end
 from copystep.call.evidence import Evidence
-from copystep.call.lattice import Lattice, Mixture
+from copystep.call.lattice import Lattice, Measured, Mixture
 from copystep.call.stretches import measure
 from copystep.call.viterbi import best_path
+from copystep.core.tables import MAX_POSITION
 
 EVENT_COST = 3.0  # beyond the price of the search, to stand as its own run of copy number
 WORTH_WEIGHING = 4.0
 PRIOR_EVENTS = 0.15  # per e-fold of length, before the sample has shown any
 LENGTH_KERNEL = 1.3
+PRIOR_STATES = 10  # the number of events that the prior over copy numbers is worth
+CONTIG_BIAS_SD = 0.01
 ARTEFACT_RATE = 0.05  # local biases per true event
+LONGEST_ARTEFACT = 200_000  # beyond it they grow rarer, and what remains of them is measured as waves
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,25 @@ class Model:
     mixture: Mixture
     lattices: dict[int, Lattice]
     shortest_subclonal: float
+    contig_bias: np.ndarray
+
+    def measure(self, stretches: pd.DataFrame) -> Measured:
+        """Ratios without the small bias that each whole contig has."""
+        bias = self.contig_bias[stretches["start"].to_numpy(np.int64) // MAX_POSITION]
+        measured = measure(self.evidence, stretches)
+        return replace(measured, ratio=measured.ratio / bias)
+
+    def with_contig_bias(self, pieces: pd.DataFrame) -> "Model":
+        """Learn those biases from the pieces at or next to the normal copy number."""
+        usual = pieces[(pieces["copies"] - pieces["normal"]).isin([-1, 0, 1]) & (pieces["copies"] > 0)]
+        measured = measure(self.evidence, usual)
+        level = self.mixture.ratio(usual["copies"].to_numpy(), usual["normal"].to_numpy())
+        contig, size = usual["start"].to_numpy() // MAX_POSITION, len(self.contig_bias)
+        weight = np.square(level / measured.sd(level))
+        excess = np.bincount(contig, weight * (measured.ratio / level - 1), size)
+        return replace(
+            self, contig_bias=1 + excess / (np.bincount(contig, weight, size) + CONTIG_BIAS_SD**-2)
+        )
 
     def fit(self, stretches: pd.DataFrame) -> np.ndarray:
         """For stretches of one normal copy number: each state's log likelihood against the normal."""
@@ -31,7 +54,7 @@ class Model:
         start, end = stretches["start"].to_numpy(), stretches["end"].to_numpy()
         length = (profile.place(end) - profile.place(start)) * profile.bin_width
         lattice = self.lattices[stretches["normal"].iloc[0]]
-        return lattice.fit(measure(self.evidence, stretches), length >= self.shortest_subclonal)
+        return lattice.fit(self.measure(stretches), length >= self.shortest_subclonal)
 
     def weigh(self, stretches: pd.DataFrame, per_copy: float | None = None) -> pd.DataFrame:
         """Add the depth's log Bayes factors for a change in `direction` and for an artefact.
@@ -46,7 +69,12 @@ class Model:
             )
             joint = self.fit(group) + prior - np.logaddexp.reduce(prior, axis=1, keepdims=True)
             found["factor"][rows] = np.logaddexp.reduce(joint, axis=1)
-            found["artefact"][rows] = lattice.artefact_fit(measure(self.evidence, group))
+            rarity = np.log(np.maximum((group["end"] - group["start"]) / LONGEST_ARTEFACT, 1))
+            found["artefact"][rows] = lattice.artefact_fit(self.measure(group)) - 2 * rarity
+            if "state_copies" in group:
+                # A sample tends to repeat its own copy numbers, so the others' states inform each one's.
+                own = group["state_copies"].to_numpy()[:, None] == lattice.copies
+                joint += np.log1p((own.sum(axis=0) - own) / (PRIOR_STATES * np.exp(lattice.log_prior)))
             if per_copy:
                 joint += support_fit(group["fragments"].to_numpy(), per_copy * abs(lattice.change))
             found["state_copies"][rows] = lattice.copies[joint.argmax(axis=1)]

@@ -15,6 +15,7 @@ FILTERS = {
     "LowQuality": "The chance that the call is false is above the limit",
     "LowMappability": "Most of the region is masked or lies in repeats",
     "SingleBin": "One bin alone, with no junction or control to show that it is not an artefact",
+    "Short": "Under 700 bp with no junction, as dips and spikes of depth often are",
     "PossibleGap": "No reads at all, which with no reference may be a gap in the assembly",
 }
 

@@ -5,24 +5,25 @@ import pandas as pd
 
 from copystep.core.tables import Table, genome_positions
 
-SHORTEST_GAP = 9_000  # human builds pad their gaps with 10 kb of N or more
-LONGEST_DELETION = 1_000_000
+# The shortest empty run that is doubted, allowing for the bins at its ends that are not empty.
+HUMAN_GAP = 9_000  # human builds have hundreds of gaps from 10 kb up
+PLACEHOLDER_GAP = 48_000  # assemblies mark a gap of unknown size with 50 kb of N
+PLAIN_TABLE_GAP = 1_000_000  # a bare table of an unknown genome may well have no gaps
 JUNCTION_REACH = 2_000
+EMPTY = 0.1  # some tools leave a trace of depth even in gaps
 
 
 def possible_gaps(ratios: Table, bins: pd.DataFrame, junctions: pd.DataFrame | None) -> np.ndarray:
     """Rows (first, after) of the runs of empty bins that nothing shows to be deletions."""
     if ratios.notes.get("normalize.gaps_known") != "false":
         return np.empty((0, 2), int)
-    empty = bins["ratio"].to_numpy() == 0
+    empty = bins["ratio"].to_numpy() < EMPTY
     new_contig = np.diff(bins["chrom"].cat.codes.to_numpy(), prepend=-1, append=-1) != 0
     first = np.flatnonzero(empty & (new_contig[:-1] | ~np.roll(empty, 1)))
     after = np.flatnonzero(empty & (new_contig[1:] | ~np.roll(empty, -1))) + 1
     start, end = genome_positions(bins, "start")[first], genome_positions(bins, "end")[after - 1]
-    # A bare table of an unknown genome may well have no gaps, so only the plainest are doubted there.
-    has_gaps = ratios.genome.build is not None or "mapq" in ratios.frame
-    doubted = end - start >= (SHORTEST_GAP if has_gaps else LONGEST_DELETION)
-    doubted |= (new_contig[first] | new_contig[after]) & (end - start >= SHORTEST_GAP)
+    shortest = HUMAN_GAP if ratios.genome.build else PLACEHOLDER_GAP if "mapq" in bins else PLAIN_TABLE_GAP
+    doubted = end - start >= np.where(new_contig[first] | new_contig[after], HUMAN_GAP, shortest)
     if junctions is not None:
         deletions = junctions[(junctions["type"] == "DEL") & (junctions["fragments"] >= 2)]
         left, right = genome_positions(deletions, "position"), genome_positions(deletions, "mate_position")

@@ -7,11 +7,12 @@ from copystep.call.events import Model, chance, log_odds, overlaps_any
 from copystep.core.tables import genome_positions
 
 SHORTEST = 500
-# Junctions are classed by support: 1, 2, 3-4 and 5 or more fragments. How many in each class mark a
+# Junctions are classed by span and by support: 1, 2, 3-4 and 5 or more fragments. How many in each class mark a
 # real change is learned from the sample, starting from these imagined real and false ones.
 SUPPORT_CLASSES = np.array([2, 3, 5])
-PRIOR_REAL = np.array([0.2, 1.0, 1.0, 1.0])
-PRIOR_FALSE = np.array([20.0, 1.0, 0.5, 0.5])
+PRIOR_REAL = np.array([0.2, 1.5, 2.0, 2.0])
+PRIOR_FALSE = np.array([20.0, 0.7, 0.5, 0.5])
+SPAN_CLASSES = np.array([300_000, 5_000_000])  # chimeras and insertions favor the long ones
 
 
 def proposals(model: Model) -> pd.DataFrame:
@@ -38,13 +39,24 @@ def match(events: pd.DataFrame, spans: pd.DataFrame) -> np.ndarray:
     first, after, direction = (spans[name].to_numpy() for name in ("first", "after", "direction"))
     log_prior = np.log(PRIOR_REAL / PRIOR_FALSE)[spans["support"]] + 1e-3 * spans["fragments"].to_numpy()
     start, end = spans["start"].to_numpy(), spans["end"].to_numpy()
+    # A junction that reaches well into a neighbouring event would borrow that event's depth.
+    sure, quarter = events["odds"] > 0, (events["end"] - events["start"]) // 4
+    lowest = (events["end"] - quarter).where(sure, 0).cummax().shift(fill_value=0).to_numpy()
+    highest = (
+        (events["start"] + quarter)
+        .where(sure, 2**62)[::-1]
+        .cummin()[::-1]
+        .shift(-1, fill_value=2**62)
+        .to_numpy()
+    )
     matched = np.full(len(events), -1)
     for i, event in enumerate(events.itertuples()):
         length = event.end - event.start
-        near = np.arange(*np.searchsorted(start, [event.start - 2 * length, event.end]))
+        near = np.arange(*np.searchsorted(start, [max(event.start - 2 * length, lowest[i]), event.end]))
+        near = near[end[near] < highest[i]]
         shared = np.minimum(end[near], event.end) - np.maximum(start[near], event.start)
         near = near[
-            (direction[near] == event.direction) & (4 * shared >= np.maximum(end - start, length)[near])
+            (direction[near] == event.direction) & (4 * shared >= np.maximum(end[near] - start[near], length))
         ]
         if len(near):
             score = (
@@ -57,12 +69,13 @@ def match(events: pd.DataFrame, spans: pd.DataFrame) -> np.ndarray:
 
 def support_priors(spans: pd.DataFrame) -> np.ndarray:
     """Each junction's log prior odds, from how often depth bears out the others of its class."""
-    support, real = spans["support"].to_numpy(), np.zeros(len(spans))
+    support = spans["support"].to_numpy()
+    group = 4 * support + np.searchsorted(SPAN_CLASSES, spans["end"] - spans["start"])
     log_prior = np.log(PRIOR_REAL / PRIOR_FALSE)[support]
     for _ in range(20):
         real = chance(log_odds(log_prior, log_prior, spans))
-        others_real = np.bincount(support, real, 4)[support] - real
-        others_false = np.bincount(support, 1 - real, 4)[support] - (1 - real)
+        others_real = np.bincount(group, real, 16)[group] - real
+        others_false = np.bincount(group, 1 - real, 16)[group] - (1 - real)
         log_prior = np.log((others_real + PRIOR_REAL[support]) / (others_false + PRIOR_FALSE[support]))
     return log_prior
 

@@ -8,12 +8,13 @@ from copystep.core.profile import half_deviance
 
 STRAY_READS = 0.015  # the ratio left where no copy is
 EXACT_UP_TO = 8  # higher copy numbers are modelled a fifth apart
-# Real noise has long tails: at times the part beyond counting noise has 4 or 16 times its variance.
-TAIL_SCALES = np.array([1.0, 4.0, 16.0])
-TAIL_WEIGHTS = np.array([0.9, 0.09, 0.01])
+# Real noise has long tails: at times the part beyond counting noise has 3 or 10 times its variance.
+# The longest tail comes from odd bins, so its weight is for one bin and falls with their number.
+TAIL_SCALES = (1.0, 3.0, 10.0)
+TAIL_WEIGHTS = (0.98, 0.02, 1e-3)
 # Standard deviations, in copies, by which a true level may miss its whole number.
 NORMAL_MISFIT, CHANGED_MISFIT, SUBCLONAL_MISFIT, ARTEFACT_MISFIT = 0.04, 0.1, 0.2, 0.3
-SUBCLONAL_PRIOR = 0.1
+SUBCLONAL_PRIOR = 0.05
 GERMLINE_PRIOR = 0.02
 
 
@@ -44,9 +45,7 @@ class Measured:
     ratio: np.ndarray
     counting: np.ndarray
     systematic: np.ndarray
-
-    def __getitem__(self, rows: slice | np.ndarray) -> "Measured":
-        return Measured(self.ratio[rows], self.counting[rows], self.systematic[rows])
+    bins: np.ndarray
 
     def sd(self, level: np.ndarray | float) -> np.ndarray:
         return np.sqrt(level * self.counting + level**2 * self.systematic)
@@ -58,7 +57,8 @@ class Measured:
         # Waves scale with the level, but a deep loss is no surer for that than its surroundings are.
         wavy = self.systematic[:, None] * np.maximum(level, 0.5)
         total = np.full(deviance.shape, -np.inf)
-        for scale, weight in zip(TAIL_SCALES, TAIL_WEIGHTS, strict=True):
+        weights = (*TAIL_WEIGHTS[:2], TAIL_WEIGHTS[2] / np.maximum(self.bins[:, None], 1))
+        for scale, weight in zip(TAIL_SCALES, weights, strict=True):
             variance = steady + scale * wavy
             total = np.logaddexp(total, np.log(weight) - 0.5 * np.log(variance) - deviance / variance)
         return total

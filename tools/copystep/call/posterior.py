@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from copystep.call.alleles import allele_runs, minor_copies
+from copystep.call.bridging import bridged
 from copystep.call.events import Model, assign_states, depth_events, log_odds
 from copystep.call.evidence import Evidence, Findings
 from copystep.call.junction_events import with_junctions
@@ -32,7 +33,11 @@ def call(evidence: Evidence, settings: CallSettings) -> Findings:
     is_tumor = summary.get("purity") is not None
     highest = float(measure(evidence, pieces).ratio.max())
     lattices = {normal: Lattice(mixture, normal, highest) for normal in pieces["normal"].unique()}
-    model = Model(evidence, mixture, lattices, SHORTEST_SUBCLONAL["tumor" if is_tumor else "germline"])
+    shortest_subclonal = SHORTEST_SUBCLONAL["tumor" if is_tumor else "germline"]
+    model = Model(
+        evidence, mixture, lattices, shortest_subclonal, np.ones(len(evidence.ratios.genome.lengths))
+    )
+    model = model.with_contig_bias(assign_states(model, pieces))
 
     pieces = with_minor_copies(assign_states(model, pieces), curves, mixture)
     # In a tumor, a gain of one haplotype and a gain of both are different events.
@@ -43,10 +48,9 @@ def call(evidence: Evidence, settings: CallSettings) -> Findings:
     if evidence.junctions is not None:
         events = with_junctions(model, events).fillna({"fragments": 0, "split_reads": 0, "pairs": 0})
     events = with_copy_numbers(model, events[events["odds"] > LOWEST_LISTED_ODDS].reset_index(drop=True))
+    events = with_minor_copies(events.assign(copies=events["state_copies"]), balance.over(events), mixture)
+    events = with_copy_numbers(model, bridged(events, evidence.profile))
     if evidence.alleles is not None:
-        events = with_minor_copies(
-            events.assign(copies=events["state_copies"]), balance.over(events), mixture
-        )
         events = pd.concat([events, neutral_loh(pieces)], ignore_index=True)
     return Findings(as_calls(model, events, settings.min_quality), summary)
 
@@ -100,7 +104,7 @@ def with_copy_numbers(model: Model, events: pd.DataFrame) -> pd.DataFrame:
         per_copy = mean * (1 - np.exp(-1.5 * mean))  # junctions with no fragments go unseen
     events = model.weigh(events, per_copy)
     state, normal = events["state_copies"].to_numpy(), events["normal"].to_numpy()
-    ratio, direction = measure(model.evidence, events).ratio, events["direction"].to_numpy()
+    ratio, direction = model.measure(events).ratio, events["direction"].to_numpy()
     measured = model.mixture.copies(ratio, normal)
     subclonal = (state % 1 == 0.5) & (state > 0)
     copies = np.where(subclonal, state + direction / 2, np.where(state > 7, np.round(measured), state))

@@ -11,6 +11,7 @@ from copystep.core.tables import MAX_POSITION, chrom_column
 
 HIGHEST_QUALITY = 99
 LEAST_MEASURED = 0.3
+SHORTEST_BY_DEPTH = 700  # depth has dips and spikes as long as a fragment or two
 INTERVALS = ("start_low", "start_high", "end_low", "end_high")
 
 
@@ -31,13 +32,35 @@ def as_calls(model: Model, events: pd.DataFrame, min_quality: float) -> pd.DataF
     quality = np.minimum(quality, HIGHEST_QUALITY).round(1)
     # Judged against the bases in bins, which on an exome are only the targets.
     mostly_masked = integrate(calls, evidence.bins) < LEAST_MEASURED * integrate(calls, evidence.ratios.frame)
+    is_short = (calls["end"] - calls["start"] < SHORTEST_BY_DEPTH) & ~(events["fragments"] > 0)
+    # A target has no neighbours to blur into, so a short one stands on its own.
+    is_short &= (
+        (evidence.profile.start[1:] == evidence.profile.end[:-1]).mean() > 0.5 if len(events) else False
+    )
     calls = calls.assign(
         type=np.array(["DEL", "LOH", "DUP"])[events["direction"].to_numpy(int) + 1],
         log2=np.log2(np.maximum(measured.ratio, LOWEST_RATIO)),
         quality=quality,
-        filter=np.select([quality < min_quality, mostly_masked], ["LowQuality", "LowMappability"], "PASS"),
+        filter=np.select(
+            [quality < min_quality, mostly_masked, is_lone_bin(model, events), is_short],
+            ["LowQuality", "LowMappability", "SingleBin", "Short"],
+            "PASS",
+        ),
         normal_copy_number=normal,
         minor_copy_number=events.get("minor", np.nan),
         z=((measured.ratio - level) / measured.sd(level)).round(2),
     )
     return calls.join(events.filter(["copy_number", "cell_fraction", "split_reads", "pairs", "origin"]))
+
+
+def is_lone_bin(model: Model, events: pd.DataFrame) -> np.ndarray:
+    """One odd bin is most often a flaw of the reference, which only a control or a junction rules out.
+
+    Mapping quality rules it out for a loss.
+    """
+    ratios, profile = model.evidence.ratios, model.evidence.profile
+    if ratios.notes.get("normalize.against", "itself") != "itself":
+        return np.zeros(len(events), bool)
+    bins = profile.place(events["end"].to_numpy(np.int64)) - profile.place(events["start"].to_numpy(np.int64))
+    cleared = (events["fragments"] > 0) | ((events["direction"] < 0) & ("mapq" in ratios.frame))
+    return (bins <= 1) & ~cleared.to_numpy()

@@ -16,6 +16,7 @@ FULL_VOTE = 1 / 300  # of the genome; shorter pieces are more often inherited or
 LEVEL_SD, CHANGE_MISFIT = 0.01, 0.05
 SUBCLONAL, OUTLIER = 0.1, 0.005
 PLOIDY_COST = 2.5  # per copy away from two, since adding a copy everywhere fits the depth as well
+FAINT_PURITY = 0.2  # below it, levels blur together and say ever less about ploidy
 NULLISOMY_LENGTH = 8e6  # a cell cannot lose every copy of much
 # Purity is reported only if changes this sure and this large cover this much of the genome.
 SURE_Z, SMALLEST_CHANGE, CHANGED_SHARE = 5.0, 0.025, 0.03
@@ -43,7 +44,7 @@ def fit_tumor(
     variance += (CHANGE_MISFIT * (measured.ratio - common)) ** 2
     pieces = np.column_stack([measured.ratio, np.sqrt(variance), vote, length / NULLISOMY_LENGTH])[rows]
     landscape = score_lattices(pieces, np.exp(curves[rows]), mean, common, purities, ploidies)
-    landscape -= PLOIDY_COST * abs(ploidies[:, None] - 2)
+    landscape -= PLOIDY_COST * abs(ploidies[:, None] - 2) * np.maximum(FAINT_PURITY / purities, 1)
     landscape -= landscape.max()
     fits = ranked_fits(landscape, purities, ploidies)
     best = fits[0]

@@ -8,6 +8,7 @@ from copystep.call.lattice import Measured
 from copystep.core.profile import wave_variance
 from copystep.core.tables import MAX_POSITION, genome_positions
 
+USUAL_REPEATS = 0.06
 UNKNOWN_DISPERSION = 1.5  # assumed where ratios do not come from fragment counts
 
 
@@ -18,7 +19,11 @@ def measure(evidence: Evidence, stretches: pd.DataFrame) -> Measured:
     ratio, information = profile.measure(first, after, stretches["around"].to_numpy())
     dispersion = max(float(evidence.ratios.notes.get("normalize.dispersion", UNKNOWN_DISPERSION)), 1)
     excess = (1 - 1 / dispersion) / information
-    return Measured(ratio, 1 / information - excess, excess + wave_variance(evidence.waves, after - first))
+    systematic = excess + wave_variance(evidence.waves, after - first)
+    if evidence.ratios.notes.get("normalize.against", "itself") == "itself":
+        # Repeats bias a whole stretch one way, so that error does not average out.
+        systematic += np.maximum(profile.repetitiveness(first, after) - USUAL_REPEATS, 0) ** 2
+    return Measured(ratio, 1 / information - excess, systematic, after - first)
 
 
 def pieces_of(evidence: Evidence, cuts: np.ndarray) -> pd.DataFrame:

@@ -59,7 +59,12 @@ def read_counts(
     path: Path, *, sample: str | None = None, genome: str | None = None, data: bytes | None = None
 ) -> Table:
     """Counts have `reads`, `depth` or both."""
-    table = read_table(path, ["counts"], COUNT_COLUMNS, only=COUNT_COLUMNS, genome=genome, data=data)
+    columns = (*COUNT_COLUMNS, "bases")
+    table = read_table(path, ["counts"], columns, only=columns, genome=genome, data=data)
+    if "bases" in table.frame:  # QDNAseq's percentage of bases that are not N
+        known = table.frame.pop("bases")
+        if "n_fraction" not in table.frame and known.max() == 100:
+            table.frame["n_fraction"] = 1 - known / 100
     return as_counts(table, sample)
 
 

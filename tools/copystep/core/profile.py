@@ -1,5 +1,7 @@
 """A sample's unmasked bins as effective counts: numbers whose variance equals their mean."""
 
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 
@@ -22,6 +24,7 @@ class Profile:
         self.expected_before = np.concatenate([[0], np.cumsum(self.expected)])
         self.observed_before = np.concatenate([[0], np.cumsum(self.observed)])
         self.size = len(bins)
+        self.bins = bins
         self.bin_width = float(np.median(self.end - self.start))
         changes = np.flatnonzero(np.diff(bins["chrom"].cat.codes.to_numpy())) + 1
         self.contig_edges = np.concatenate([[0], changes, [self.size]])
@@ -56,6 +59,20 @@ class Profile:
         information = np.maximum(information, 1e-9)
         return np.maximum(around + excess / information, 0), information
 
+    @cached_property
+    def repeats_before(self) -> np.ndarray:
+        shortfall = np.zeros(self.size)
+        for name in ("mappability", "mapq"):
+            if name in self.bins and (typical := self.bins[name].median()) > 0:
+                shortfall = np.fmax(shortfall, 1 - self.bins[name].to_numpy() / typical)
+        return np.concatenate([[0], np.cumsum(shortfall)])
+
+    def repetitiveness(self, first: np.ndarray, after: np.ndarray) -> np.ndarray:
+        """The mean share by which mappability or mapping quality falls short of a typical bin's."""
+        low = np.minimum(first.astype(np.int64), self.size - 1)
+        high = np.maximum(np.ceil(after).astype(np.int64), low + 1)
+        return (self.repeats_before[high] - self.repeats_before[low]) / (high - low)
+
     def waves(self, edges: np.ndarray | None = None) -> np.ndarray:
         """Variance, beyond counting noise, of the mean ratio of 1, 2, 4 ... bins.
 
@@ -71,7 +88,10 @@ class Profile:
         expected = expected * level
         by_width: list[float] = []
         fewest = min(FEWEST_UNSEGMENTED_WINDOWS, self.size // 2) if edges is None else 0
-        while len(observed) >= max(fewest, FEWEST_WINDOWS) and 2 ** len(by_width) * self.bin_width <= WIDEST_WAVE:
+        while (
+            len(observed) >= max(fewest, FEWEST_WINDOWS)
+            and 2 ** len(by_width) * self.bin_width <= WIDEST_WAVE
+        ):
             excess = dispersion(neighbour_scores(observed, expected)) - 1
             by_width.append(max(excess, 0) / (2 * float(np.median(expected[:: 1 + len(expected) // 10_000]))))
             observed, expected = window_sums(observed, 2), window_sums(expected, 2)
