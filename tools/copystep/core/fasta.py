@@ -174,12 +174,26 @@ def stream_bases(path: Path, genome: Genome, wanted: Wanted) -> Found:
     return lengths, found
 
 
+def read_index(path: Path) -> dict[str, tuple[int, ...]]:
+    rows = [line.split("\t") for line in Path(f"{path}.fai").read_text().splitlines()]
+    return {name: (int(length), *map(int, numbers)) for name, length, *numbers in rows}
+
+
+def check_early(path: Path, genome: Genome, owner: Path) -> None:
+    """Refuse a wrong reference before long work, if its index gives it away and the file itself agrees."""
+    try:
+        genome.check_matches(Genome({name: row[0] for name, row in read_index(path).items()}), path, owner)
+    except DataError:
+        genome.check_matches(Genome(stream_bases(path, genome, {})[0]), path, owner)
+    except (OSError, ValueError):
+        pass
+
+
 def seek_bases(path: Path, genome: Genome, wanted: Wanted) -> Found | None:
     """None unless a .fai lies beside the file and agrees with it about where the wanted contigs lie."""
     try:
-        rows = [line.split("\t") for line in Path(f"{path}.fai").read_text().splitlines()]
-        index = {name: tuple(map(int, numbers)) for name, *numbers in rows}
-        found = {}
+        index = read_index(path)
+        found: dict[int, bytes] = {}
         with path.open("rb") as file:
 
             def read(offset: int, size: int) -> bytes:
@@ -203,4 +217,4 @@ def seek_bases(path: Path, genome: Genome, wanted: Wanted) -> Found | None:
                 }
     except (OSError, ValueError, ZeroDivisionError):
         return None
-    return {name: numbers[0] for name, numbers in index.items()}, found
+    return ({name: numbers[0] for name, numbers in index.items()}, found) if found or not wanted else None

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from copystep.core.errors import DataError
+from copystep.core.fasta import check_early
 from copystep.core.genome import Genome, load_genome
 from copystep.core.inflate import inflated_chunks, is_bgzf
 from copystep.core.inputs import sample_name
@@ -76,6 +77,8 @@ def count_alignments(source: Source, settings: CountSettings) -> dict[str, Table
         genome = reader.genome
         if settings.genome:
             genome.check_matches(load_genome(settings.genome), f"--genome {settings.genome}", path)
+        if settings.reference:
+            check_early(settings.reference, genome, path)
         sample, read_groups = choose_sample(reader, settings.sample)
         regions, excluded = read_limits(settings, genome)
         alleles = AlleleCounter(settings.snps, genome, path) if settings.snps else None

@@ -52,7 +52,7 @@ def count_alleles(
                 usable = ALIGNED >> kind & 1 and sites[site] >= fresh[index]
                 if usable and uint8_at(data, record.tags - record.bases + at) >= MIN_BASE_QUALITY:
                     base = uint8_at(data, record.sequence + at // 2) >> (0 if at % 2 else 4) & 15
-                    is_ref = base in (codes[site, REF], SAME_AS_REFERENCE)
+                    is_ref = base in (np.int64(codes[site, REF]), SAME_AS_REFERENCE)
                     reads[site, REF if is_ref else ALT if base == codes[site, ALT] else OTHER] += 1
                 site += 1
             place = end

@@ -9,6 +9,7 @@ from copystep.count.evidence import FIRST_MATE, LATER_MATE, MIN_SPAN, SPLIT
 SLACK = 20  # how far an alignment may run past a junction by chance
 LEFT_RIGHT, RIGHT_LEFT = 1, 2
 SPLITTING_ROUNDS = 2
+LABEL_SHIFT = 34  # a label and a rank or hash are packed into one integer, which sorts fast
 
 
 class Library(NamedTuple):
@@ -42,28 +43,38 @@ def informative(rows: np.ndarray, library: Library | None) -> np.ndarray:
     return (rows["source"] == SPLIT) | (rows["sides"] != LEFT_RIGHT) | (length > library.longest)
 
 
+def ranked_ranges(low: np.ndarray, width: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Ranges as ranks among their starts: they overlap as before, and leave bits free for a label."""
+    order = np.argsort(low)
+    low = low[order]
+    first, last = np.empty((2, len(low)), np.int32)
+    first[order] = np.arange(len(low))
+    last[order] = np.searchsorted(low, low + width[order], "right") - 1
+    return first, last
+
+
 def label_clusters(rows: np.ndarray, library: Library) -> np.ndarray:
     """Rows share a label if they have the same sides and, at both ends, a chain of overlapping ranges."""
     reach = np.where(rows["source"] == SPLIT, 0, np.maximum(library.longest - 2 * rows["aligned"], 0))
+    ranges = [
+        ranked_ranges(rows[end] - SLACK - reach * (direction < 0), reach + 2 * SLACK)
+        for end, direction in zip(("first", "second"), directions(rows["sides"]), strict=True)
+    ]
     labels = rows["sides"].astype(np.int64)
-    for end, direction in [
-        *zip(("first", "second"), directions(rows["sides"]), strict=True)
-    ] * SPLITTING_ROUNDS:
-        low = rows[end] - SLACK - reach * (direction < 0)
-        by_low = np.lexsort((low, labels))
-        high = low + reach + 2 * SLACK
-        # With both sorted, a range starts a group exactly when it begins after all earlier ones have ended.
-        opens = np.diff(labels[by_low], prepend=-1) > 0
-        opens[1:] |= low[by_low][1:] > high[np.lexsort((high, labels))][:-1]
-        labels[by_low] = np.cumsum(opens) - 1
+    for first, last in ranges * SPLITTING_ROUNDS:
+        labels <<= LABEL_SHIFT
+        order = np.argsort(labels + first)
+        reached = np.maximum.accumulate((labels + last)[order])
+        opens = np.zeros(len(rows), bool)
+        opens[1:] = (labels + first)[order][1:] > reached[:-1]
+        labels[order] = np.cumsum(opens)
     return labels
 
 
-def distinct(labels: np.ndarray, values: np.ndarray, clusters: int) -> np.ndarray:
-    """How many different values each cluster has."""
-    order = np.lexsort((values, labels))
-    new = (np.diff(labels[order], prepend=-1) != 0) | (np.diff(values[order], prepend=-1) != 0)
-    return np.bincount(labels[order][new], minlength=clusters)
+def distinct(labels: np.ndarray, names: np.ndarray, clusters: int) -> np.ndarray:
+    """How many different hashed names each cluster has."""
+    keys = np.sort(labels << LABEL_SHIFT | names & (1 << LABEL_SHIFT) - 1)
+    return np.bincount(keys[starts_of(keys)] >> LABEL_SHIFT, minlength=clusters)
 
 
 def join_mates(rows: np.ndarray) -> np.ndarray:

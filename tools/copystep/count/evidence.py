@@ -137,7 +137,7 @@ def record_evidence(
 ) -> int:
     """Write a record's rows, and return how many, or BROKEN."""
     filled = left = aligned = right = 0
-    place, reverse, mapq = record.start, record.flag & REVERSE != 0, np.int64(record.mapq)
+    place, reverse, mapq = record.start, record.flag & REVERSE != 0, record.mapq
     for operation in range(record.operations):
         word = uint32_at(data, record.cigar + 4 * operation)
         kind, length = word & 15, word >> 4
@@ -205,7 +205,7 @@ def gather_evidence(
         if flag & (PAIRED | MATE_UNMAPPED | SUPPLEMENTARY) == PAIRED and record.mate >= 0:
             distance, strands = abs(record.mate - record.start), flag & (REVERSE | MATE_REVERSE)
             leading = (strands == MATE_REVERSE) & (record.mate >= record.start)
-            length = min(abs(np.int64(record.template)), MAX_FRAGMENT)
+            length = min(abs(record.template), MAX_FRAGMENT)
             fragment_lengths[np.uint64(length)] += leading
             discordant = not flag & PROPER_PAIR and distance >= MIN_SPAN // 2
         if (discordant or record.gapped_or_clipped) and record.end <= record.limit:

@@ -1,5 +1,7 @@
 """Tells inputs apart by their content. Imports nothing heavy."""
 
+import gzip
+import io
 import re
 import zlib
 from pathlib import Path
@@ -7,6 +9,7 @@ from pathlib import Path
 from copystep.core.inputs import GZIP_MAGIC
 
 SNIFFED_BYTES = 1 << 17
+FIRST_FIELDS_BYTES = 512
 ALIGNMENT_FORMATS = ("bam", "cram", "sam")
 SAM_START = re.compile(rb"@(HD|SQ|RG|PG|CO)\t|[!-?A-~]+\t\d+\t\S+\t\d+\t\d+\t(\*|(\d+[MIDNSHP=X])+)\t")
 
@@ -15,8 +18,8 @@ def format_of(start: bytes) -> str:
     """`bam`, `cram`, `sam`, `npz` or `text`, from a file's first bytes."""
     if start.startswith(GZIP_MAGIC):
         try:
-            start = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(start, 1024)
-        except zlib.error:
+            start = gzip.GzipFile(fileobj=io.BytesIO(start)).read(FIRST_FIELDS_BYTES)
+        except (OSError, EOFError, zlib.error):
             return "text"  # whose reader names the damage
     magics = {b"BAM\1": "bam", b"CRAM": "cram", b"PK\3\4": "npz"}
     return magics.get(start[:4], "sam" if SAM_START.match(start) else "text")

@@ -22,6 +22,7 @@ from pysam import libchtslib
 from copystep.core.errors import DataError
 from copystep.core.jit import kernel
 from copystep.core.native import address_of, call_c
+from copystep.count.cram import checked_pieces
 from copystep.count.cram_reference import stand_in_reference, true_reference
 from copystep.count.source import Source
 
@@ -46,7 +47,7 @@ for function, result, arguments in (
     (HTS.bam_init1, c_void_p, []),
     (HTS.bam_destroy1, None, [c_void_p]),
 ):
-    function.restype, function.argtypes = result, arguments
+    function.restype, function.argtypes = result, arguments  # type: ignore[assignment]
 
 
 class Conversion(NamedTuple):
@@ -118,15 +119,15 @@ def wide_pipe() -> tuple[int, int]:
     return ends
 
 
-def exchange(source: Source, feed_end: int, drain_end: int) -> Iterator[np.ndarray]:
-    """Write the source to one pipe while reading the other, until that closes. Closes both."""
+def exchange(pieces: Iterator[memoryview], feed_end: int, drain_end: int) -> Iterator[np.ndarray]:
+    """Write the pieces to one pipe while reading the other, until that closes. Closes both."""
     os.set_blocking(feed_end, False)
     with open(feed_end, "wb", 0) as feed, open(drain_end, "rb", 0) as drain:
-        incoming, unsent = memoryview(bytearray(PIPE_BYTES)), memoryview(b"")
+        unsent = nothing = memoryview(b"")
         content, filled = np.empty(PIPE_BYTES, np.uint8), 0
         while True:
             readable, writable, _ = select.select([drain], [] if feed.closed else [feed], [])
-            if writable and not (unsent := unsent or incoming[: source.readinto(incoming)]):
+            if writable and not (unsent := unsent or next(filter(len, pieces), nothing)):
                 feed.close()
             elif writable:
                 try:
@@ -153,7 +154,9 @@ def converted_chunks(source: Source, threads: int, reference: Path | None) -> It
         succeeded = pool.submit(
             convert, Conversion(source.path, source.format, threads, reference), incoming, outgoing
         )
-        yield from exchange(source, feed, drain)
+        yield from exchange(
+            checked_pieces(source) if source.format == "cram" else source.pieces(), feed, drain
+        )
         if not succeeded.result():
             cause = f"it is not valid {source.format.upper()}" + ", or --reference is not its own" * bool(
                 reference

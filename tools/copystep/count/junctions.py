@@ -23,7 +23,7 @@ from copystep.count.evidence import EVIDENCE, MAX_FRAGMENT, gather_evidence
 from copystep.count.grid import NOWHERE, Spans
 from copystep.count.records import BROKEN, CONTIG_SPAN, hash_names
 
-EVIDENCE_ROWS = 1_000_000
+EVIDENCE_ROWS = 600_000
 MAX_JUNCTIONS = 200_000
 # The fragments that a deletion or duplication needs, and that any other junction needs. A library moves
 # down this list only as far as it must to fit the two limits above.

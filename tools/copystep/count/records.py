@@ -25,15 +25,16 @@ RECORD = np.dtype(
         *(
             (name, np.int64) for name in ("start", "end", "mate", "limit")
         ),  # places; limit is the contig's end
-        *((name, np.int32) for name in ("flag", "mapq", "template", "operations", "bases")),
+        *((name, np.int64) for name in ("mapq", "template")),
+        *((name, np.int32) for name in ("flag", "operations", "bases", "gapped_or_clipped")),
         *((name, np.int32) for name in ("name", "name_end", "cigar", "sequence", "tags", "stop")),  # offsets
-        ("gapped_or_clipped", np.int32),
     ]
 )
 
 FINE, MALFORMED, UNSORTED = 0, 1, 2
 ABSENT, BROKEN = -1, -2
 CG_TAG, RG_TAG, SA_TAG = (int.from_bytes(name, "little") for name in (b"CG", b"RG", b"SA"))
+HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 VALUE_BYTES = np.zeros(256, np.int64)
 VALUE_BYTES[list(b"AcCsSiIfd")] = 1, 1, 1, 2, 2, 4, 4, 4, 8
 
@@ -60,11 +61,15 @@ def find_tag(data: np.ndarray, at: int, stop: int, name: int, kind: int) -> int:
 
 @kernel
 def hash_bytes(data: np.ndarray, start: int, stop: int) -> int:
-    """FNV-1a, which stands for a name."""
-    state = np.uint64(0xCBF29CE484222325)
-    for at in range(start, stop):
-        state = (state ^ np.uint64(uint8_at(data, at))) * np.uint64(0x100000001B3)
-    return np.int64((state ^ state >> np.uint64(32)) >> np.uint64(1))  # type: ignore[return-value]
+    """A number that stands for a name, taking eight bytes at a time while it can."""
+    state, at = np.uint64(stop - start) * HASH_FACTOR, start
+    while at < stop:
+        wide = at + 8 <= stop
+        word = uint32_at(data, at) | uint32_at(data, at + 4) << 32 if wide else uint8_at(data, at)
+        at += 8 if wide else 1
+        state = (state ^ np.uint64(word)) * HASH_FACTOR + HASH_FACTOR
+        state ^= state >> np.uint64(32)
+    return np.int64(state >> np.uint64(1))  # type: ignore[return-value]
 
 
 @kernel

@@ -15,6 +15,7 @@ from copystep.core.progress import Progress
 from copystep.count.formats import ALIGNMENT_FORMATS, SNIFFED_BYTES, format_of
 
 TAIL_BYTES = 38  # CRAM 3's closing container; CRAM 2.1's has 30
+PIECE_BYTES = 1 << 20
 CRAM_END = b"\xe0EOF"
 
 
@@ -28,7 +29,8 @@ class Source:
         self, path: Path, file: io.BufferedIOBase, progress: Progress, allow_missing_end: bool
     ) -> None:
         self.path, self.file, self.progress = path, file, progress
-        self.start = self.unread = file.read(SNIFFED_BYTES)
+        self.start = file.read(SNIFFED_BYTES)
+        self.unread = memoryview(self.start)
         if not self.start:
             raise DataError(path, "the file is empty", "check the step that made it")
         self.format, self.tail = format_of(self.start), b""
@@ -57,6 +59,12 @@ class Source:
             self.check_end(self.tail)
         self.progress.advance(size)
         return size
+
+    def pieces(self) -> Iterator[memoryview]:
+        """The rest of the file. Each piece lasts until the next is asked for."""
+        buffer = memoryview(bytearray(PIECE_BYTES))
+        while size := self.readinto(buffer):
+            yield buffer[:size]
 
     # With these two it can stand in for the path of a text input, which a pipe could not give twice.
     def read_bytes(self) -> bytes:

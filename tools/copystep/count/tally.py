@@ -64,7 +64,7 @@ def count_fragments(
             if record.flag & SECOND_MATE:
                 continue
             if record.template:
-                middle = min(record.start, record.mate) + abs(np.int64(record.template)) // 2
+                middle = min(record.start, record.mate) + abs(record.template) // 2
         near = cell_of(edges, near, max(min(middle, record.limit - 1), 0))
         cell = cells[near]
         cell.reads += record.mapq >= min_mapq

@@ -78,7 +78,7 @@ def simulate_sample(
         for name, sequence in genome.items():
             genotypes = genome_rng.choice(GENOTYPES, len(sites[name]))
             variants = [sites[name][genotypes[:, haplotype]] for haplotype in (0, 1)]
-            cells = (([event for event in events if event.contig == name], purity), ([], 1 - purity))
+            cells = [([event for event in events if event.contig == name], purity), ([], 1 - purity)]
             for _, line in sorted(
                 sequence_contig(name, sequence, variants, cells, depth, rng), key=itemgetter(0)
             ):

@@ -1,0 +1,132 @@
+"""Builds the large inputs of the count benchmarks. Each is kept, and reused if it is already there."""
+
+import itertools
+import struct
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import deflate
+import numba
+import numpy as np
+import pysam
+
+from copystep.core.bgzf import BLOCK_DATA, BLOCK_START, END_MARKER
+from copystep.core.binary import int32_at
+from copystep.core.builds import HG38
+from copystep.core.inflate import inflated_chunks
+from copystep.core.parallel import map_threads
+from copystep.count.bam import BamReader
+
+HUMAN = {f"chr{name}": facts[0] for name, facts in HG38.chromosomes.items()}
+READ, FRAGMENT = 150, 400
+BARE_RECORD = np.dtype(
+    [
+        *[("size", "<i4"), ("contig", "<i4"), ("start", "<i4"), ("name_bytes", "u1"), ("mapq", "u1")],
+        *[("bin", "<u2"), ("operations", "<u2"), ("flag", "<u2"), ("bases", "<i4"), ("mate_contig", "<i4")],
+        *[("mate_start", "<i4"), ("template", "<i4"), ("name", "u1", 8), ("cigar", "<u4")],
+    ]
+)
+
+
+def write_bam(path: Path, lengths: dict[str, int], records: Iterable[np.ndarray], level: int) -> Path:
+    def block(data: np.ndarray) -> bytes:
+        packed = deflate.deflate_compress(data, level)
+        size = struct.pack("<H", len(packed) + 25)
+        return BLOCK_START + size + packed + struct.pack("<II", deflate.crc32(data), len(data))
+
+    def blocks(data: np.ndarray) -> list[bytes]:
+        return map_threads(block, [data[at : at + BLOCK_DATA] for at in range(0, len(data), BLOCK_DATA)], 2)
+
+    text = "@HD\tVN:1.6\tSO:coordinate\n" + "".join(
+        f"@SQ\tSN:{n}\tLN:{size}\n" for n, size in lengths.items()
+    )
+    header = b"BAM\1" + struct.pack("<i", len(text)) + text.encode() + struct.pack("<i", len(lengths))
+    for name, size in lengths.items():
+        header += struct.pack(f"<i{len(name) + 1}si", len(name) + 1, name.encode(), size)
+    with path.with_suffix(".part").open("wb") as file:
+        file.writelines(blocks(np.frombuffer(header, np.uint8)))
+        for data in records:
+            file.writelines(blocks(data))
+        file.write(END_MARKER)
+    return path.with_suffix(".part").rename(path)
+
+
+@numba.njit
+def move_records(data: np.ndarray, contigs: int, copy: int) -> int:
+    """Move the placed records `contigs` further on and mark their names. Returns how many bytes they take."""
+    at = 0
+    while at < len(data) and int32_at(data, at + 4) >= 0:
+        for field in (at + 4, at + 24):
+            contig = int32_at(data, field)
+            if contig >= 0:
+                for byte in range(4):
+                    data[field + byte] = (contig + contigs) >> 8 * byte
+        data[at + 36] = ord("A") + copy % 58
+        at += 4 + int32_at(data, at)
+    return at
+
+
+def tiled_bam(path: Path, small: Path, size: int) -> Path:
+    """Copies of a BAM, each on contigs of its own, at the usual compression level, until `size` is passed."""
+    if path.exists():
+        return path
+    with small.open("rb") as file:
+        reader = BamReader(small, inflated_chunks(small, file, 1, None))
+        data = np.concatenate([reader.rest.copy(), *(chunk.copy() for chunk in reader.chunks)])
+    own, copies = reader.genome.lengths, -(-size // small.stat().st_size)
+    lengths = {f"{name}_{copy}" if copy else name: own[name] for copy in range(copies) for name in own}
+    records = (data[: move_records(data, len(own) * (copy > 0), copy)] for copy in range(copies))
+    return write_bam(path, lengths, records, level=6)
+
+
+def tiled_fasta(path: Path, small: Path, tiled: Path) -> Path:
+    if path.exists():
+        return path
+    with pysam.FastxFile(str(small)) as contigs, pysam.AlignmentFile(str(tiled)) as bam:
+        sequences = {contig.name: contig.sequence for contig in contigs}
+        originals = itertools.cycle(itertools.takewhile(sequences.__contains__, bam.references))
+        with path.with_suffix(".part").open("w") as file:
+            file.writelines(f">{name}\n{sequences[next(originals)]}\n" for name in bam.references)
+    return path.with_suffix(".part").rename(path)
+
+
+def human_records(depth: float, discordant: float) -> Iterator[np.ndarray]:
+    rng, named = np.random.default_rng(1), 0
+    for contig, length in enumerate(HUMAN.values()):
+        pairs = int(length * depth / (2 * READ))
+        first = rng.integers(0, length - 2 * FRAGMENT, pairs)
+        second = first + np.clip(rng.normal(FRAGMENT, 50, pairs), READ, 2 * FRAGMENT).astype(int) - READ
+        stray = rng.random(pairs) < discordant
+        second[stray] = rng.integers(first[stray], length - READ)
+        mate_reverse = ~stray | (rng.random(pairs) < 0.5)
+        records = np.zeros((2, pairs), BARE_RECORD)
+        records["size"], records["name_bytes"], records["mapq"] = BARE_RECORD.itemsize - 4, 8, 60
+        records["contig"] = records["mate_contig"] = contig
+        records["operations"], records["cigar"] = 1, READ << 4
+        records["start"], records["mate_start"] = (first, second), (second, first)
+        records["template"] = second + READ - first, first - READ - second
+        records["flag"] = np.array([65 + 32 * mate_reverse, 129 + 16 * mate_reverse]) + 2 * ~stray
+        records["name"][:, :, :7] = (
+            ord("a") + np.arange(named, named + pairs)[:, None] // 26 ** np.arange(7) % 26
+        )
+        named += pairs
+        yield records.ravel()[np.argsort(records["start"].ravel())].view(np.uint8)
+
+
+def human_bam(path: Path, depth: float, discordant: float) -> Path:
+    """Pairs without bases, all over contigs as long as the human ones."""
+    return path if path.exists() else write_bam(path, HUMAN, human_records(depth, discordant), level=1)
+
+
+def human_fasta(path: Path) -> Path:
+    if path.exists():
+        return path
+    lines = np.random.default_rng(1).choice(np.frombuffer(b"ACGTacgt", np.uint8), (100_000, 61))
+    lines[:, -1] = ord("\n")
+    with path.with_suffix(".part").open("wb") as file:
+        for name, length in HUMAN.items():
+            repeats, rest = divmod(length, 60 * len(lines))
+            file.write(f">{name}\n".encode())
+            file.writelines([lines.data] * repeats)
+            file.write(lines.tobytes()[: rest + rest // 60].rstrip() + b"\n")
+    return path.with_suffix(".part").rename(path)
