@@ -24,6 +24,7 @@ NORMAL, THRESHOLD = 2, 20.0
 FEWEST_WINDOWS, SMALLEST_SECTION = 20, 200
 HIGHEST_BREAK_CHANCE = 0.01
 CHECK_EVERY, ITERATIONS_PER_WINDOW = 1000, 10
+HALF_A_COPY = 0.25  # the logarithm would make a few thin windows outweigh many full ones
 STRAY_RATIO = 0.02  # the depth that mismapped reads leave where there is no copy
 FALSE_EMPTY_RUNS = 0.01  # expected in a genome that has one copy throughout
 
@@ -34,14 +35,16 @@ def segment(ratios: Table, _junctions: pd.DataFrame | None, settings: SegmentSet
 
 def segments_and_posteriors(ratios: Table, settings: SegmentSettings) -> tuple[pd.DataFrame, Table]:
     bins = usable_bins(ratios.frame)
-    signal = log_depth(bins)
-    priors = priors_of(ratios, bins, signal, settings)
+    signal = np.log(np.maximum(bins["ratio"].to_numpy(), HALF_A_COPY))
+    # Windows noisier than most, as at extreme GC, count for less.
+    weight = np.minimum(bins["weight"].to_numpy() / bins["weight"].median(), 1)
+    priors = priors_of(ratios, bins, signal, weight, settings)
     empty = without_copies(bins, priors.power)
     size = max(round(settings.rjmcmc_section / np.median(bins["end"] - bins["start"])), SMALLEST_SECTION)
 
     def section_runs(section: tuple[np.ndarray, slice]) -> tuple[np.ndarray, np.ndarray]:
         rows, core = section
-        posterior = sample(signal[rows], priors, settings, stream(settings.seed, rows[0], core.start))[core]
+        posterior = sample(signal[rows], priors.power * weight[rows], priors, settings, stream(settings.seed, rows[0], core.start))[core]
         first = changes(*posterior.T, rows[core] - np.arange(len(posterior)))
         return rows[core][first], posterior[first]
 
@@ -67,13 +70,7 @@ def segments_and_posteriors(ratios: Table, settings: SegmentSettings) -> tuple[p
     return segments, dataclasses.replace(ratios, kind="posteriors", frame=frame, notes=notes)
 
 
-def log_depth(bins: pd.DataFrame) -> np.ndarray:
-    """A window gets at least half a read: at neutral depth, that is half the variance of its ratio."""
-    half_read = np.clip(0.5 * LN2**2 / bins["weight"].to_numpy(), STRAY_RATIO, 0.25)
-    return np.log(np.maximum(bins["ratio"].to_numpy(), half_read))
-
-
-def priors_of(ratios: Table, bins: pd.DataFrame, signal: np.ndarray, settings: SegmentSettings) -> Priors:
+def priors_of(ratios: Table, bins: pd.DataFrame, signal: np.ndarray, weight: np.ndarray, settings: SegmentSettings) -> Priors:
     if len(bins) < FEWEST_WINDOWS:
         cause = f"it has {len(bins)} usable bins, and rjmcmc needs {FEWEST_WINDOWS} to set its priors"
         raise DataError(ratios.source, cause, "use smaller bins or a longer region")
@@ -83,9 +80,8 @@ def priors_of(ratios: Table, bins: pd.DataFrame, signal: np.ndarray, settings: S
     states = settings.rjmcmc_states or (3 if ratios.notes.get("normalize.against") == "control" else 5)
     width = float(np.median(bins["end"] - bins["start"]))
     break_chance = min(settings.rjmcmc_break_rate * width / 100, HIGHEST_BREAK_CHANCE)
-    return Priors.of(
-        signal[autosomal] if autosomal.sum() >= FEWEST_WINDOWS else signal, states, width, break_chance
-    )
+    basis = autosomal if autosomal.sum() >= FEWEST_WINDOWS else slice(None)
+    return Priors.of(signal[basis], weight[basis], states, width, break_chance)
 
 
 def without_copies(bins: pd.DataFrame, power: float) -> np.ndarray:
@@ -113,10 +109,10 @@ def sections(rows: np.ndarray, size: int) -> list[tuple[np.ndarray, slice]]:
     return parts
 
 
-def sample(signal: np.ndarray, priors: Priors, settings: SegmentSettings, counter: np.uint64) -> np.ndarray:
+def sample(signal: np.ndarray, worth: np.ndarray, priors: Priors, settings: SegmentSettings, counter: np.uint64) -> np.ndarray:
     """Each window's posterior for copy numbers 0 and up, once two labellings in a row agree."""
-    section = priors.section(signal)
-    scores = priors.power * log_densities(signal - priors.centre, priors.mean, priors.variance)
+    section = priors.section(signal, worth)
+    scores = worth[:, None] * log_densities(signal - priors.centre, priors.mean, priors.variance)
     chain = start_chain(best_path(scores, -section.log_break_odds), len(priors.share), counter)
     advance(chain, section, settings.rjmcmc_burn_in)
     discarded, done, before = visits(chain), 0, np.empty(0)

@@ -8,27 +8,27 @@ import numpy as np
 
 from copystep.core.jit import kernel
 from copystep.core.noise import clipped_variance
-from copystep.segment.levels import neutral_level
+from copystep.core.pieces import run_means
 
 SHAPE = 5.0
 LOWEST_PRIOR = 1e-4
 LOWEST_LOG_VARIANCE = 1e-4
 SHARED_READS_REACH = 2000  # bases, beyond which two windows hold no fragment in common
-FEWEST_BLOCKS = 100
+FEWEST_BLOCKS, CENTRING_BLOCK = 100, 200
 MOST_WINDOWS_FOR_PRIOR = 1_000_000
 
 
 class Section(NamedTuple):
     """All that a chain needs. State k is copy number k + 1."""
 
-    sums: np.ndarray  # running sums of the signal
+    sizes: np.ndarray  # running sums of the windows' worth, then of the signal and its square, weighted by it
+    sums: np.ndarray
     squares: np.ndarray
     mean: np.ndarray  # by state: the normal and inverse-gamma priors of a region's mean and variance
-    kappa: np.ndarray
     beta: np.ndarray
+    kappa: float
     follows: np.ndarray  # the Dirichlet prior of the state after each state; its last row is for the first
     log_break_odds: float
-    power: float  # tempers the likelihood
 
 
 @dataclass(frozen=True)
@@ -43,9 +43,10 @@ class Priors:
     break_chance: float
 
     @classmethod
-    def of(cls, signal: np.ndarray, states: int, width: float, break_chance: float) -> "Priors":
-        """From the logarithm of depth in the autosomes' windows."""
-        centre, reach = neutral_level(signal, np.mean), math.ceil(SHARED_READS_REACH / width)
+    def of(cls, signal: np.ndarray, weight: np.ndarray, states: int, width: float, break_chance: float) -> "Priors":
+        """From the logarithm of depth in the autosomes' windows, and their weights of at most 1."""
+        centre = float(np.median(block_means(signal, weight, CENTRING_BLOCK)[0]))
+        reach = math.ceil(SHARED_READS_REACH / width)
         lag = reach if len(signal) > 10 * reach else 1
         spread = max(clipped_variance(signal[lag:] - signal[:-lag]) / 2, LOWEST_LOG_VARIANCE)
         # Depth is log-normal, and both its mean and its variance grow in step with the copy number.
@@ -55,45 +56,44 @@ class Priors:
         sample = signal[:: len(signal) // MOST_WINDOWS_FOR_PRIOR + 1] - centre
         nearest = log_densities(sample, mean, variance).argmax(axis=1)
         share = np.maximum(np.bincount(nearest, minlength=states) / len(sample), LOWEST_PRIOR)
-        return cls(centre, mean, variance, share / share.sum(), worth(signal, spread, reach), break_chance)
+        means, weights = block_means(signal, weight, 2 * reach)
+        observed = clipped_variance(np.diff(means) / np.sqrt(1 / weights[1:] + 1 / weights[:-1]))
+        return cls(centre, mean, variance, share / share.sum(), spread / max(observed, spread), break_chance)
 
-    def section(self, signal: np.ndarray) -> Section:
-        centred = np.append(0, signal - self.centre)
-        kappa = np.maximum(self.share * len(signal), 1)
+    def section(self, signal: np.ndarray, worth: np.ndarray) -> Section:
+        centred = signal - self.centre
+        sizes, sums, squares = (np.append(0, np.cumsum(worth * centred**power)) for power in range(3))
+        # Equal for all states: one with a looser mean would take in any region that fits no state well.
+        kappa = max(sizes[-1] / len(self.share), 1.0)
         beta = (SHAPE - 1) * self.variance * kappa / (kappa + 1)
-        others = np.where(np.eye(len(kappa), dtype=bool), 0, self.share)
+        others = np.where(np.eye(len(self.share), dtype=bool), 0, self.share)
         follows = np.vstack([others / others.sum(axis=1, keepdims=True), self.share])
         odds = math.log(self.break_chance / (1 - self.break_chance))
-        return Section(
-            np.cumsum(centred), np.cumsum(centred**2), self.mean, kappa, beta, follows, odds, self.power
-        )
+        return Section(sizes, sums, squares, self.mean, beta, kappa, follows, odds)
 
 
 def log_densities(centred: np.ndarray, mean: np.ndarray, variance: np.ndarray) -> np.ndarray:
     return -0.5 * ((centred[:, None] - mean) ** 2 / variance + np.log(variance))
 
 
-def worth(signal: np.ndarray, variance: float, reach: int) -> float:
-    """The variance of a block's mean if its windows were independent, as a share of the true one."""
-    size = min(2 * reach, len(signal) // FEWEST_BLOCKS)
-    if size < 2:
-        return 1.0
-    means = signal[: len(signal) // size * size].reshape(-1, size).mean(axis=1)
-    return variance / max(size * clipped_variance(np.diff(means)) / 2, variance)
+def block_means(signal: np.ndarray, weight: np.ndarray, longest: int) -> tuple[np.ndarray, np.ndarray]:
+    """The mean and the weight of each block of windows."""
+    first = np.arange(0, len(signal), int(np.clip(len(signal) // FEWEST_BLOCKS, 1, longest)))
+    return run_means(signal, weight, first), np.add.reduceat(weight, first)
 
 
 @kernel
 def region_score(section: Section, start: int, end: int, state: int) -> float:
     """A region's log likelihood, its mean and variance integrated out, less a constant per window."""
-    size, total = end - start, section.sums[end] - section.sums[start]
-    kappa, mean, beta = section.kappa[state], section.mean[state], section.beta[state]
+    size, total = section.sizes[end] - section.sizes[start], section.sums[end] - section.sums[start]
+    kappa, mean, beta = section.kappa, section.mean[state], section.beta[state]
     scatter = (
         kappa * mean**2
         + section.squares[end]
         - section.squares[start]
         - (kappa * mean + total) ** 2 / (kappa + size)
     )
-    return section.power * (
+    return (
         0.5 * math.log(kappa / (kappa + size))
         + math.lgamma(SHAPE + size / 2)
         - math.lgamma(SHAPE)

@@ -11,11 +11,11 @@ from copystep.core.pieces import changes, contig_codes, run_numbers, run_sizes
 from copystep.core.segments import segments_from_starts, usable_bins
 from copystep.core.tables import Table, contig_slices
 from copystep.segment.level_path import likeliest_levels
-from copystep.segment.levels import neutral_level
 from copystep.segment.settings import SegmentSettings
 
 LOWEST_LEVEL, HIGHEST_LEVEL = -5.0, 8.0
 LOWEST_LOG_PRIOR = -20.0
+FEWEST_BLOCKS, LONGEST_BLOCK = 50, 100
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,9 @@ class Profile:
     @classmethod
     def of(cls, log2: np.ndarray) -> "Profile":
         known = log2[np.isfinite(log2)]
-        centre = neutral_level(known, np.median)
+        # The medians of blocks are so precise that gains and losses barely move their median.
+        size = int(np.clip(len(known) // FEWEST_BLOCKS, 1, LONGEST_BLOCK))
+        centre = np.median(np.median(known[: len(known) // size * size].reshape(-1, size), axis=1))
         spread = (MAD_TO_SD * np.median(np.abs(known - centre))) ** 2
         # The MAD takes aneuploidy for noise, and is 0 when most counts tie. Steps suffer from neither.
         steps = clipped_variance(np.diff(known)) / 2
