@@ -5,7 +5,7 @@ from scipy.spatial import KDTree
 
 from copystep.call.evidence import Evidence, Findings
 from copystep.call.loss_classes import purity_of
-from copystep.call.outlier_runs import Noise, Pieces, settled_directions
+from copystep.call.outlier_runs import Noise, Pieces, settle
 from copystep.call.profile import Profile, copies_at
 from copystep.call.settings import CallSettings
 from copystep.core.errors import DataError
@@ -13,6 +13,7 @@ from copystep.core.pieces import changes, divide
 
 POINTS = 300
 WHISKER = 0.75
+CENTRE = 0.25
 COINCIDENT = 1e-10
 MODE_WIDTH = 0.03
 CLEARLY = 4.0  # standard errors
@@ -20,7 +21,7 @@ CLEARLY = 4.0  # standard errors
 
 def call(evidence: Evidence, settings: CallSettings) -> Findings:
     profile = Profile.of(evidence)
-    noise, segments = Noise.of(profile), Pieces.of(profile, profile.segment_starts)
+    segments = Pieces.of(profile, profile.segment_starts)
     mode = density_mode(segments.depth, segments.sizes)
     pieces = Pieces.of(profile, ring_starts(profile, segments, mode, settings.lof_min_change), mode or 1.0)
     if len(pieces.first) <= 2 * settings.lof_neighbours or mode == 0:
@@ -29,20 +30,18 @@ def call(evidence: Evidence, settings: CallSettings) -> Findings:
             evidence.ratios.source, cause, "use smaller bins, a longer region or fewer --lof-neighbours"
         )
 
-    def directions(radius: np.ndarray) -> np.ndarray:
+    def directions(radius: np.ndarray) -> tuple[np.ndarray, Noise]:
         factor = outlier_factors(points(radius, settings.lof_space), settings.lof_neighbours)
         low, high = np.quantile(factor, [0.25, 0.75])
-        outlying = (factor > high + WHISKER * (high - low)) & (
-            np.abs(pieces.depth - 1) >= settings.lof_min_change
-        )
-        return settled_directions(
-            pieces, np.sign(pieces.depth - 1) * outlying, noise, settings.lof_min_change
-        )
+        # Empty segments crowd together at the centre, where none of them is an outlier.
+        outlying = (factor > high + WHISKER * (high - low)) | (radius < CENTRE)
+        outlying &= np.abs(pieces.depth - 1) >= settings.lof_min_change
+        return settle(profile, pieces, np.sign(pieces.depth - 1) * outlying, settings.lof_min_change)
 
-    direction = directions(pieces.depth)
+    direction, noise = directions(pieces.depth)
     purity = settings.purity or purity_from_losses(profile, pieces, direction, noise)
     if purity is not None:
-        direction = directions(np.maximum(1 + (pieces.depth - 1) / purity, 0))
+        direction, noise = directions(np.maximum(1 + (pieces.depth - 1) / purity, 0))
     runs = event_starts(profile, pieces, direction, noise, purity or 1.0)
     events = pieces.joined(runs)
     copies = copies_at(events.depth, direction[runs], profile.normal[events.first], purity or 1.0)

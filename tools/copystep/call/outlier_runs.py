@@ -10,10 +10,12 @@ import numpy as np
 
 from copystep.call.profile import Profile
 from copystep.core.jit import kernel
-from copystep.core.noise import clipped_variance
+from copystep.core.noise import MAD_TO_SD
 from copystep.core.pieces import changes, run_means
 
 FEWEST_BLOCKS = 50
+ENDLESS = 2**40
+ROUNDS = 3
 FALSE_CALLS_PER_GENOME = 0.05
 TRIES_PER_LENGTH = 10  # ways to place an event, for each one that fits side by side
 GIVE_UP = 12.0  # an end stops advancing when the log likelihood has fallen this far
@@ -29,17 +31,21 @@ class Noise:
     log_inflation: np.ndarray
 
     @classmethod
-    def of(cls, profile: Profile) -> "Noise":
-        bins = len(profile.depth)
+    def of(cls, depth: np.ndarray, precision: np.ndarray) -> "Noise":
+        bins = max(len(depth), 1)
         sizes = 2 ** np.arange(int(math.log2(max(bins / FEWEST_BLOCKS, 1))) + 1)
-        inflation = []
-        for size in sizes:
+        inflation = np.ones(len(sizes))
+        for index, size in enumerate(sizes if bins > 1 else ()):
             first = np.arange(0, bins, size)
-            root, variance = np.sqrt(profile.means(first)), 1 / profile.precisions(first)
-            inflation.append(clipped_variance(2 * np.diff(root) / np.sqrt(variance[1:] + variance[:-1])))
+            root, variance = (
+                np.sqrt(run_means(depth, precision, first)),
+                1 / np.add.reduceat(precision, first),
+            )
+            steps = 2 * np.diff(root) / np.sqrt(variance[1:] + variance[:-1])
+            inflation[index] = (MAD_TO_SD * np.median(np.abs(steps))) ** 2
         grown = np.maximum.accumulate(np.maximum(inflation, 1))
         # Past the longest blocks that can be measured, a longer run is taken to be no more precise.
-        return cls(bins, np.log([*sizes, 2 * bins]), np.log([*grown, grown[-1] * 2 * bins / sizes[-1]]))
+        return cls(bins, np.log([*sizes, ENDLESS]), np.log([*grown, grown[-1] * ENDLESS / sizes[-1]]))
 
     def variance(self, sizes: np.ndarray, precision: np.ndarray) -> np.ndarray:
         return np.exp(np.interp(np.log(sizes), self.log_sizes, self.log_inflation)) / precision
@@ -78,8 +84,25 @@ class Pieces:
         return noise.z(self.depth, self.sizes, self.precision)
 
 
-def settled_directions(pieces: Pieces, flagged: np.ndarray, noise: Noise, min_change: float) -> np.ndarray:
-    """1 for the pieces of gains and -1 for those of losses, given the `flagged` ones in the same form."""
+def settle(
+    profile: Profile, pieces: Pieces, flagged: np.ndarray, min_change: float
+) -> tuple[np.ndarray, Noise]:
+    """1 for the pieces of gains and -1 for those of losses, given the `flagged` ones in the same form.
+
+    Events inflate the noise of long runs, so it is measured again without those that have been found.
+    """
+    direction = np.zeros(len(flagged), np.int64)
+    for _ in range(ROUNDS):
+        calm = np.repeat(direction == 0, pieces.sizes)
+        noise = Noise.of(profile.depth[calm], profile.precision[calm])
+        direction = significant_directions(pieces, flagged, noise, min_change)
+    return direction, noise
+
+
+def significant_directions(
+    pieces: Pieces, flagged: np.ndarray, noise: Noise, min_change: float
+) -> np.ndarray:
+    """Grow an event from each run of flagged pieces, strongest first, and keep those that pass."""
     runs = changes(pieces.stretch, flagged)
     strength = np.where(flagged[runs] != 0, np.abs(pieces.joined(runs).z(noise)), 0)
     edges = np.append(runs, len(flagged))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from copystep.call.evidence import Evidence, Findings
-from copystep.call.outlier_runs import Noise, Pieces, settled_directions
+from copystep.call.outlier_runs import Pieces, settle
 from copystep.call.profile import Profile
 from copystep.call.settings import CallSettings
 from copystep.call.total_variation import denoised
@@ -44,13 +44,14 @@ def call(evidence: Evidence, settings: CallSettings) -> Findings:
         change = depth[rest] / neutral - 1
         flagged[rest] = np.sign(change) * (outlying & (np.abs(change) > least))
 
-    pieces, noise = Pieces.of(profile, first, neutral), Noise.of(profile)
-    direction = settled_directions(pieces, flagged, noise, least)
+    pieces = Pieces.of(profile, first, neutral)
+    direction, noise = settle(profile, pieces, flagged, least)
     runs = changes(pieces.stretch, direction)
     events = pieces.joined(runs)
     repeats = feature(profile, "mapq", events.first) < LOWEST_MAPQ_SHARE * np.median(mapq)
-    verdict = np.where(repeats & (events.depth > NEARLY_EMPTY), "LowMappability", "PASS")
-    return Findings(profile.calls(events.first, direction[runs], filter=verdict, z=events.z(noise)))
+    calls = profile.calls(events.first, direction[runs], z=events.z(noise))
+    calls.loc[(repeats & (events.depth > NEARLY_EMPTY))[direction[runs] != 0], "filter"] = "LowMappability"
+    return Findings(calls)
 
 
 def piece_starts(profile: Profile, length: int) -> np.ndarray:

@@ -11,15 +11,18 @@ from copystep.core.noise import LN2
 from copystep.core.pieces import changes, contig_codes, run_means, run_numbers, run_sizes
 from copystep.core.segments import bin_ranges, segments_from_starts
 
+LONGEST_GAP = 1_000_000
+
 
 @dataclass(frozen=True)
 class Profile:
     """The bins that lie in a segment and normally have a copy. Runs of them are given by their first rows.
 
     `depth` is 1 at the normal copy number, on a male X too, and `precision` is its inverse variance there.
-    No call leaves a `stretch`: bins of one contig and one normal copy number, in consecutive segments.
+    No call leaves a `stretch`: bins of one contig and one normal copy number, with no long gap.
     """
 
+    all_bins: pd.DataFrame
     bins: pd.DataFrame
     depth: np.ndarray
     precision: np.ndarray
@@ -41,10 +44,14 @@ class Profile:
         if not kept.all():
             bins = bins[kept].reset_index(drop=True)
         baseline, normal = bins["baseline"].to_numpy(), bins["normal_copy_number"].to_numpy(np.int64)
-        stretches = changes(contig_codes(bins), normal, np.cumsum(~kept)[kept])
+        start, end = bins["start"].to_numpy(), bins["end"].to_numpy()
+        after_gap = np.append(False, start[1:] - end[:-1] > max(LONGEST_GAP, 2 * np.median(end - start)))
+        stretches = changes(contig_codes(bins), normal, np.cumsum(~kept)[kept], np.cumsum(after_gap))
         stretch = run_numbers(stretches, len(bins))
         depth, precision = bins["ratio"].to_numpy() / baseline, bins["weight"].to_numpy() * baseline / LN2**2
-        return cls(bins, depth, precision, normal, stretch, changes(stretch, segment[kept]))
+        return cls(
+            evidence.ratios.frame, bins, depth, precision, normal, stretch, changes(stretch, segment[kept])
+        )
 
     def sizes(self, first: np.ndarray) -> np.ndarray:
         return run_sizes(first, len(self.bins))
@@ -58,7 +65,9 @@ class Profile:
     def calls(self, first: np.ndarray, direction: np.ndarray, **columns: np.ndarray) -> pd.DataFrame:
         """The runs whose `direction` is 1, a gain, or -1, a loss. `columns` have a value for every run."""
         runs = segments_from_starts(self.bins, first, direction)[["chrom", "start", "end"]]
-        runs = runs.assign(type=np.where(direction > 0, "DUP", "DEL"), **columns)
+        low, high = bin_ranges(self.all_bins, runs)
+        verdict = np.where(2 * self.sizes(first) < high - low, "LowMappability", "PASS")
+        runs = runs.assign(type=np.where(direction > 0, "DUP", "DEL"), filter=verdict, **columns)
         return runs[direction != 0].reset_index(drop=True)
 
 

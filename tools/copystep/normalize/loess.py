@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 
 from copystep.normalize.settings import NormalizeSettings
-from copystep.normalize.strata import FEWEST_BINS, LOWEST_BIAS, totals
+from copystep.normalize.strata import FEWEST_BINS, LOWEST_BIAS, fragment_gc, totals
 
 STEPS = 1000
 
 
 def gc_bias(bins: pd.DataFrame, settings: NormalizeSettings) -> np.ndarray:
     """Bins of equal GC, to a thousandth, enter as one point. That gives the same fit in linear time."""
-    step = np.rint(bins["gc"].to_numpy() * STEPS).astype(np.int64)
+    step = np.rint(fragment_gc(bins) * STEPS).astype(np.int64)
     sizes = np.bincount(step)
     present = np.flatnonzero(sizes)
     observed, expected = (total[present] for total in totals(bins, step))

@@ -3,18 +3,29 @@
 import numpy as np
 import pandas as pd
 
+from copystep.core.noise import running_sum
 from copystep.normalize.settings import NormalizeSettings
 
 FEWEST_BINS = 20
 LOWEST_BIAS = 0.01
 HIGHEST_RATIO = 10
+FRAGMENT_REACH = 300
 
 
 def gc_bias(bins: pd.DataFrame, settings: NormalizeSettings) -> np.ndarray:
-    stratum = np.rint(bins["gc"].to_numpy() / settings.strata_width).astype(np.int64)
+    stratum = np.rint(fragment_gc(bins) / settings.strata_width).astype(np.int64)
     stratum = pooled(np.bincount(stratum))[stratum]
     observed, expected = totals(bins, stratum)
     return np.maximum(observed / expected, LOWEST_BIAS)[stratum]
+
+
+def fragment_gc(bins: pd.DataFrame) -> np.ndarray:
+    """The bias follows the GC of whole fragments, so bins narrower than those borrow their neighbours'."""
+    gc, start, end = (bins[column].to_numpy() for column in ("gc", "start", "end"))
+    reach = int(FRAGMENT_REACH // np.median(end - start))
+    if reach == 0 or len(bins) < 2 or np.median(start[1:] - end[:-1]) > 0:
+        return gc
+    return running_sum(gc, reach) / running_sum(np.ones(len(gc)), reach)
 
 
 def totals(bins: pd.DataFrame, group: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

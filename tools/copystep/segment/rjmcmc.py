@@ -44,7 +44,13 @@ def segments_and_posteriors(ratios: Table, settings: SegmentSettings) -> tuple[p
 
     def section_runs(section: tuple[np.ndarray, slice]) -> tuple[np.ndarray, np.ndarray]:
         rows, core = section
-        posterior = sample(signal[rows], priors.power * weight[rows], priors, settings, stream(settings.seed, rows[0], core.start))[core]
+        posterior = sample(
+            signal[rows],
+            priors.power * weight[rows],
+            priors,
+            settings,
+            stream(settings.seed, rows[0], core.start),
+        )[core]
         first = changes(*posterior.T, rows[core] - np.arange(len(posterior)))
         return rows[core][first], posterior[first]
 
@@ -70,7 +76,9 @@ def segments_and_posteriors(ratios: Table, settings: SegmentSettings) -> tuple[p
     return segments, dataclasses.replace(ratios, kind="posteriors", frame=frame, notes=notes)
 
 
-def priors_of(ratios: Table, bins: pd.DataFrame, signal: np.ndarray, weight: np.ndarray, settings: SegmentSettings) -> Priors:
+def priors_of(
+    ratios: Table, bins: pd.DataFrame, signal: np.ndarray, weight: np.ndarray, settings: SegmentSettings
+) -> Priors:
     if len(bins) < FEWEST_WINDOWS:
         cause = f"it has {len(bins)} usable bins, and rjmcmc needs {FEWEST_WINDOWS} to set its priors"
         raise DataError(ratios.source, cause, "use smaller bins or a longer region")
@@ -109,7 +117,9 @@ def sections(rows: np.ndarray, size: int) -> list[tuple[np.ndarray, slice]]:
     return parts
 
 
-def sample(signal: np.ndarray, worth: np.ndarray, priors: Priors, settings: SegmentSettings, counter: np.uint64) -> np.ndarray:
+def sample(
+    signal: np.ndarray, worth: np.ndarray, priors: Priors, settings: SegmentSettings, counter: np.uint64
+) -> np.ndarray:
     """Each window's posterior for copy numbers 0 and up, once two labellings in a row agree."""
     section = priors.section(signal, worth)
     scores = worth[:, None] * log_densities(signal - priors.centre, priors.mean, priors.variance)

@@ -119,7 +119,11 @@ def propose(edge: np.ndarray, state: np.ndarray, regions: int, states: int, coun
     if move >= SPLIT + TRIFID + MERGE:
         cut = edge[m] + (-1 if leftwards else 1)
         return Proposal(
-            m - 1, m + 1, (state[m - 1], state[m], NONE), (cut, NONE), float(edge[m - 1] < cut < edge[m + 1])
+            m - 1,
+            m + 1,
+            (state[m - 1], state[m], NONE),
+            (cut, NONE),
+            1.0 if edge[m - 1] < cut < edge[m + 1] else 0.0,
         )
     kept, absorbed = (m, m - 1) if leftwards else (m - 1, m)
     outer = state_of(state, regions, 2 * absorbed - kept)
