@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from copystep.core.panel_file import Panel
 from copystep.core.profile import Profile
 from copystep.core.segments import bin_ranges
 from copystep.core.tables import Table
@@ -16,6 +17,8 @@ FILTERS = {
     "LowMappability": "Most of the region is masked or lies in repeats",
     "SingleBin": "One bin alone, with no junction or control to show that it is not an artefact",
     "Short": "Under 700 bp with no junction, as dips and spikes of depth often are",
+    "VariesInPanel": "Many controls also differ here, so the panel may not stand for two copies",
+    "NoResult": "The prenatal sample failed quality control",
     "PossibleGap": "No reads at all, which with no reference may be a gap in the assembly",
 }
 
@@ -33,6 +36,7 @@ class Evidence:
     segments: pd.DataFrame
     junctions: pd.DataFrame | None
     alleles: pd.DataFrame | None
+    panel: Panel | None = None
 
     @cached_property
     def profile(self) -> Profile:

@@ -6,7 +6,6 @@ from copystep.core.options import Method, option
 from copystep.core.panel_options import PanelInput
 
 ZSCORE = Method("WisecondorX's z-score of each segment against a panel", "copystep.call.zscore:call")
-WISECONDORX_TABLES = ("bins", "segments", "aberrations", "statistics")
 
 
 def wisecondorx_table(name: str, ending: str) -> Path | None:
@@ -63,3 +62,8 @@ class PanelCallOptions(PanelInput):
         maximum=1,
         advanced=True,
     )
+
+    @property
+    def wants_wisecondorx_tables(self) -> bool:
+        segments, aberrations = self.wisecondorx_segments, self.wisecondorx_aberrations
+        return any((self.wisecondorx_bins, segments, aberrations, self.wisecondorx_statistics))

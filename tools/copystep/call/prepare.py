@@ -30,7 +30,8 @@ def prepare(
 ) -> tuple[Evidence, Sex, pd.DataFrame]:
     """The evidence, the sex, and the empty stretches that were set aside as possible gaps."""
     bins, ploidy = usable_bins(ratios.frame), normal_ploidy(settings)
-    sex = infer_sex(bins, ratios.genome, settings.sex, ratios.notes.get("normalize.gaps_known") != "false")
+    given = "female" if settings.assay == "nipt" else settings.sex or ratios.notes.get("normalize.sex")
+    sex = infer_sex(bins, ratios.genome, given, ratios.notes.get("normalize.gaps_known") != "false")
     normal = normal_copy_numbers(bins, ratios.genome, sex.name, ploidy)
     bins = bins.assign(normal_copy_number=normal, baseline=normal / ploidy)
     if not normal.all():

@@ -16,6 +16,7 @@ LENGTHS = (1_000, 10_000, 100_000, 1_000_000, 10_000_000)
 EVIDENCE_TO_PASS = 5.5  # the log likelihood that a call needs beyond the price of the search
 NOISIEST_WAVES = 0.1
 FEWEST_USABLE = 0.3
+CONTROLS_TO_DILUTE_ONE = 10
 
 
 def summarize(
@@ -90,4 +91,7 @@ def quality_control(evidence: Evidence) -> dict[str, Any]:
         reasons.append(
             f"Only {len(evidence.bins) / len(evidence.ratios.frame):.0%} of the bins could be measured."
         )
+    notes = evidence.ratios.notes
+    if "normalize.in_panel" in notes and int(notes["panel.controls"]) < CONTROLS_TO_DILUTE_ONE:
+        reasons.append("The sample is one of the panel's few controls, which hides its own changes.")
     return {"passed": not reasons, "reasons": reasons}

@@ -9,7 +9,7 @@ class PanelInput(Settings):
     panel: Path | None = option(
         None,
         "Panel of normals",
-        "A panel of controls that were prepared and counted like the sample. Normalize and call both take it.",
+        "Controls that were prepared and counted like the sample. Normalize and call both take it.",
         role="input",
         holds="panel",
     )

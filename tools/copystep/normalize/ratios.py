@@ -7,15 +7,15 @@ import pandas as pd
 
 from copystep.core.errors import DataError
 from copystep.core.noise import LN2, modal_ratio
+from copystep.core.panel_grid import BASES_PER_FRAGMENT
 from copystep.core.tables import Table
+from copystep.core.weights import ratio_variance
 from copystep.normalize.control import control_exposure
 from copystep.normalize.masks import Mask, mask_by_place, unique_share
 from copystep.normalize.methods import METHODS
 from copystep.normalize.multiscale import mappability_bias
 from copystep.normalize.settings import NormalizeSettings
-from copystep.normalize.weights import ratio_variance
 
-BASES_PER_FRAGMENT = 300  # puts depth on the scale of counts; the weights learn the true one
 LOWEST_BIAS = 0.15
 
 

@@ -2,33 +2,60 @@
 
 import dataclasses
 
+import pandas as pd
+
 from copystep.core.command import note
-from copystep.core.errors import DataError
+from copystep.core.errors import DataError, UsageError
 from copystep.core.fasta import base_composition
 from copystep.core.intervals import covered_share, read_bed
 from copystep.core.kinds import read_counts
 from copystep.core.outputs import Outputs
+from copystep.core.panel_file import read_panel
 from copystep.core.tables import Table, write_table
 from copystep.core.tracks import read_share_track
 from copystep.normalize.control import on_one_grid
+from copystep.normalize.panel import normalize_with_panel, on_panel_grid
 from copystep.normalize.ratios import normalize_counts
 from copystep.normalize.settings import NormalizeSettings
 
 
 def normalize(settings: NormalizeSettings) -> None:
+    if settings.panel and settings.control:
+        raise UsageError("--control and --panel each give the expected depth; give one of them")
+    if settings.recipe == "wisecondorx" and not settings.panel:
+        raise UsageError("--recipe wisecondorx needs --panel; build one from controls with copystep panel")
     with Outputs(settings) as outputs:
         counts = read_counts(settings.counts, sample=settings.sample, genome=settings.genome)
-        counts = within_regions(counts, settings)
-        control = None
-        if settings.control:
-            control = read_counts(settings.control, sample="control", genome=settings.genome)
-            counts, control = on_one_grid(counts, within_regions(control, settings))
-        counts = with_sequence_facts(counts, settings)
-        excluded = read_bed(settings.exclude, counts.genome, counts.source) if settings.exclude else None
-        ratios = normalize_counts(counts, settings, control, excluded)
+        ratios = against_panel(counts, settings) if settings.panel else without_panel(counts, settings)
         write_table(outputs, settings.output, ratios)
-    if "gc" not in counts.frame:
+    if ratios.notes["normalize.gc_corrected"] == "false":
         note(f"{counts.sample}: GC bias is uncorrected; give --reference or --gc")
+
+
+def without_panel(counts: Table, settings: NormalizeSettings) -> Table:
+    counts, control = within_regions(counts, settings), None
+    if settings.control:
+        control = read_counts(settings.control, sample="control", genome=settings.genome)
+        counts, control = on_one_grid(counts, within_regions(control, settings))
+    counts = with_sequence_facts(counts, settings)
+    return normalize_counts(counts, settings, control, excluded_regions(counts, settings))
+
+
+def against_panel(counts: Table, settings: NormalizeSettings) -> Table:
+    """Regions are cut out last, since the whole sample shows its biases best."""
+    assert settings.panel is not None
+    panel = read_panel(settings.panel)
+    if settings.recipe == "wisecondorx" and panel.method != "wisecondorx":
+        cause = "it was not built with --recipe wisecondorx"
+        raise DataError(settings.panel, cause, "give copystep panel the same recipe")
+    counts, panel = on_panel_grid(counts, panel)
+    counts = with_sequence_facts(counts, settings)
+    ratios = normalize_with_panel(counts, panel, settings, excluded_regions(counts, settings))
+    return within_regions(ratios, settings)
+
+
+def excluded_regions(counts: Table, settings: NormalizeSettings) -> pd.DataFrame | None:
+    return read_bed(settings.exclude, counts.genome, counts.source) if settings.exclude else None
 
 
 def within_regions(counts: Table, settings: NormalizeSettings) -> Table:

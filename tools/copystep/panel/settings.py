@@ -39,7 +39,7 @@ class PanelSettings(ThreadsOption, RecipeOption, GenomeOption, AssayOption, GcOp
     bin_size: int | None = option(
         None,
         "Bin size",
-        "In bases: a multiple of the controls' own. Default: chosen from their depth; targets stay as they are.",
+        "In bases: a multiple of the controls' own. Default: chosen from their depth. Targets stay whole.",
         minimum=10,
         maximum=1_000_000_000,
     )

@@ -1,0 +1,121 @@
+"""Prenatal screening: whole chromosomes and their parts, against held-out pregnancies."""
+
+import dataclasses
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from copystep.call.calls_table import complete
+from copystep.call.evidence import Evidence, Findings
+from copystep.call.nipt_screen import Chromosome, Screen
+from copystep.call.settings import CallSettings
+from copystep.call.summary import quality_control
+from copystep.core.panel_scan import Event
+
+HIGHEST_QUALITY = 99
+HIGHEST_FRACTION = 0.3
+ASSUMED_FRACTION = 0.04
+NOISIEST = 4.0  # variance, relative to the controls'
+LISTED_CHANCE = 0.2
+
+
+def call(evidence: Evidence, settings: CallSettings) -> Findings:
+    screen = Screen(evidence, settings)
+    rows = [event_row(screen, event, 0.0) for event in screen.strong]
+    for chromosome in screen.chromosomes:
+        if chromosome.whole:
+            rows.append(event_row(screen, chromosome.whole, None))
+        rows += [event_row(screen, *part) for part in chromosome.parts if part[1] < LISTED_CHANCE]
+    calls = pd.DataFrame(
+        rows, columns=list(rows[0]) if rows else ["chrom", "start", "end", "type", "z", "filter"]
+    )
+    return finish(calls, screen)
+
+
+def with_prenatal_summary(findings: Findings, evidence: Evidence, settings: CallSettings) -> Findings:
+    """For the other callers, whose calls stay their own."""
+    calls = findings.calls
+    return finish(calls if "filter" in calls else calls.assign(filter="PASS"), Screen(evidence, settings))
+
+
+def event_row(screen: Screen, event: Event, chance: float | None) -> dict[str, Any]:
+    """`chance` is that of so strong an event in a healthy genome. A whole chromosome has only its z."""
+    bins = screen.evidence.bins
+    start, end = bins["start"].to_numpy(), bins["end"].to_numpy()
+    passes = chance is None or chance <= screen.settings.nipt_false_call_rate
+    if chance is None:
+        quality = 10 * (event.z**2 / 2 + np.log(abs(event.z) * 2.507)) / np.log(10)
+        event = dataclasses.replace(event, first_range=(event.first,) * 2, after_range=(event.after,) * 2)
+    else:
+        quality = -10 * np.log10(max(chance, 1e-10)) if chance else 10 * event.score / np.log(10)
+    return {
+        "chrom": bins["chrom"].iloc[event.first],
+        "start": start[event.first],
+        "end": end[event.after - 1],
+        "type": "DUP" if event.change > 0 else "DEL",
+        "z": round(event.z, 2),
+        "filter": "PASS" if passes else "LowQuality",
+        "quality": round(min(quality, HIGHEST_QUALITY), 1),
+        "log2": np.log2(max(1 + event.change, 2.0**-8)),
+        "start_low": start[event.first_range[0]],
+        "start_high": start[event.first_range[1]],
+        "end_low": end[event.after_range[0] - 1],
+        "end_high": end[event.after_range[1] - 1],
+    }
+
+
+def finish(calls: pd.DataFrame, screen: Screen) -> Findings:
+    calls = complete(calls, calls[:0], screen.evidence)
+    fraction, source = screen.fetal_fraction()
+    change, z = np.exp2(calls["log2"].to_numpy(float)) - 1, np.abs(calls["z"].to_numpy(float))
+    surely = np.abs(change) * (1 - 2 / np.fmax(np.nan_to_num(z, nan=np.inf), 2))
+    maternal = surely > (min(max(fraction, 0.04), HIGHEST_FRACTION) if fraction else HIGHEST_FRACTION / 2)
+    copies = np.where(maternal, np.maximum(np.rint(2 * np.abs(change)), 1), 1)
+    calls = calls.assign(
+        copy_number=np.maximum(2 + np.where(calls["type"] == "DUP", copies, -copies), 0),
+        cell_fraction=np.where(maternal, np.minimum(2 * np.abs(change) / copies, 1).round(2), np.nan),
+        origin=np.where(maternal, "maternal", "fetal"),
+    )
+    reasons = failures(screen, fraction)
+    if reasons:
+        calls["filter"] = "NoResult"
+    summary = {
+        "fetal_sex": None if reasons else screen.fetal_sex,
+        "fetal_fraction": None if fraction is None else round(fraction, 4),
+        "fetal_fraction_from": source,
+        "chromosomes": [chromosome_row(chromosome, bool(reasons)) for chromosome in screen.chromosomes],
+        "quality_control": {"passed": not reasons, "reasons": reasons},
+    }
+    return Findings(calls, summary)
+
+
+def chromosome_row(chromosome: Chromosome, failed: bool) -> dict[str, Any]:
+    controls = chromosome.control_z[np.isfinite(chromosome.control_z)]
+    return {
+        "chrom": chromosome.name,
+        "z": round(chromosome.z, 2),
+        "ratio": round(1 + chromosome.change, 4),
+        "verdict": "no result" if failed else chromosome.verdict,
+        "control_z": [round(float(z), 2) for z in controls],
+    }
+
+
+def failures(screen: Screen, fraction: float | None) -> list[str]:
+    """Why a trisomy could have been missed."""
+    evidence, settings = screen.evidence, screen.settings
+    reasons, frame = quality_control(evidence)["reasons"], evidence.ratios.frame
+    if "reads" in frame and (fragments := round(frame["reads"].sum())) < settings.nipt_min_fragments:
+        reasons.append(
+            f"There are {fragments:,} fragments, and a result needs {settings.nipt_min_fragments:,}."
+        )
+    if fraction is not None and fraction < settings.nipt_min_fetal_fraction:
+        reasons.append(f"The fetal fraction is {fraction:.1%}, below {settings.nipt_min_fetal_fraction:.1%}.")
+    if screen.noise > NOISIEST:
+        reasons.append(f"Depth is {np.sqrt(screen.noise):.1f} times as uneven as in the controls.")
+    common = [chromosome for chromosome in screen.chromosomes if chromosome.is_common]
+    reach = (fraction or ASSUMED_FRACTION) / 2 / max((chromosome.sd for chromosome in common), default=1e-9)
+    if reach < settings.nipt_trisomy_z and not reasons:
+        at = f"a fetal fraction of {fraction or ASSUMED_FRACTION:.1%}"
+        reasons.append(f"At {at}, a trisomy would reach a z-score of only {reach:.1f}.")
+    return reasons

@@ -1,0 +1,80 @@
+"""What controls and samples must share with a panel: the genome, the counting rules and the bins."""
+
+import dataclasses
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from copystep.core.errors import DataError
+from copystep.core.genome import bare_name
+from copystep.core.grids import check_counted_alike, typical_width
+from copystep.core.tables import Table, contig_slices, on_genome
+
+BASES_PER_FRAGMENT = 300  # puts depth on the scale of counts; the weights learn the true one
+FEWEST_CONTIGS_TO_COMPARE = 4
+
+
+@dataclass(frozen=True)
+class Places:
+    """Which bins lie where. `x` and `y` leave out the pseudoautosomal regions of a known build."""
+
+    autosomal: np.ndarray
+    on_x: np.ndarray
+    on_y: np.ndarray
+    x: np.ndarray
+    y: np.ndarray
+
+    @classmethod
+    def of(cls, table: Table) -> "Places":
+        frame, genome = table.frame, table.genome
+        autosomal, on_x, on_y, paired = (np.zeros(len(frame), bool) for _ in range(4))
+        middle = (frame["start"] + frame["end"]).to_numpy() // 2
+        for contig, rows in contig_slices(frame):
+            autosomal[rows] = genome.is_autosome(contig)
+            on_x[rows], on_y[rows] = bare_name(contig) == "X", bare_name(contig) == "Y"
+            for low, high in genome.pseudoautosomal(contig):
+                paired[rows] |= (middle[rows] >= low) & (middle[rows] < high)
+        return cls(autosomal, on_x, on_y, on_x & ~paired, on_y & ~paired)
+
+
+def on_same_genome(table: Table, model: Table) -> Table:
+    """The table in the contig spelling and order of `model`, with which it must belong."""
+    model.genome.check_matches(table.genome, table.source, model.source)
+    check_counted_alike(model, table)
+    if not (table.genome.exact and model.genome.exact):
+        check_same_extent(table, model)
+    return dataclasses.replace(table, genome=model.genome, frame=on_genome(table.frame, model.genome))
+
+
+def check_same_extent(table: Table, model: Table) -> None:
+    """Without stated lengths, another build shows in where the last bins end."""
+    slack = 2 * max(typical_width(table.frame), typical_width(model.frame))
+    here, there = (
+        {
+            bare_name(contig): int(one.frame["end"].iloc[rows.stop - 1])
+            for contig, rows in contig_slices(one.frame)
+        }
+        for one in (table, model)
+    )
+    shared = [contig for contig in here if contig in there]
+    differ = [contig for contig in shared if abs(here[contig] - there[contig]) > slack]
+    if len(differ) >= max(FEWEST_CONTIGS_TO_COMPARE, len(shared) / 3):
+        name = differ[0]
+        cause = f"its bins of {name} end at {here[name]:,}, but those of {model.source} at {there[name]:,}"
+        raise DataError(table.source, cause, "use files of one genome build, and name it with --genome")
+
+
+def fragments_of(counts: Table, signal: str) -> np.ndarray:
+    """Ambiguous fragments are left out: the controls lose the same ones."""
+    frame = counts.frame
+    if signal not in frame:
+        raise DataError(counts.source, f"it has no {signal} column", "count all samples in the same way")
+    scale = 1 if signal == "reads" else (frame["end"] - frame["start"]) / BASES_PER_FRAGMENT
+    return (frame[signal] * scale).to_numpy(np.float64)
+
+
+def fingerprint(fragments: np.ndarray) -> str:
+    """Equal for the same counts on the same bins, under whatever name."""
+    whole = np.nan_to_num(fragments.astype(np.float32)).round().astype("<i8")
+    return hashlib.sha256(whole.tobytes()).hexdigest()[:16]

@@ -1,0 +1,56 @@
+"""The held-out controls of a panel: what a healthy sample looks like after normalizing."""
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.panel_file import Panel
+from copystep.core.profile import wave_variance
+from copystep.core.tables import genome_positions, on_genome
+
+LOWEST_NULL_RATIO = 2.0**-8
+
+
+class Null:
+    """The controls as seen through a sample's usable `bins`, which may be fewer or wider than the panel's."""
+
+    def __init__(self, panel: Panel, bins: pd.DataFrame) -> None:
+        self.change, self.noise = panel.arrays["held_out"], panel.arrays["held_out_noise"]
+        grid, sd = panel.grid.frame, panel.arrays["sd"]
+        bins = on_genome(bins[["chrom", "start", "end", "weight"]], panel.grid.genome)
+        starts = genome_positions(grid, "start")
+        self.first = np.searchsorted(starts, genome_positions(bins, "start"))
+        self.after = np.searchsorted(starts, genome_positions(bins, "end"))
+        home = np.maximum(np.searchsorted(self.first, np.arange(len(grid)), "right") - 1, 0)
+        inside = (np.arange(len(grid)) >= self.first[0]) & (np.arange(len(grid)) < self.after[home])
+        self.weight = np.where(inside & np.isfinite(sd), bins["weight"].to_numpy()[home], 0).astype(
+            np.float32
+        )
+        self.variance = np.nan_to_num(sd) ** 2
+        self.waves = panel.arrays["waves"]
+        self.per_bin = float(np.median(self.after - self.first))
+
+    def sample_waves(self) -> np.ndarray:
+        """The controls' waves, by the number of the sample's own bins."""
+        return wave_variance(self.waves, self.per_bin * 2.0 ** np.arange(len(self.waves)))
+
+    def columns(self, first: int, after: int) -> slice:
+        return slice(self.first[first], self.after[after - 1])
+
+    def means(self, first: int, after: int, log2: bool = False) -> np.ndarray:
+        """Each control's mean change over a run of the sample's bins. NaN if it lacks most of them."""
+        columns = self.columns(first, after)
+        change, weight = self.change[:, columns].astype(np.float32), self.weight[columns]
+        if log2:
+            change = np.log2(np.maximum(1 + change, LOWEST_NULL_RATIO))
+        missing = np.isnan(change)
+        change[missing] = 0
+        known = weight.sum() - missing @ weight
+        return change @ weight / np.where(known > weight.sum() / 2, known, np.nan)
+
+    def scores(self, first: int, after: int) -> np.ndarray:
+        """Those means as z-scores, each against the noise of its own control."""
+        columns = self.columns(first, after)
+        weight = self.weight[columns].astype(np.float64)
+        counting = weight**2 @ self.variance[columns] / max(weight.sum(), 1e-9) ** 2
+        waves = wave_variance(self.waves, np.count_nonzero(weight))
+        return self.means(first, after) / np.sqrt(counting * self.noise + waves + 1e-12)

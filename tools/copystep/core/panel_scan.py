@@ -1,0 +1,134 @@
+"""Searches a track for strong changes, which all cells carry, and for the faint ones of a fetus."""
+
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.panel_track import Track, contig_edges
+
+STRONG_COST = 9.0  # beyond the price of the search
+STRONG_CHANGE = 0.15  # a fetus would have to give 30% of the DNA
+SHORTEST_FAINT = 2_000_000
+FRACTIONS = np.geomspace(0.02, 0.36, 14)
+USUAL_FRACTION, FRACTION_SPREAD = 0.08, 0.55
+WORTH_REMOVING = 2.0
+MOST_PER_CONTIG = 4
+
+
+@dataclass(frozen=True)
+class Event:
+    """`score` is a log Bayes factor that has paid for the search of the whole genome."""
+
+    first: int
+    after: int
+    change: float
+    z: float
+    score: float
+    first_range: tuple[int, int] = (0, 0)
+    after_range: tuple[int, int] = (0, 0)
+
+
+def fetal_evidence(mean: np.ndarray, variance: np.ndarray, fraction: float | None) -> np.ndarray:
+    """The log Bayes factor for one copy more or less in a fetus, whose `fraction` may be known."""
+
+    def around(centre: float, spread: float) -> np.ndarray:
+        density = np.exp(-0.5 * np.square(np.log(FRACTIONS / centre) / spread)) + 1e-12
+        return density / density.sum()
+
+    prior = around(USUAL_FRACTION, FRACTION_SPREAD)
+    if fraction:  # a mosaic placenta gives less than the fraction
+        prior = 0.2 * prior + 0.8 * around(fraction, 0.18)
+    step = FRACTIONS[:, None] / 2
+    fit = (np.abs(mean) - step / 2) * step / variance + np.log(prior / 2)[:, None]
+    best = fit.max(axis=0)
+    return best + np.log(np.exp(np.maximum(fit - best, -50).astype(np.float32)).sum(axis=0))
+
+
+class Scan:
+    """The runs to try on each contig of some bins: of every length, each overlapping the next."""
+
+    def __init__(self, bins: pd.DataFrame) -> None:
+        self.size, self.contigs = len(bins), list(itertools.pairwise(contig_edges(bins).tolist()))
+        start, end = bins["start"].to_numpy(), bins["end"].to_numpy()
+        spacing = sum(end[high - 1] - start[low] for low, high in self.contigs) / len(bins)
+        self.coarse = [runs_between(low, high, 1, 2.0, 2) for low, high in self.contigs]
+        shortest = max(int(SHORTEST_FAINT / spacing), 4)
+        self.fine = [runs_between(low, high, shortest, 1.3, 6) for low, high in self.contigs]
+        self.runs = max(sum((after - first).sum() for first, after in self.fine), 1)
+
+    def strong(self, track: Track) -> list[Event]:
+        """Changes of a large part of a copy. They are dropped from the track."""
+        events = []
+        for contig, (first, after) in zip(self.contigs, self.coarse, strict=True):
+            while len(first):
+                mean, variance = track.measure(first, after)
+                # The root makes counting noise symmetrical, so that single high bins do not stand out.
+                score = 2 * np.square(np.sqrt(np.maximum(1 + mean, 0)) - 1) / variance
+                score -= np.log(self.size / (after - first)) + STRONG_COST
+                kept = (score > 0) & (np.abs(mean) - np.sqrt(variance) > STRONG_CHANGE)
+                first, after, score = first[kept], after[kept], score[kept]
+                if len(first):
+                    best = int(score.argmax())
+                    events.append(settle(track, contig, first[best], after[best], score[best]))
+                    track.drop(events[-1].first, events[-1].after)
+                    apart = (after <= events[-1].first) | (first >= events[-1].after)
+                    apart[best] = False
+                    first, after = first[apart], after[apart]
+        return events
+
+    def faint(self, track: Track, contig: int, fraction: float | None) -> list[Event]:
+        """The best changes of part of one contig, best first. The track is left as it is."""
+        events: list[Event] = []
+        first, after = self.fine[contig]
+        mean, variance = track.measure(first, after)
+        # Events start anywhere, and are as common in each e-fold of length.
+        score = fetal_evidence(mean, variance, fraction) + np.log((after - first) / self.runs)
+        free = np.ones(len(first), bool)
+        while free.any() and len(events) < MOST_PER_CONTIG:
+            best = np.flatnonzero(free)[score[free].argmax()]
+            touching = free & (after > first[best]) & (first < after[best])
+            total = float(np.logaddexp.reduce(score[touching]))
+            if events and total < WORTH_REMOVING:
+                break
+            event = settle(track, self.contigs[contig], first[best], after[best], total)
+            if not any(event.first < other.after and event.after > other.first for other in events):
+                events.append(event)
+            free &= ~touching & ((after <= event.first) | (first >= event.after))
+            if total < WORTH_REMOVING:
+                break
+        return events
+
+
+def runs_between(
+    low: int, high: int, shortest: int, growth: float, overlap: int
+) -> tuple[np.ndarray, np.ndarray]:
+    steps = int(np.log(max((high - low) / shortest, 1)) / np.log(growth)) + 1
+    lengths = np.unique((shortest * growth ** np.arange(steps)).astype(np.int64))
+    firsts = [np.zeros(0, np.int64)]
+    afters = firsts.copy()
+    for length in lengths[lengths <= high - low]:
+        firsts.append(np.append(np.arange(low, high - length, max(length // overlap, 1)), high - length))
+        afters.append(firsts[-1] + length)
+    return np.concatenate(firsts), np.concatenate(afters)
+
+
+def settle(track: Track, contig: tuple[int, int], first: int, after: int, score: float) -> Event:
+    """Move each end in turn to the median of where it could be."""
+    for _ in range(3):
+        level, length = float(track.measure(first, after)[0]), after - first
+        starts = end_quantiles(track, level, max(first - length, contig[0]), after - 1, -1)
+        first = starts[1]
+        ends = end_quantiles(track, level, first + 1, min(after + length, contig[1]), 1)
+        after = ends[1]
+    mean, variance = track.measure(first, after)
+    z = float(mean / np.sqrt(variance))
+    return Event(first, after, float(mean), z, float(score), starts[::2], ends[::2])  # type: ignore[arg-type]
+
+
+def end_quantiles(track: Track, level: float, low: int, high: int, side: int) -> tuple[int, ...]:
+    places = slice(low, high + 1)
+    gain = side * level * (track.change_before[places] - level / 2 * track.weight_before[places])
+    chance = np.cumsum(np.exp(np.maximum((gain - gain.max()) / track.inflation, -50)))
+    return tuple((low + np.searchsorted(chance, np.array([0.025, 0.5, 0.975]) * chance[-1])).tolist())

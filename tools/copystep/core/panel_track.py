@@ -1,0 +1,85 @@
+"""A profile's departures from normal, and how surprising the mean of any run of its bins is."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.noise import clipped_variance, window_sums
+from copystep.core.pieces import changes, contig_codes
+from copystep.core.profile import wave_variance
+
+FEWEST_WINDOWS = 12
+WINDOWS_TO_JUDGE_NOISE = (2500, 600)
+WORST_SQUARE = 9.0
+MEDIAN_SQUARE = 0.455  # of a standard normal
+
+
+def contig_edges(bins: pd.DataFrame) -> np.ndarray:
+    return np.append(changes(contig_codes(bins)), len(bins))
+
+
+def window_scores(change: np.ndarray, precision: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
+    """The mean of each window that is not mostly unknown, and its variance from counting."""
+    total = window_sums(precision, width)
+    known = total > 0.25 * total.mean()
+    return window_sums(change * precision, width)[known] / total[known], 1 / total[known]
+
+
+def measure_waves(profiles: Iterable["Track"]) -> np.ndarray:
+    """Variance, beyond that of independent bins, of the mean of 1, 2, 4 ... bins in healthy profiles."""
+    excess = []
+    for track in profiles:
+        widths = 2 ** np.arange(int(np.log2(max(len(track.change) / FEWEST_WINDOWS, 1))) + 1)
+        windows = [window_scores(track.change, track.precision, width) for width in widths[1:]]
+        excess.append([0, *((clipped_variance(m / np.sqrt(v)) - 1) * np.median(v) for m, v in windows)])
+    waves = np.maximum((np.median(excess, axis=0) + np.mean(excess, axis=0)) / 2, 0)
+    for index in range(1, len(waves)):  # nothing averages out faster than independent noise does
+        waves[index] = max(waves[index], waves[index - 1] / 2)
+    return waves
+
+
+class Track:
+    """`change` is the ratio to normal, less 1. A bin where it is NaN counts for nothing."""
+
+    def __init__(self, change: np.ndarray, precision: np.ndarray, waves: np.ndarray | None = None) -> None:
+        self.precision = np.where(np.isnan(change), 0, precision).astype(np.float64)
+        self.change = np.nan_to_num(change).astype(np.float64)
+        self.waves = np.zeros(1) if waves is None else waves
+        self.inflation = 1.0
+        self.drop(0, 0)
+
+    def drop(self, first: int, after: int) -> None:
+        self.precision[first:after] = 0
+        self.weight_before = np.concatenate([[0], np.cumsum(self.precision)])
+        self.change_before = np.concatenate([[0], np.cumsum(self.precision * self.change)])
+
+    def measure(self, first: np.ndarray | int, after: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
+        """The mean change of runs of bins, and its variance in a healthy sample."""
+        weight = self.weight_before[after] - self.weight_before[first]
+        empty = weight < 1e-3
+        mean = np.where(empty, 0, (self.change_before[after] - self.change_before[first]) / (weight + empty))
+        variance = 1 / np.maximum(weight, 1e-3) + wave_variance(self.waves, np.subtract(after, first))
+        return mean, variance * self.inflation
+
+    def judge_noise(self) -> float:
+        """The variance of windows, relative to that foreseen. What chance cannot explain joins the model."""
+        found = 0.0
+        for windows in WINDOWS_TO_JUDGE_NOISE:
+            width = max(len(self.change) // windows, 1)
+            mean, variance = window_scores(self.change, self.precision, width)
+            excess = clipped_variance(mean / np.sqrt(variance + wave_variance(self.waves, np.array(width))))
+            self.inflation = max(self.inflation, excess - 1.5 * np.sqrt(2 / max(len(mean), 1)))
+            found = max(found, excess)
+        return found
+
+
+def local_inflation(scores: np.ndarray) -> float:
+    """How much more held-out controls vary at one place than elsewhere, from their z-scores there."""
+    squares = np.square(scores[np.isfinite(scores)])
+    if not len(squares):
+        return 1.0
+    # One control's own variant does not make the place unreliable.
+    squares = np.minimum(squares, WORST_SQUARE * max(1, np.median(squares) / MEDIAN_SQUARE))
+    beyond_chance = max(squares.mean() - 1 - np.sqrt(2 / len(squares)), 0)
+    return float(1 + beyond_chance * len(squares) / (len(squares) + 1))

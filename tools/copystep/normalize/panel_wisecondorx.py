@@ -1,0 +1,44 @@
+"""A sample against a panel of WisecondorX's kind."""
+
+import numpy as np
+
+from copystep.core.errors import DataError
+from copystep.core.noise import LOWEST_VARIANCE, noise_weights
+from copystep.core.panel_file import Panel
+from copystep.core.panel_grid import Places
+from copystep.core.panel_within import Reference, gonosomal_name, predict, y_share
+from copystep.core.tables import Table
+from copystep.normalize.masks import Mask
+
+ONE_X = 0.75
+
+
+def within_sample(
+    counts: Table, observed: np.ndarray, panel: Panel, places: Places, mask: Mask, sex: str | None
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, dict[str, str]]:
+    """Each bin's expected count, variance and z-score. Excluded bins still serve as references."""
+    settings, baseline = panel.grid.notes, panel.arrays["baseline"]
+    depth = np.nansum(observed[places.autosomal]) / np.nansum(baseline[places.autosomal])
+    if places.on_y.any():
+        male = y_share(observed, places.on_y) > panel.facts["y_cutoff"]
+    else:
+        male = np.nansum(observed[places.x]) < ONE_X * depth * np.nansum(baseline[places.x])
+    male = (sex == "male" if sex else male) and settings["panel.assay"] != "nipt"
+    factor = np.where(places.on_x | places.on_y, 2.0 if male else 1.0, 1.0)
+    name = gonosomal_name(male, panel.facts["references"])
+    autosomal, gonosomal = (
+        Reference.stored(panel.arrays, key) if key else None for key in ("autosomal", name)
+    )
+    assert autosomal is not None
+    ratio, z, weight = predict(
+        observed * factor, autosomal, gonosomal, int(settings["panel.min_reference_bins"])
+    )
+    mask.add("panel", np.isnan(ratio) | (places.on_y & (not male)))
+    if not mask.usable.any():
+        raise DataError(counts.source, "no bin has enough reference bins", "check its depth, and the panel")
+    # Here a male's X has the ratio 0.5, as after every other normalization, but its paired part keeps 1.
+    ratio = ratio / np.where(places.x | places.y, factor, 1)
+    expected = np.where(ratio > 0, observed / np.where(ratio > 0, ratio, 1), baseline * depth)
+    precision = weight * noise_weights(np.where(mask.usable & places.autosomal, ratio, np.nan))
+    notes = {"normalize.sex": "male" if male else "female", "normalize.gc_corrected": "true"}
+    return expected, np.maximum(1 / precision, LOWEST_VARIANCE), z, notes

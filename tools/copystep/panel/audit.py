@@ -1,0 +1,145 @@
+"""Judges each control as a sample, against the panel of the others."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.panel_scan import Event, Scan
+from copystep.core.panel_track import Track, local_inflation, measure_waves
+from copystep.core.weights import ratio_variance
+from copystep.panel.cohort import Cohort
+from copystep.panel.fit import Fit
+
+PRIOR_CONTROLS, WORST_SQUARE = 10, 25.0
+FEWEST_TO_JUDGE, OUTLIER_SD = 5, 1.6
+SHORTEST_LARGE, LARGE_SCORE, WHOLE_Z, CLEAR_CHANGE = 3_000_000, 8.0, 4.2, 0.1
+CHANCE_OF_EVEN_ODDS = 0.15  # that the best faint event of a calibrated, healthy genome has a score above 0
+
+
+@dataclass(frozen=True)
+class Audit:
+    """By bin: `inflation`, the variance beyond that of like bins, and `sd`, that of a typical control.
+
+    By control: `noise`, its variance relative to that; `excess`, the SD of its windows relative to the
+    others', allowing for its depth; its `large` variants; how many are `strong`; its `best` faint score.
+    """
+
+    bins: np.ndarray
+    inflation: np.ndarray
+    sd: np.ndarray
+    waves: np.ndarray
+    noise: np.ndarray
+    excess: np.ndarray
+    large: list[list[Event]]
+    strong: np.ndarray
+    best: np.ndarray
+
+    @property
+    def outliers(self) -> np.ndarray:
+        return (self.excess > OUTLIER_SD) & (np.isfinite(self.excess).sum() >= FEWEST_TO_JUDGE)
+
+    def tail(self) -> dict[str, float]:
+        """A healthy genome's best score exceeds s with the chance exp(-(s - origin) / scale)."""
+        best, origin, scale = self.best[np.isfinite(self.best)], np.log(CHANCE_OF_EVEN_ODDS), 1.0
+        if len(best) >= FEWEST_TO_JUDGE:
+            cut = float(np.quantile(best, 0.7))
+            above = np.minimum(best[best > cut] - cut, LARGE_SCORE)
+            scale = max((above.sum() + 3) / (len(above) + 3), 1.0)
+            origin = max(cut + scale * np.log(0.3), origin)
+        return {"origin": round(float(origin), 4), "scale": round(float(scale), 4)}
+
+
+def bin_noise(cohort: Cohort, fit: Fit, depth: np.ndarray, bins: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Each bin's inflation and SD, and each control's noise."""
+    baseline, poisson = fit.baseline[bins], cohort.signal == "reads"
+    autosomal = cohort.places.autosomal[bins]
+    squares, seen, typical = (np.zeros(len(bins)) for _ in range(3))
+    noise = np.full(len(depth), np.nan)
+    for row, change in enumerate(fit.held_out):
+        change, expected = change[bins].astype(np.float64), baseline * depth[row]
+        known = ~np.isnan(change)
+        if (known & autosomal).sum() < 2:
+            continue
+        variance = ratio_variance((1 + change[known]) * expected[known], expected[known], poisson)
+        noise[row] = np.median(variance * baseline[known])
+        squares[known] += np.minimum(np.square(change[known]) / variance, WORST_SQUARE)
+        typical[known] += variance / noise[row]
+        seen += known
+    beyond_chance = np.maximum(squares - seen - 2 * np.sqrt(2 * seen), 0)
+    inflation = 1 + beyond_chance / (seen + PRIOR_CONTROLS / 5)
+    usual = np.nanmedian(noise) if seen.any() else 1.0
+    variance = usual * np.where(seen > 0, typical / np.maximum(seen, 1), 1 / baseline) * inflation
+    return inflation, np.sqrt(variance), noise / usual
+
+
+def audit_controls(cohort: Cohort, fit: Fit, depth: np.ndarray, faint: bool) -> Audit:
+    """With `faint`, as in NIPT, a variant of a few percent counts as large if it is long."""
+    bins = np.flatnonzero(np.isfinite(fit.baseline))
+    inflation, sd, noise = bin_noise(cohort, fit, depth, bins)
+    frame, rows = cohort.grid.frame.iloc[bins], np.flatnonzero(np.isfinite(noise))
+    autosomal = cohort.places.autosomal[bins]
+
+    def track_of(row: int, waves: np.ndarray | None = None) -> Track:
+        change = fit.held_out[row, bins]
+        # One copy gives half of the reads, and so twice the variance.
+        return Track(change, np.where(autosomal, 1, 0.5 if not faint else 1) / (sd**2 * noise[row]), waves)
+
+    waves = measure_waves(map(track_of, rows[:100])) if len(rows) else np.zeros(1)
+    scan = Scan(frame)
+    excess, strong, best = (np.full(len(depth), np.nan) for _ in range(3))
+    found: list[list[Event]] = [[] for _ in depth]
+    for row in rows:
+        track = track_of(row, waves)
+        excess[row] = track.judge_noise() * noise[row] * depth[row]
+        found[row] = scan.strong(track)
+        strong[row] = len(found[row])
+        parts = [event for contig in range(len(scan.contigs)) for event in scan.faint(track, contig, None)]
+        best[row] = max((event.score for event in parts), default=np.nan)
+        wholes = whole_contigs(track, scan)
+        found[row] += [
+            event
+            for event in parts
+            if event.score > LARGE_SCORE and (faint or abs(event.change) > CLEAR_CHANGE)
+        ]
+        found[row] = with_wholes(found[row], wholes)
+    start, end = frame["start"].to_numpy(), frame["end"].to_numpy()
+
+    def is_large(event: Event, row: int) -> bool:
+        if end[event.after - 1] - start[event.first] < SHORTEST_LARGE:
+            return False
+        others, run = rows[rows != row][:100], slice(event.first, event.after)
+        change, weight = fit.held_out[np.ix_(others, bins[run])], 1 / sd[run] ** 2
+        scores = np.nan_to_num(change) @ weight / weight.sum() * event.z / event.change
+        return abs(event.z) > WHOLE_Z * np.sqrt(local_inflation(scores))
+
+    large = [[event for event in events if is_large(event, row)] for row, events in enumerate(found)]
+    excess = np.sqrt(excess / np.nanmedian(excess)) if len(rows) else excess
+    return Audit(bins, inflation, sd, waves, noise, excess, large, strong, best)
+
+
+def whole_contigs(track: Track, scan: Scan) -> list[Event]:
+    first, after = np.array(scan.contigs).T
+    mean, variance = track.measure(first, after)
+    z = mean / np.sqrt(variance)
+    return [Event(first[i], after[i], mean[i], z[i], z[i] ** 2 / 2) for i in np.flatnonzero(abs(z) > WHOLE_Z)]
+
+
+def with_wholes(parts: list[Event], wholes: list[Event]) -> list[Event]:
+    """A changed contig replaces its parts, unless one of them explains it better."""
+    for whole in wholes:
+        inside = [part for part in parts if whole.first <= part.first < whole.after]
+        if not any(
+            part.z**2 > whole.z**2 + LARGE_SCORE and abs(part.change) < CLEAR_CHANGE * 2 for part in inside
+        ):
+            parts = [part for part in parts if part not in inside] + [whole]
+    return sorted(parts, key=lambda event: event.first)
+
+
+def describe(events: list[Event], bins: pd.DataFrame) -> str:
+    places = [
+        f"{bins['chrom'].iloc[e.first]}:{bins['start'].iloc[e.first] + 1}-{bins['end'].iloc[e.after - 1]}"
+        f"({e.change:+.1%})"
+        for e in events
+    ]
+    return ";".join(places) or "."
