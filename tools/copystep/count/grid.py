@@ -13,6 +13,7 @@ LADDER = (100, 500, 1000, 5000, 10_000, 50_000, 100_000, 500_000, 1_000_000)
 MAX_AUTOMATIC_BINS = 6_500_000
 MAX_BINS = 40_000_000
 SMALL_BIN, FRAGMENTS_IN_SMALL_BIN, FRAGMENTS_IN_LARGE_BIN = 1000, 5, 30
+PILE_UP = 1000  # no bin weighs more, so that mitochondria cannot make a shallow sample look deep
 
 
 class Spans(NamedTuple):
@@ -94,39 +95,41 @@ def cell_edges(bins: Spans) -> tuple[np.ndarray, np.ndarray]:
 
 def group_starts(bins: Spans, size: int) -> np.ndarray:
     """The first row of each run of adjacent bins that make one bin of a coarser grid."""
-    first = bins.start % CONTIG_SPAN % size == 0
+    position = bins.start & CONTIG_SPAN - 1
+    first = np.remainder(position, size, out=position) == 0
     first[0] = True
     first[1:] |= bins.start[1:] != bins.end[:-1]
     return np.flatnonzero(first)
 
 
-def typical_fragments(reads: np.ndarray) -> float:
+def typical_fragments(reads: np.ndarray) -> int:
     """The median, over fragments, of how many others share the bin.
 
-    For evenly spread reads this is the mean of a bin, however many are empty; in a slice of a genome it
-    describes the slice. Pile-ups, such as mitochondria in a shallow sample, are first cut down to size.
+    For evenly spread reads this is the mean of a bin, and in a slice of a genome it describes the slice.
     """
-    covered = reads[reads > 0]
-    if not len(covered):
-        return 0.0
-    counts, bins = np.unique(
-        np.minimum(covered, np.quantile(covered, 0.999, method="higher")), return_counts=True
-    )
-    total = np.cumsum(counts * bins)
-    return float(counts[np.searchsorted(total, total[-1] / 2)]) - 1
+    bins = np.bincount(np.minimum(reads, PILE_UP))
+    fragments = np.cumsum(bins * np.arange(len(bins)))
+    return int(np.searchsorted(fragments, fragments[-1] / 2)) - 1
 
 
-def choose_size(bins: Spans, reads: np.ndarray, finest: int) -> int:
-    """The smallest size on the ladder at which a typical bin holds enough fragments."""
-    for size in LADDER[LADDER.index(finest) :]:
-        needed = FRAGMENTS_IN_SMALL_BIN if size <= SMALL_BIN else FRAGMENTS_IN_LARGE_BIN
-        if typical_fragments(np.add.reduceat(reads, group_starts(bins, size), dtype=np.int64)) >= needed:
+def choose_size(bins: Spans, reads: np.ndarray, size: int) -> int:
+    """The smallest size on the ladder, from that of `bins` up, at which a typical bin holds enough."""
+    for wider in LADDER[LADDER.index(size) + 1 :]:
+        if typical_fragments(reads) >= (
+            FRAGMENTS_IN_SMALL_BIN if size <= SMALL_BIN else FRAGMENTS_IN_LARGE_BIN
+        ):
             break
+        bins, sums = coarsen(bins, {"reads": reads}, wider)
+        size, reads = wider, sums["reads"]
     return size
+
+
+def add_runs(values: np.ndarray, first: np.ndarray) -> np.ndarray:
+    return np.add.reduceat(values, first, dtype=values.dtype)  # widening would copy them all
 
 
 def coarsen(bins: Spans, sums: dict[str, np.ndarray], size: int) -> tuple[Spans, dict[str, np.ndarray]]:
     """Merge bins into those of a grid in which they nest. `sums` is emptied on the way."""
     first = group_starts(bins, size)
-    merged = {name: np.add.reduceat(sums.pop(name), first) for name in list(sums)}
+    merged = {name: add_runs(sums.pop(name), first) for name in list(sums)}
     return Spans(bins.start[first], np.maximum.reduceat(bins.end, first)), merged
