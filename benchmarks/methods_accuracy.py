@@ -1,4 +1,4 @@
-"""The main simulations of the CONY, CNV-PCC and CIRCNV papers, on simulated counts, beside the default method.
+"""The main simulations of the CONY, CNV-PCC and CIRCNV papers, with the default method beside each.
 
     python benchmarks/methods_accuracy.py --work DIR [--papers cony cnv-pcc circnv] [--replicates 3]
 
