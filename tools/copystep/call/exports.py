@@ -44,7 +44,9 @@ def annotate(calls: Table, settings: CallSettings) -> Table:
         raise UsageError("--gene-table needs --genes")
     annotation = read_annotation(settings, calls)
     frame = describe_calls(calls.frame, annotation, calls.genome)
-    return AnnotatedCalls(**vars(calls) | {"frame": frame, "annotation": annotation})
+    return AnnotatedCalls(
+        calls.kind, calls.sample, calls.genome, frame, calls.notes, calls.source, annotation
+    )
 
 
 def write_exports(

@@ -15,6 +15,7 @@ from copystep.core.inputs import CUT_OFF, GZIP_MAGIC
 PIECE_BYTES = 1 << 24
 FEATURE = re.compile(rb"^[^#\t\n][^\t\n]*(\t[^\t\n]*){2}(\t\d+){2}\t[^\t\n]*\t[-+.?]\t[012.]\t", re.MULTILINE)
 GENE_TYPE = re.compile(rb"gene\t\d")  # also pseudogene and ncRNA_gene
+EXON_TYPE = re.compile(rb"\t(exon|CDS|transcript)\t\d")
 NAME_KEYS = ("gene_name", "Name", "gene", "gene_id", "ID")
 ATTRIBUTE = re.compile(rf'(?:^|;)\s*({"|".join(NAME_KEYS)})(?: +"([^"]*)"|[= ]([^;]*))')
 
@@ -34,24 +35,21 @@ def is_gff(text: bytes) -> bool:
     return FEATURE.search(text, 0, 1 << 20) is not None
 
 
-def gene_lines(piece: bytes) -> list[bytes]:
-    return [
-        piece[piece.rfind(b"\n", 0, match.start()) + 1 : piece.find(b"\n", match.end())]
-        for match in GENE_TYPE.finditer(piece)
-    ]
+def lines_of_type(piece: bytes, kind: re.Pattern[bytes]) -> Iterator[str]:
+    for match in kind.finditer(piece):
+        line = piece[piece.rfind(b"\n", 0, match.start()) + 1 : piece.find(b"\n", match.end())]
+        if not line.startswith(b"#"):
+            yield line.decode(errors="replace").rstrip()
 
 
 def parse_genes(path: Path, text: Iterator[bytes]) -> pd.DataFrame:
-    """chrom, start, end and name of the gene rows or, in a GTF that has none, of every row."""
-    rows, has_genes = [], False
+    """chrom, start, end and name of the gene rows or, in a file that has none, of the exons."""
+    genes, exons = [], []
     for piece in text:
-        piece = piece.partition(b"\n##FASTA")[0] + b"\n"
-        lines = gene_lines(piece)
-        has_genes = has_genes or bool(lines)
-        for line in lines if has_genes else piece.splitlines():
-            if line.strip() and not line.startswith((b"#", b"track ", b"browser ", b"\xef\xbb\xbf#")):
-                rows.append(parse_row(path, line.decode("utf-8-sig", errors="replace").rstrip()))
-    return pd.DataFrame(rows, columns=["chrom", "start", "end", "name"])
+        genes += [parse_row(path, line) for line in lines_of_type(piece + b"\n", GENE_TYPE)]
+        if not genes:
+            exons += [parse_row(path, line) for line in lines_of_type(piece + b"\n", EXON_TYPE)]
+    return pd.DataFrame(genes or exons, columns=["chrom", "start", "end", "name"])
 
 
 def parse_row(path: Path, line: str) -> tuple[str, int, int, str]:

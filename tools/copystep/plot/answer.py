@@ -5,21 +5,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from copystep.core.genome import bare_name
 from copystep.plot.sample import Sample
 from copystep.plot.wording import TYPE_WORDS, counted, length_text, number_text, region_text, shortened
 
 LONGEST_FINDINGS = STRONGEST_FINDINGS = 4
 SURE_OF_SEX = 0.95
+NO_VERDICTS = ("not assessed", "no result")
 NOUNS = {"DEL": ("loss", "losses"), "DUP": ("gain", "gains"), "LOH": ("region of LOH", "regions of LOH")}
-USUAL_SEX_COPIES = {"female": (2, 0), "male": (1, 1)}
 
 
 def facts(sample: Sample) -> list[tuple[str, str, str]]:
     """A title, a value and a remark for each fact that applies to this kind of sample."""
     summary, rows = sample.summary, []
     assay, get = summary.get("assay"), summary.get
-    if summary:
-        rows.append(("Sex of the mother" if assay == "nipt" else "Sex", *sex_text(summary)))
+    if summary and assay != "nipt":
+        rows.append(("Sex", *sex_text(summary)))
     if assay == "tumor" or get("purity") is not None:
         purity = "Not detectable" if get("purity") is None else f"{get('purity'):.0%}"
         rows.append(("Tumor purity", purity, get("purity_note") or ""))
@@ -31,7 +32,7 @@ def facts(sample: Sample) -> list[tuple[str, str, str]]:
         rows.append(("Sex of the fetus", (get("fetal_sex") or "not determined").capitalize(), ""))
     fragments = f"{get('fragments'):,.0f}" if get("fragments") else ""
     if get("mean_depth"):
-        depth = f"{get('mean_depth'):.3g}×" if get("mean_depth") < 999 else f"{get('mean_depth'):,.0f}×"
+        depth = f"{float(format(get('mean_depth'), '.3g')):,g}×"
         rows.append(("Mean depth", depth, fragments and f"{fragments} fragments"))
     elif fragments:
         rows.append(("Fragments", fragments, ""))
@@ -64,11 +65,19 @@ def calls_sentence(sample: Sample) -> str:
 
 
 def chromosome_findings(summary: dict[str, Any]) -> list[str]:
-    return [
-        f"Chromosome {str(row['chrom']).removeprefix('chr')}: {row['verdict']} "
-        f"(z = {number_text(row.get('z'), '.1f')})"
-        for row in summary.get("chromosomes") or []
-        if row.get("verdict") not in (None, "normal")
+    """A line for each verdict but normal. Those that say nothing of their chromosomes come last."""
+    found: list[str] = []
+    unknown: dict[str, list[str]] = {}
+    for row in summary.get("chromosomes") or []:
+        name, verdict = bare_name(str(row["chrom"])), row.get("verdict") or NO_VERDICTS[0]
+        if verdict in NO_VERDICTS:
+            unknown.setdefault(verdict, []).append(name)
+        elif verdict != "normal":
+            found.append(f"Chromosome {name}: {verdict} (z = {number_text(row.get('z'), '.1f')})")
+    if summary.get("chromosomes") and not found and not unknown:
+        return ["No gain or loss of a whole chromosome was found."]
+    return found + [
+        f"{verdict.capitalize()}: chromosome {', '.join(names)}" for verdict, names in unknown.items()
     ]
 
 
@@ -92,10 +101,9 @@ def call_sentence(call: pd.Series) -> str:
         details.append(f"in {call['cell_fraction']:.0%} of cells")
     if call.get("origin", ".") not in (".", "NA"):
         details.append(call["origin"])
-    if genes := names_text(call.get("genes", "."), "genes", 4):
-        details.append(genes)
+    genes = names_text(call.get("genes", "."), "genes", 4)
     text = f"{what} of {length_text(call['end'] - call['start'])} at {where}"
-    return text + (f": {', '.join(details)}" if details else "")
+    return text + (f": {', '.join(details)}" if details else "") + (f"; overlaps {genes}" if genes else "")
 
 
 def names_text(cell: str, plural: str, most: int) -> str:

@@ -10,6 +10,7 @@ import pandas as pd
 from copystep.core.errors import UsageError
 from copystep.core.genome import Genome
 from copystep.core.tables import chrom_column
+from copystep.plot.thinning import divide_evenly
 
 REGION = re.compile(r"(.+):\s*(\d[\d,]*)\s*[-–]\s*(\d[\d,]*)")
 SMALLEST_GENE_MARGIN = 5_000
@@ -54,7 +55,9 @@ class Axis:
 
     def columns(self, count: int) -> pd.DataFrame:
         """The axis cut into about `count` even intervals of the genome, none across two contigs."""
-        cuts = np.union1d(np.linspace(0, self.length, count + 1).astype(np.int64), self.edges)
+        sizes = np.diff(self.edges)
+        parts = np.maximum(np.round(sizes * count / self.length), 1).astype(np.int64)
+        cuts = np.unique(np.append(divide_evenly(self.edges[:-1], sizes, parts), self.length))
         span = np.searchsorted(self.edges, cuts[:-1], "right") - 1
         shift = (self.edges[:-1] - self.spans["start"].to_numpy())[span]
         chrom = self.spans["chrom"].array.take(span)

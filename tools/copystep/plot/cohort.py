@@ -89,7 +89,8 @@ def read_cohort(settings: PlotSettings) -> list[Member]:
 
 
 def by_name(paths: Iterable[Path], read: Callable[[Path], tuple[str, Content]]) -> dict[str, Content]:
-    contents, sources = {}, {}  # type: ignore[var-annotated]
+    contents: dict[str, Content] = {}
+    sources: dict[str, Path] = {}
     for path in paths:
         name, content = read(path)
         if name in sources:
@@ -110,7 +111,11 @@ def read_spans(path: Path, kind: str, settings: PlotSettings) -> tuple[str, Tabl
         require_columns(path, table.frame.columns, ["chrom", "start", "end", "type"])
         return name_of(path, table.sample), table
     table = read_table(path, [kind], SEGMENT_COLUMNS, only=SEGMENT_COLUMNS, genome=settings.genome)
-    require_columns(path, table.frame.columns, ["chrom", "start", "end", *SEGMENT_COLUMNS])
+    require_columns(
+        path,
+        table.frame.columns,
+        ["chrom", "start", "end", *(SEGMENT_COLUMNS if settings.cohort_seg else ["log2"])],
+    )
     table = as_bins(table, kind, name_of(path, table.sample))
     return table.sample, table
 

@@ -15,7 +15,8 @@ from copystep.plot.style import COLOURS, INK, LEFT, LETTER_WIDTH, NEUTRAL, RIGHT
 from copystep.plot.wording import counted, shortened
 
 COLUMNS_PER_INCH = 60
-ROW_INCHES, TALLEST_MAP = 0.14, 12.0
+ROW_INCHES, THINNEST_ROW, PAGE_INCHES, TALLEST_MAP = 0.14, 0.021, 11.0, 100.0
+STRONGEST_LOG2 = 2.0  # or one homozygous deletion would colour its whole column
 LOG2_THRESHOLD = 0.2  # stands in for calls where there are none
 SCALE = LinearSegmentedColormap.from_list("depth", [COLOURS["DEL"], "white", COLOURS["DUP"]]).with_extremes(
     bad="#e9ebee"
@@ -35,7 +36,8 @@ def frequency_figure(members: list[Member], axis: Axis, width: float) -> Figure:
 def heatmap_figure(members: list[Member], axis: Axis, width: float) -> Figure:
     names = [shortened(member.name, 28) for member in members]
     left = max(LEFT, 0.25 + 0.85 * LETTER_WIDTH * max(map(len, names)))
-    tall = float(np.clip(ROW_INCHES * len(members), 1.2, TALLEST_MAP))
+    tall = float(np.clip(ROW_INCHES * len(members), 1.2, PAGE_INCHES))
+    tall = min(max(tall, THINNEST_ROW * len(members)), TALLEST_MAP)
     figure, tracks = stacked(axis, width, {"frequency": 1.3, "map": tall}, title_of(members, axis), left)
     draw_frequencies(tracks["frequency"], members, axis, width)
     columns = axis.columns(int(COLUMNS_PER_INCH * (width - left - RIGHT)))
@@ -64,7 +66,9 @@ def relative_profile(member: Member) -> pd.DataFrame:
     """The profile with a man's X and Y at zero, and without a woman's Y."""
     frame = member.profile.frame
     share = member.normal_share(frame)
-    return frame.assign(log2=frame["log2"].clip(-8, 8) - np.log2(np.where(share > 0, share, np.nan)))
+    return frame.assign(
+        log2=frame["log2"].clip(-STRONGEST_LOG2, STRONGEST_LOG2) - np.log2(np.where(share > 0, share, np.nan))
+    )
 
 
 def heatmap_rows(member: Member, columns: pd.DataFrame) -> np.ndarray:

@@ -19,7 +19,7 @@ from copystep.core.outputs import Outputs
 from copystep.plot.axis import genome_axis, locus_axis
 from copystep.plot.cohort import Member, read_cohort
 from copystep.plot.cohort_figures import frequency_figure, heatmap_figure
-from copystep.plot.page import Column, PageTable, own_script, packed_json, render
+from copystep.plot.page import Column, PageTable, own_script, packed_json, render, spreadsheet_text
 from copystep.plot.settings import PlotSettings
 from copystep.plot.style import picture
 from copystep.plot.wording import ABSENT, counted, number_text
@@ -54,7 +54,7 @@ def write_cohort(outputs: Outputs, settings: PlotSettings, form: str, with_pictu
     if settings.gene_matrix:
         files[settings.gene_matrix] = tab_separated(gene_matrix(members, genes, settings.gene_values))
     if settings.quality_table:
-        files[settings.quality_table] = tab_separated(quality_rows(members))
+        files[settings.quality_table] = spreadsheet_text(quality_rows(members)).encode()
     if with_pictures:
         whole = genome_axis(profiles[0].genome, pd.concat([profile.frame for profile in profiles]))
         axis = locus_axis(settings.locus, whole.genome, genes) if settings.locus else whole
@@ -87,7 +87,8 @@ def check_needs(settings: PlotSettings) -> None:
 
 
 def gene_matrix(members: list[Member], genes: pd.DataFrame, values: str) -> pd.DataFrame:
-    columns = [genes["name"].map(as_text_cell).rename("gene"), genes["chrom"], genes["start"], genes["end"]]
+    names = genes["name"].map(as_text_cell).rename("gene")
+    columns = [names, genes["chrom"].astype(str).map(as_text_cell), genes["start"], genes["end"]]
     for member in members:
         cells = mean_over(genes, member.profile.frame, "log2")
         if values == "copy-number":
@@ -156,6 +157,7 @@ def cohort_report(members: list[Member], overview: bytes) -> str:
         concerns=concerns,
         compared=len(members) >= FEWEST_TO_COMPARE,
         by_sex=any(member.summary.get("sex") for member in members),
+        has_x=(members[0].profile.frame["chrom"] == members[0].profile.genome.find("X")).any(),
         overview=overview,
         table=table,
         data={"table": packed_json(table.content())},

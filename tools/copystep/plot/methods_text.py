@@ -27,6 +27,7 @@ SENTENCES = {
     "segment": "The ratios were segmented with {}.",
     "call": "Copy numbers were called with {}.",
 }
+AGAINST = {"control": "that of a matched control", "panel": "that of a panel of controls"}
 # A method that is not listed is given by its name.
 METHODS = {
     "normalize.multiscale": ("a smooth model of GC bias at several scales", ()),
@@ -70,13 +71,13 @@ def methods_text(sample: Sample) -> MethodsText:
     for stage, sentence in SENTENCES.items():
         if not (method := settings.get(f"{stage}.method")):
             continue
-        if stage == "normalize" and "gc" not in frame:
-            sentences.append(
-                "Depth was normalized with no correction of GC bias, as GC content was not given."
-            )
+        if stage == "normalize" and settings.get("normalize.gc_corrected") == "false":
+            sentences.append("GC bias was not corrected.")
             continue
         words, sources = METHODS.get(f"{stage}.{method}", (f"the {method} method", ()))
         references += [source for source in sources if source not in references]
         marks = ", ".join(str(references.index(source) + 1) for source in sources)
         sentences.append(sentence.format(f"{words} [{marks}]" if marks else words))
+    if (against := settings.get("normalize.against", "itself")) != "itself":
+        sentences.insert(2, f"It was then compared with {AGAINST.get(against, against)}.")
     return MethodsText(" ".join(sentences), references, settings)

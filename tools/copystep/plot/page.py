@@ -13,7 +13,6 @@ import jinja2
 import pandas as pd
 
 from copystep import __version__
-from copystep.core.handover import tab_separated
 
 WEB = Path(__file__).with_name("web")
 STATIC_ROWS = 1000  # shown where scripts cannot run
@@ -38,12 +37,17 @@ class PageTable:
     file_name: str
 
     def content(self) -> dict[str, Any]:
-        header, *lines = tab_separated(self.download).decode().split("\n")[:-1]
+        header, *lines = spreadsheet_text(self.download).split("\n")[:-1]
         columns = [
             {"title": column.title, "texts": column.texts, "keys": as_list(column.keys)}
             for column in self.columns
         ]
         return {"columns": columns, "header": header, "lines": lines, "fileName": self.file_name}
+
+
+def spreadsheet_text(frame: pd.DataFrame) -> str:
+    """Tab-separated, with quotes around any name that holds one."""
+    return frame.to_csv(sep="\t", index=False, na_rep="NA", float_format="%.12g", lineterminator="\n")
 
 
 def as_list(values: pd.Series | None) -> list[Any] | None:

@@ -1,5 +1,7 @@
 """One sample's depth along the genome, a chromosome or a region."""
 
+import itertools
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -9,13 +11,25 @@ from copystep.core.segments import bin_ranges
 from copystep.plot import tracks
 from copystep.plot.axis import Axis
 from copystep.plot.sample import Sample, log2_of
-from copystep.plot.style import COLOURS, FAINT, INK, LEFT, NEUTRAL, PANEL, RIGHT, divide_contigs, stacked
+from copystep.plot.style import (
+    COLOURS,
+    FAINT,
+    INK,
+    LEFT,
+    MASKED,
+    NEUTRAL,
+    PANEL,
+    RIGHT,
+    divide_contigs,
+    stacked,
+)
 from copystep.plot.thinning import average, bins_per_point, thin_sites
 from copystep.plot.wording import length_text, shortened
 
 MOST_POINTS = 6_000
 MOST_SITES = 20_000
-LOWEST, HIGHEST = -2.5, 2.5  # a short event stretches the scale of a whole genome no further
+LOWEST, HIGHEST = -2.0, 1.8  # an event stretches the scale no further, unless it fills this much of the view:
+BROAD_SHARE = 0.01
 DETAIL_BASES = 20_000_000  # junctions and crowds of genes are drawn only in shorter views
 LANE_INCHES = 0.24
 
@@ -29,7 +43,7 @@ def profile_figure(sample: Sample, axis: Axis, width: float) -> Figure:
     if sample.alleles is not None:
         heights["alleles"] = 1.0
     if axis.contig and axis.length <= DETAIL_BASES and sample.junctions is not None:
-        junctions = axis.place(tracks.junction_spans(sample.junctions))
+        junctions = axis.place(sample.junctions)
         junctions = junctions[junctions["right"] - junctions["left"] == junctions["end"] - junctions["start"]]
         junctions = junctions[junctions["right"] - junctions["left"] > axis.length / 100]
         heights |= {"junctions": 0.45} if len(junctions) else {}
@@ -72,14 +86,17 @@ def draw_depth(track: Axes, sample: Sample, axis: Axis, calls: pd.DataFrame) -> 
     points = average(bins, size)
     level, middle = log2_of(points["ratio"]), points["middle"].to_numpy()
     segments = axis.place(sample.segments).dropna(subset="log2")
-    events = pd.concat([segments["log2"], calls["log2"].dropna()]).to_numpy()
-    if sample.summary.get("assay") == "nipt" and axis.contig is None:
-        events = events[:0]  # the mother's own variants would flatten the fetus's
-    low, high = depth_limits(level, events, zoomed=axis.contig is not None)
+    events = (calls if sample.has_calls else segments).dropna(subset="log2")
+    broad = events["right"] - events["left"] > BROAD_SHARE * axis.length
+    short = events.loc[~broad & sample.scale_to_events, "log2"].clip(LOWEST, HIGHEST)
+    low, high = depth_limits(level[points["count"] > size / 2], np.append(events.loc[broad, "log2"], short))
     track.set(ylim=(low, high), ylabel="Depth ratio (log2)")
     track.locator_params("y", nbins=7, steps=[1, 2, 5, 10])
     divide_contigs(track, axis)
     draw_copy_levels(track, sample.copy_levels(), low, high)
+    masked = axis.place(sample.masked)
+    if len(masked := masked[masked["right"] - masked["left"] > axis.length / 400]):
+        tracks.boxes(track, masked, low, high, facecolor=MASKED, linewidth=0, zorder=-1, label="Masked")
     if points.empty:
         track.text(0.5, 0.7, "No usable bins here", ha="center", transform=track.transAxes)
         return
@@ -96,15 +113,11 @@ def draw_depth(track: Axes, sample: Sample, axis: Axis, calls: pd.DataFrame) -> 
     dot = float(np.interp(len(points), [100, 1000, 5000], [4.5, 2.8, 1.8]))
     span = f"Mean of {size:,} bins" if size > 1 else "Bin"
     span += f" ({length_text(size * float((bins['end'] - bins['start']).median()))})"
-    for colour in (NEUTRAL, *COLOURS.values()):
-        for shape in "ov^":
-            chosen = (colours == colour) & (shapes == shape)
-            if chosen.any():
-                height = level[chosen].clip(floor, ceiling)
-                style = {"color": colour, "ms": dot if shape == "o" else 4.5, "mew": 0}
-                track.plot(
-                    middle[chosen], height, shape, label=span * (colour + shape == NEUTRAL + "o"), **style
-                )
+    for colour, shape in itertools.product((NEUTRAL, *COLOURS.values()), "ov^"):
+        if (chosen := (colours == colour) & (shapes == shape)).any():
+            label = span if (colour, shape) == (NEUTRAL, "o") else ""
+            height, marker_size = level[chosen].clip(floor, ceiling), dot if shape == "o" else 4.5
+            track.plot(middle[chosen], height, shape, c=colour, ms=marker_size, mew=0, label=label)
     if len(segments):
         # One line with breaks. Its square caps keep a segment narrower than a pixel in sight.
         x = np.column_stack([segments["left"], segments["right"], np.full(len(segments), np.nan)])
@@ -112,11 +125,10 @@ def draw_depth(track: Axes, sample: Sample, axis: Axis, calls: pd.DataFrame) -> 
         track.plot(x.ravel(), y, color=INK, lw=1.4, solid_capstyle="projecting", snap=False, label="Segment")
 
 
-def depth_limits(points: np.ndarray, events: np.ndarray, zoomed: bool) -> tuple[float, float]:
+def depth_limits(points: np.ndarray, events: np.ndarray) -> tuple[float, float]:
     """Room for nearly all points and for the events. What lies beyond is drawn as a triangle at the edge."""
     low, high = np.quantile(points, [0.005, 0.995]) if len(points) else (-1.0, 1.0)
-    low = max(events.min(initial=low), LOWEST - zoomed)
-    high = max(high, min(events.max(initial=high), np.inf if zoomed else HIGHEST))
+    low, high = max(events.min(initial=low), 1.5 * LOWEST), events.max(initial=high)
     reach = max(high - low, 0.2)
     return min(low, -reach / 4) - 0.12 * reach, max(high, reach / 4) + 0.12 * reach
 

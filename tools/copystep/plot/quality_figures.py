@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from copystep.core.genome import bare_name
+from copystep.plot.answer import NO_VERDICTS
 from copystep.plot.sample import Sample
 from copystep.plot.style import COLOURS, FAINT, INK, NEUTRAL
 from copystep.plot.wording import length_text
@@ -17,6 +18,7 @@ from copystep.plot.wording import length_text
 WIDTH = 12.0
 MOST_BINS = 300_000
 GC_STEPS = 50
+PILE_UP = 3.0  # amplicons and collapsed repeats would swamp the mean of their GC stratum
 Z_GUIDE = 3
 
 
@@ -54,17 +56,17 @@ def draw_depths(axes: Axes, values: np.ndarray, signal: str) -> None:
 
 
 def draw_gc(axes: Axes, bins: pd.DataFrame, signal: str) -> None:
+    bins = bins[bins["ratio"] <= max(PILE_UP, bins["ratio"].quantile(0.95))]
     stratum = np.round(bins["gc"].to_numpy().clip(0, 1) * GC_STEPS).astype(int)
     count = np.bincount(stratum)
     enough = np.flatnonzero(count >= min(max(20, len(bins) / 2000), count.max()))
     raw = bins[signal] / (bins["end"] - bins["start"]) if signal == "reads" else bins[signal]
-    for label, values, style in (
-        ("Before correction", raw, {"color": NEUTRAL, "linestyle": "--"}),
-        ("After", bins["ratio"], {"color": INK}),
+    for label, values, line, colour in (
+        ("Before correction", raw, "--", NEUTRAL),
+        ("After", bins["ratio"], "-", INK),
     ):
-        values = values.clip(upper=4 * values.mean())  # amplicons and pile-ups
         means = np.bincount(stratum, values)[enough] / count[enough] / (values.mean() or 1)
-        axes.plot(100 * enough / GC_STEPS, means, label=label, **style)
+        axes.plot(100 * enough / GC_STEPS, means, line, color=colour, label=label)
     low, high = axes.get_ylim()
     axes.set(title="GC bias", xlabel="GC (%)", ylabel="Relative depth", ylim=(min(low, 0.7), max(high, 1.3)))
     axes.legend(loc="lower right", bbox_to_anchor=(1, 0.97), ncols=2, borderaxespad=0, columnspacing=1)
@@ -124,7 +126,8 @@ def z_score_figure(chromosomes: list[dict[str, Any]]) -> Figure:
     axes.plot(across, np.concatenate(controls), "o", color=NEUTRAL, ms=2.5, mew=0, label="Controls")
     z = np.array([row.get("z") for row in chromosomes], float)
     axes.plot(z, "D", color=INK, ms=5, label="This sample")
-    for index in np.flatnonzero(np.abs(z) > Z_GUIDE):
+    flagged = [row.get("verdict") not in (None, "normal", *NO_VERDICTS) for row in chromosomes]
+    for index in np.flatnonzero(flagged & np.isfinite(z)):
         axes.plot(index, z[index], "D", color=COLOURS["DUP" if z[index] > 0 else "DEL"], ms=7)
         axes.annotate(f"{z[index]:.1f}", (index, z[index]), (7, -3), textcoords="offset points", size=8)
     axes.set_xticks(range(len(z)), [bare_name(str(row["chrom"])) for row in chromosomes])

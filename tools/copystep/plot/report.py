@@ -91,7 +91,8 @@ def calls_table(calls: pd.DataFrame, name: str) -> PageTable:
     ]
     for key, (title, style, help) in NUMBER_COLUMNS.items():
         plain = {"cell_fraction": 1, "split_reads": 0, "pairs": 0}.get(key)
-        if (calls[key].notna() & (calls[key] != plain)).any():
+        implied = (calls["copy_number"] < 2) & (key == "minor_copy_number")
+        if (calls[key].notna() & (calls[key] != plain) & ~implied).any():
             columns.append(
                 Column(title, [number_text(value, style) for value in calls[key]], calls[key], help)
             )
@@ -103,7 +104,8 @@ def calls_table(calls: pd.DataFrame, name: str) -> PageTable:
     ):
         if key in calls:
             texts = [answer.names_text(cell, plural, most) or ABSENT for cell in calls[key].astype(str)]
-            columns.append(Column(title, texts, None, help))
+            if key != "origin" or set(texts) != {ABSENT}:
+                columns.append(Column(title, texts, None, help))
     return PageTable(columns, spreadsheet_rows(calls), f"{name}.calls.tsv")
 
 
@@ -111,7 +113,7 @@ def spreadsheet_rows(calls: pd.DataFrame) -> pd.DataFrame:
     calls = calls.drop(columns=["score", "strand"], errors="ignore")
     calls = calls.dropna(axis="columns", how="all") if len(calls) else calls
     for column in calls.select_dtypes(exclude="number"):
-        text = calls[column].astype(str).str.replace(r'["\t\r\n]', "'", regex=True)
+        text = calls[column].astype(str).str.replace(r"[\t\r\n]", " ", regex=True)
         if pd.to_numeric(text[text != "NA"], errors="coerce").isna().any():  # else a method's own numbers
             calls[column] = text.map(as_text_cell)
     return calls.rename(columns=as_text_cell)

@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from copystep.core.allele_table import read_alleles
-from copystep.core.annotation import Annotation, read_annotation
+from copystep.core.annotation import Annotation, overlap_pairs, read_annotation
 from copystep.core.errors import DataError, UsageError
 from copystep.core.handover import mean_over
+from copystep.core.intervals import merge
 from copystep.core.kinds import (
     CALL_NUMBERS,
     read_calls,
@@ -28,7 +29,9 @@ from copystep.plot.thinning import find_cuts
 
 CALL_TYPES = ("DEL", "DUP", "LOH")
 LOWEST_LOG2 = -8.0
-MOST_COPY_LINES = 12
+COPY_LINES = (0, 1, 2, 3, 4, 5, 6, 8, 12, 20, 50, 100)
+SAME_EVENT = 0.7  # the share of each other that a junction and its call cover
+MOST_MASKED_RUNS = 20_000
 
 
 @dataclass(frozen=True)
@@ -55,13 +58,25 @@ class Sample:
         ends = ["chrom", "start", "end"]
         return genome_axis(self.ratios.genome, pd.concat([self.bins[ends], self.calls[ends]]))
 
+    @cached_property
+    def masked(self) -> pd.DataFrame:
+        """The longest runs of masked bins."""
+        frame = self.ratios.frame
+        runs = merge(frame.loc[frame["weight"] == 0, ["chrom", "start", "end"]])
+        return runs.loc[(runs["end"] - runs["start"]).nlargest(MOST_MASKED_RUNS).index].sort_index()
+
+    @property
+    def scale_to_events(self) -> bool:
+        """Not for NIPT, where the mother's own variants would flatten those of the fetus."""
+        return self.summary.get("assay") != "nipt"
+
     def copy_levels(self) -> dict[int, float]:
         """The log2 ratio at which each copy number lies on an autosome, if the summary can tell."""
         neutral, assay = self.summary.get("neutral_ratio"), self.summary.get("assay")
         purity = 1.0 if assay == "germline" else self.summary.get("purity")
         if not neutral or not purity or assay == "nipt":
             return {}
-        ratios = {copies: neutral * (1 + purity * (copies / 2 - 1)) for copies in range(MOST_COPY_LINES + 1)}
+        ratios = {copies: neutral * (1 + purity * (copies / 2 - 1)) for copies in COPY_LINES}
         return {copies: float(np.log2(ratio)) for copies, ratio in ratios.items() if ratio > 0}
 
 
@@ -92,7 +107,9 @@ def read_sample(settings: PlotSettings) -> Sample:
         summary,
         ratios.notes | segments.notes | calls.notes,
         read_annotation(settings, ratios),
-        read_junctions(settings.junctions, ratios) if settings.junctions else None,
+        junction_spans(read_junctions(settings.junctions, ratios), calls.frame)
+        if settings.junctions
+        else None,
         read_allele_fractions(settings.alleles, ratios) if settings.alleles else None,
     )
 
@@ -116,6 +133,19 @@ def with_levels(spans: pd.DataFrame, bins: pd.DataFrame) -> pd.DataFrame:
         found = pd.DataFrame({"log2": log2_of(mean_over(spans, bins, "ratio")), "bins": after - first})
         spans = spans.fillna(found)
     return spans.assign(log2=spans["log2"].clip(LOWEST_LOG2, -2 * LOWEST_LOG2))
+
+
+def junction_spans(junctions: pd.DataFrame, calls: pd.DataFrame) -> pd.DataFrame:
+    """The junctions within one contig, as intervals from one breakend to the other.
+
+    Every library has stray chimeras, so one of a single fragment is kept only if it matches a call.
+    """
+    within = junctions[junctions["chrom"] == junctions["mate_chrom"]]
+    spans = within.assign(start=within["position"], end=within["mate_position"])
+    rows, others, shared = overlap_pairs(spans, calls)
+    span_size, call_size = ((frame["end"] - frame["start"]).to_numpy() for frame in (spans, calls))
+    matching = rows[shared > SAME_EVENT * np.maximum(span_size[rows], call_size[others])]
+    return spans[(spans["fragments"] > 1) | np.isin(np.arange(len(spans)), matching)]
 
 
 def read_own_summary(path: Path, ratios: Table) -> dict[str, Any]:

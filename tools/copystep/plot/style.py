@@ -20,6 +20,7 @@ from copystep.plot.wording import shortened
 COLOURS = {"DEL": "#0072b2", "DUP": "#d55e00", "LOH": "#009e73"}
 MARKERS = {"DEL": "v", "DUP": "^", "LOH": "D"}
 NEUTRAL, INK, FAINT, PANEL, JUNCTION = "#9aa1a9", "#1d2329", "#dfe3e7", "#f0e442", "#cc79a7"
+MASKED = "#f1f2f4"
 STAINS = {"gpos25": "#c8c8c8", "gpos50": "#969696", "gpos75": "#646464", "gpos100": "#323232"} | {
     "acen": "#b5524b",
     "gvar": "#dcdcf0",
@@ -27,7 +28,7 @@ STAINS = {"gpos25": "#c8c8c8", "gpos50": "#969696", "gpos75": "#646464", "gpos10
 }
 LEFT, RIGHT, TOP, BOTTOM, GAP = 0.8, 0.6, 0.45, 0.55, 0.08  # inches
 LETTER_WIDTH = 0.078
-STYLE: dict[str, Any] = {
+STYLE: dict[Any, Any] = {
     "font.size": 9,
     "text.parse_math": False,  # a $ in a name stays a $
     "axes.spines.top": False,
@@ -57,7 +58,7 @@ def house_style() -> Iterator[None]:
 
 def picture(figure: Figure, form: str, dpi: int) -> bytes:
     buffer = io.BytesIO()
-    quickly = {"pil_kwargs": {"compress_level": 3}} if form == "png" else {}
+    quickly: dict[str, Any] = {"pil_kwargs": {"compress_level": 3}} if form == "png" else {}
     figure.savefig(buffer, format=form, dpi=dpi, metadata=UNDATED[form], **quickly)
     return buffer.getvalue()
 
@@ -87,7 +88,8 @@ def label_axis(track: Axes, axis: Axis, inches: float) -> None:
         )
         ticks = ticks[(ticks >= start) & (ticks <= end)]
         track.set_xticks(ticks - start, [f"{tick / size:,.10g}" for tick in ticks])
-        track.set_xlabel(f"Position on {axis.contig} ({unit})")
+        name = f"chromosome {axis.contig}" if len(axis.contig) <= 2 else shortened(axis.contig, 40)
+        track.set_xlabel(f"Position on {name} ({unit})")
         return
     ticks_at, labels, taken = [], [], -1.0
     edges = axis.edges * inches / axis.length

@@ -75,15 +75,20 @@ def bins_per_point(weight: np.ndarray, most_points: int) -> int:
     return max(-(-len(weight) // most_points), min(round(calm), len(weight) // FEWEST_POINTS), 1)
 
 
+def divide_evenly(starts: np.ndarray, lengths: np.ndarray, parts: np.ndarray) -> np.ndarray:
+    """Where each part of each stretch begins."""
+    part = np.arange(parts.sum()) - np.repeat(np.cumsum(parts) - parts, parts)
+    return np.repeat(starts, parts) + part * np.repeat(lengths, parts) // np.repeat(parts, parts)
+
+
 def average(bins: pd.DataFrame, size: float) -> pd.DataFrame:
     """Points of about `size` bins each, made by dividing every stretch between two cuts evenly."""
     if size <= 1 or bins.empty:
-        return bins.assign(middle=(bins["left"] + bins["right"]) / 2)
+        return bins.assign(middle=(bins["left"] + bins["right"]) / 2, count=1)
     starts = np.union1d([0], np.flatnonzero(bins["cut"].to_numpy()))
     lengths = np.diff(starts, append=len(bins))
     parts = np.maximum(np.round(lengths / size), 1).astype(np.int64)
-    part = np.arange(parts.sum()) - np.repeat(np.cumsum(parts) - parts, parts)
-    first = np.repeat(starts, parts) + part * np.repeat(lengths, parts) // np.repeat(parts, parts)
+    first = divide_evenly(starts, lengths, parts)
     last = np.append(first[1:], len(bins)) - 1
     weight, left, right = (bins[name].to_numpy() for name in ("weight", "left", "right"))
     summed = np.add.reduceat(weight, first)
@@ -91,6 +96,7 @@ def average(bins: pd.DataFrame, size: float) -> pd.DataFrame:
         end=bins["end"].to_numpy()[last],
         right=right[last],
         middle=(left[(first + last) // 2] + right[(first + last + 1) // 2]) / 2,
+        count=last + 1 - first,
         weight=summed,
         ratio=np.add.reduceat(weight * bins["ratio"].to_numpy(), first) / summed,
     )

@@ -1,5 +1,7 @@
 """The strips above and below a profile: calls, ideogram, genes, known regions, junctions and alleles."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -13,11 +15,11 @@ MOST_LANES = 5
 MOST_ARCS = 200
 
 
-def boxes(track: Axes, rows: pd.DataFrame, low: float, high: float, **style: object) -> None:
+def boxes(track: Axes, rows: pd.DataFrame, low: float, high: float, **style: Any) -> None:
     corners = np.empty((len(rows), 4, 2))
     corners[:, :, 0] = rows[["left", "right", "right", "left"]]
     corners[:, :, 1] = low, low, high, high
-    track.add_collection(PolyCollection(corners, **style), autolim=False)  # type: ignore[arg-type]
+    track.add_collection(PolyCollection(list(corners), **style), autolim=False)
 
 
 def draw_calls(track: Axes, calls: pd.DataFrame, axis: Axis) -> None:
@@ -30,8 +32,18 @@ def draw_calls(track: Axes, calls: pd.DataFrame, axis: Axis) -> None:
         boxes(track, rows, height - 0.13, height + 0.13, facecolor=COLOURS[kind], linewidth=0)
         short = rows[rows["right"] - rows["left"] < axis.length / 300]
         middle = (short["left"] + short["right"]) / 2
-        style = {"color": COLOURS[kind], "markersize": 5, "markeredgewidth": 0, "clip_on": False}
-        track.plot(middle, np.full(len(short), height), MARKERS[kind], label=TYPE_WORDS[kind], **style)
+        heights, label = np.full(len(short), height), TYPE_WORDS[kind]
+        track.plot(
+            middle,
+            heights,
+            MARKERS[kind],
+            c=COLOURS[kind],
+            ms=6.5,
+            mew=0.5,
+            mec="w",
+            clip_on=False,
+            label=label,
+        )
 
 
 def draw_ideogram(track: Axes, axis: Axis, bands: pd.DataFrame | None, inches: float) -> None:
@@ -86,12 +98,6 @@ def draw_features(track: Axes, features: pd.DataFrame, label: str, chosen: str) 
         track.text(
             row.middle, row.lane + 0.42, shortened(row.name, 40), size=7, ha="center", va="top", weight=weight
         )
-
-
-def junction_spans(junctions: pd.DataFrame) -> pd.DataFrame:
-    """The junctions within one contig, as intervals from one breakend to the other."""
-    within = junctions[junctions["chrom"] == junctions["mate_chrom"]]
-    return within.assign(start=within["position"], end=within["mate_position"])
 
 
 def draw_junctions(track: Axes, junctions: pd.DataFrame) -> None:

@@ -10,11 +10,11 @@ from copystep.core.noise import LN2
 from copystep.core.segments import bin_ranges
 from copystep.plot import style, thinning
 from copystep.plot.page import as_list, packed
-from copystep.plot.profile import HIGHEST, LOWEST
+from copystep.plot.profile import BROAD_SHARE, HIGHEST, LOWEST
 from copystep.plot.sample import LOWEST_LOG2, Sample
-from copystep.plot.tracks import junction_spans
 
 MOST_BINS = 3_300_000
+FINE_BINS = 1_000_000
 FEWEST_BINS = 100_000
 MOST_SITES = 100_000
 MOST_JUNCTIONS = 20_000
@@ -35,9 +35,7 @@ def view_content(sample: Sample) -> dict[str, Any]:
 
     junctions, sites = sample.junctions, sample.alleles
     if junctions is not None:
-        junctions = (
-            junction_spans(junctions).nlargest(MOST_JUNCTIONS, "fragments").sort_values(["chrom", "start"])
-        )
+        junctions = junctions.nlargest(MOST_JUNCTIONS, "fragments").sort_values(["chrom", "start"])
     if sites is not None:
         sites = thinning.thin_sites(sites, sample.calls, MOST_SITES).round({"fraction": 2})
     return {
@@ -50,11 +48,16 @@ def view_content(sample: Sample) -> dict[str, Any]:
         "junctions": track(junctions, "type", "fragments"),
         "alleles": track(sites, "fraction"),
         "copyLevels": list(sample.copy_levels().items()),
-        "fitEvents": sample.summary.get("assay") != "nipt",
-        "limits": {"lowest": LOWEST, "highest": HIGHEST, "floor": LOWEST_LOG2},
+        "hasCalls": sample.has_calls,
+        "scaleToEvents": sample.scale_to_events,
+        "masked": track(sample.masked),
+        "limits": {"lowest": LOWEST, "highest": HIGHEST, "broadShare": BROAD_SHARE, "floor": LOWEST_LOG2},
         "thinning": {"pointSd": thinning.POINT_SD, "fewestPoints": thinning.FEWEST_POINTS},
         "colours": style.COLOURS
-        | {name.lower(): getattr(style, name) for name in ("NEUTRAL", "INK", "FAINT", "PANEL", "JUNCTION")},
+        | {
+            name.lower(): getattr(style, name)
+            for name in ("NEUTRAL", "INK", "FAINT", "PANEL", "JUNCTION", "MASKED")
+        },
         "stains": style.STAINS,
     }
 
@@ -85,8 +88,9 @@ def whole_at_ends(bins: pd.DataFrame, calls: pd.DataFrame) -> pd.DataFrame:
 def pack_columns(bins: pd.DataFrame) -> tuple[dict[str, Any], str]:
     """Whole numbers, stored one byte of each at a time, so that the bytes that seldom change vanish."""
     left, right, weight = (bins[name].to_numpy() for name in ("left", "right", "weight"))
-    # Counts have even noise on the scale of their root. Steps of a third of it change nothing visible.
-    step = float(np.clip(LN2 / 2 / np.sqrt(np.median(weight)) / 3, 0.0005, 0.02))
+    # Counts have even noise on the scale of their root. Steps of a third of it leave averages unchanged.
+    noise = LN2 / 2 / np.sqrt(np.median(weight))
+    step = float(np.clip(noise / 3, 0.0005, 0.02)) / (1 if len(bins) > FINE_BINS else 8)
     columns = {
         "gap": left - np.append(0, right[:-1]),
         "width": right - left,

@@ -72,7 +72,7 @@ function pointsIn(bins, from, to, most, { pointSd, fewestPoints }) {
   const first = countUpTo(right, from), after = Math.min(countUpTo(right, to) + 1, bins.count);
   const count = after - first, calm = count / (pointSd ** 2 * (weights[after] - weights[first])) || 1;
   const size = Math.max(Math.ceil(count / most), Math.min(Math.round(calm), Math.floor(count / fewestPoints)), 1);
-  const points = { x: [], ratio: [], spread: [], size };
+  const points = { x: [], ratio: [], count: [], spread: [], size };
   for (let cut = countUpTo(cuts, first) - 1; count && cuts[cut] < after; cut++) {
     const start = cuts[cut], length = (cuts[cut + 1] ?? bins.count) - start;
     const parts = Math.max(Math.round(length / size), 1);
@@ -82,6 +82,7 @@ function pointsIn(bins, from, to, most, { pointSd, fewestPoints }) {
       const x = right[middle] - width[middle] / 2;
       if (x < from || x > to) continue;
       points.x.push(x);
+      points.count.push(b - a);
       points.ratio.push((totals[b] - totals[a]) / weight);
       if (variances) points.spread.push(Math.sqrt(variances[b] - variances[a]) / weight);
     }

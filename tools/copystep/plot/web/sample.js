@@ -33,9 +33,9 @@ function evidenceRows(call) {
 
 function showEvidence(table, row) {
   const [region, type, size] = table.columns.map(({ texts }) => texts[row]);
-  const list = element("dl");
-  for (const [title, parts] of evidenceRows(table.fields(row))) list.append(element("dt", title), element("dd", parts.join(", ")));
-  byId("evidence").replaceChildren(element("h3", `${type} of ${size} at ${region}`), list);
+  const rows = evidenceRows(table.fields(row));
+  document.querySelector("#evidence h3").textContent = `${type} of ${size} at ${region}`;
+  document.querySelector("#evidence dl").replaceChildren(...rows.flatMap(([title, parts]) => [element("dt", title), element("dd", parts.join(", "))]));
   byId("evidence").hidden = false;
 }
 
@@ -71,6 +71,12 @@ async function start() {
     table = new Table(content.table, { keep, choose });
   }
   for (const link of document.querySelectorAll("[data-call]")) link.onclick = () => choose(Number(link.dataset.call));
+  for (const [id, step] of [["previous", -1], ["next", 1]]) {
+    byId(id).onclick = () => {
+      const rows = table.matching();
+      if (rows.length) choose(rows.at((rows.indexOf(view.marked) + step) % rows.length));
+    };
+  }
   byId("go").onsubmit = (event) => {
     event.preventDefault();
     if (byId("locus").value.trim()) goTo(view, byId("locus").value.trim());
@@ -81,7 +87,7 @@ async function start() {
   byId("pan-right").onclick = () => view.zoom(1, 0.5);
   byId("whole").onclick = () => view.show(0, view.axis.length);
   addEventListener("resize", () => view.refresh());
-  Bokeh.set_log_level("warn");
+  
   await view.mount();
   window.genomeView = view;
   document.body.classList.add("interactive");

@@ -1,7 +1,8 @@
 // The genome view: BokehJS plots that share one horizontal range and are refilled whenever it changes.
 
 const { Models } = Bokeh;
-const MOST_POINTS = 3000, SHORTEST_VIEW = 100, BORDER = 62, GENE_LANES = 4, MOST_FEATURES = 400;
+Bokeh.logger.set_level("warn");
+const MOST_POINTS = 3000, SHORTEST_VIEW = 100, BORDER = 62, GENE_LANES = 3, MOST_FEATURES = 400;
 const SHAPES = { DEL: "inverted_triangle", DUP: "triangle", LOH: "diamond" };
 const CALL_HEIGHTS = { DEL: 0.25, LOH: 0.5, DUP: 0.75 };
 const model = (name, properties = {}) => new (Models.get(name))(properties);
@@ -65,11 +66,12 @@ class GenomeView {
     }
     const calls = this.addPlot(36, "Calls");
     this.addLayer(calls, "callBars", "Quad", ["left", "right", "bottom", "top", "fill_color"], noLine);
-    this.addLayer(calls, "callMarks", "Scatter", ["x", "y", "marker", "fill_color"], { size: 9, ...noLine });
+    this.addLayer(calls, "callMarks", "Scatter", ["x", "y", "marker", "fill_color"], { size: 10, line_color: "white", line_width: 0.7 });
 
     const depth = (this.depth = this.addPlot(280, "Depth ratio (log2)", null));
     this.copyScale = this.addAxis(depth, "right", this.copyLevels.length ? "Copies" : "", []);
-    this.addLayer(depth, "chosen", "VStrip", ["x0", "x1"], { fill_color: "#f3f5f7", line_color: neutral, line_dash: [3, 3] });
+    this.addLayer(depth, "masked", "VStrip", ["x0", "x1"], { fill_color: this.colours.masked, ...noLine });
+    this.addLayer(depth, "chosen", "VStrip", ["x0", "x1"], { fill_color: null, line_color: ink, line_dash: [3, 3] });
     this.addLayer(depth, "panel", "VArea", ["x", "y1", "y2"], { fill_color: panel, fill_alpha: 0.4 });
     this.addLayer(depth, "guides", "Segment", ["x0", "x1", "y0", "y1"], { line_color: faint });
     this.addLayer(depth, "points", "Scatter", ["x", "y", "marker", "size", "fill_color"], noLine);
@@ -83,7 +85,7 @@ class GenomeView {
     }
     for (const [name, label] of [["junctions", "Junctions"], ["known", "Known"], ["genes", "Genes"]]) {
       if (!this[name]) continue;
-      const plot = this.addPlot(name === "genes" ? 24 * GENE_LANES : 60, label);
+      const plot = this.addPlot(name === "genes" ? 24 * GENE_LANES : 54, label);
       if (name === "junctions") this.addLayer(plot, name, "Quadratic", ["x0", "x1", "cx", "line_color"], { y0: 0, y1: 0, cy: 1.2, line_width: 1.5 });
       else this.addLayer(plot, name, "Quad", ["left", "right", "bottom", "top"], { fill_color: "#4a5560", line_color: "#4a5560" });
       this.addLayer(plot, `${name}Names`, "Text", ["x", "y", "text"], { text_color: ink, ...text });
@@ -164,9 +166,14 @@ class GenomeView {
   drawDepth(calls) {
     const { from, to, segments } = this, points = pointsIn(this.bins, from, to, MOST_POINTS, this.thinning);
     const levels = points.ratio.map((ratio) => Math.log2(Math.max(ratio, 2 ** this.limits.floor)));
-    const lines = rowsIn(segments, from, to), zoomed = this.axis.contigAt(from + 0.5) === this.axis.contigAt(to - 0.5);
-    const events = [...lines.map((row) => segments.log2[row]), ...calls.map((row) => this.calls.log2[row])];
-    const [low, high] = depthLimits(levels, zoomed || this.fitEvents ? events : [], zoomed, this.limits);
+    const lines = rowsIn(segments, from, to), { lowest, highest, broadShare } = this.limits;
+    const [track, rows] = this.hasCalls ? [this.calls, calls] : [segments, lines];
+    const events = rows.flatMap((row) => {
+      const [left, right] = this.ends(track, row);
+      if (right - left > broadShare * (to - from)) return [track.log2[row]];
+      return this.scaleToEvents ? [clamp(track.log2[row], lowest, highest)] : [];
+    });
+    const [low, high] = depthLimits(levels.filter((_, i) => points.count[i] > points.size / 2), events, lowest);
     const floor = low + 0.015 * (high - low), ceiling = high - 0.015 * (high - low);
     this.depth.y_range.setv({ start: low, end: high });
 
@@ -178,6 +185,8 @@ class GenomeView {
       const shape = level < floor ? SHAPES.DEL : level > ceiling ? SHAPES.DUP : "circle";
       return [points.x[i], clamp(level, floor, ceiling), shape, shape === "circle" ? dot : 7, colours[i]];
     }));
+    const masked = rowsIn(this.masked, from, to).map((row) => this.ends(this.masked, row));
+    this.fill("masked", masked.filter(([left, right]) => right - left > 2 * this.perPixel));
     this.fill("panel", points.spread.map((sd, i) => [points.x[i], -2 * sd, 2 * sd]));
     this.fill("segments", lines.map((row) => [...this.ends(segments, row), segments.log2[row], segments.log2[row]]));
 
@@ -257,10 +266,10 @@ function setTicks(axis, labels) {
 }
 
 // As depth_limits in profile.py.
-function depthLimits(levels, events, zoomed, { lowest, highest }) {
+function depthLimits(levels, events, lowest) {
   const sorted = Float64Array.from(levels).sort(), at = (share) => sorted[Math.round(share * (sorted.length - 1))];
-  const low = Math.max(events.reduce((a, b) => Math.min(a, b), at(0.005) ?? -1), lowest - zoomed);
-  const high = events.reduce((a, b) => Math.max(a, zoomed ? b : Math.min(b, highest)), at(0.995) ?? 1);
+  const low = Math.max(events.reduce((a, b) => Math.min(a, b), at(0.005) ?? -1), 1.5 * lowest);
+  const high = events.reduce((a, b) => Math.max(a, b), at(0.995) ?? 1);
   const reach = Math.max(high - low, 0.2);
   return [Math.min(low, -reach / 4) - 0.12 * reach, Math.max(high, reach / 4) + 0.12 * reach];
 }

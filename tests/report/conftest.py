@@ -1,0 +1,39 @@
+import os
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from helpers import program
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=program("chromium"), chromium_sandbox=os.getuid() != 0
+        )
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page. The test fails if it logs an error, opens a dialog or asks for any other file."""
+    problems, contexts = [], []
+
+    def open_page(path, ready="body.interactive", **options):
+        contexts.append(
+            browser.new_context(viewport={"width": 1280, "height": 1000}, offline=True, **options)
+        )
+        page = contexts[-1].new_page()
+        page.set_default_timeout(120_000)
+        page.on("console", lambda line: line.type in ("error", "warning") and problems.append(line.text))
+        page.on("pageerror", lambda error: problems.append(error.stack))
+        page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda request: request.url != path.as_uri() and problems.append(request.url))
+        page.goto(path.as_uri())
+        page.wait_for_selector(ready)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not problems
