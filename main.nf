@@ -1,11 +1,13 @@
 #!/usr/bin/env nextflow
 
 include { COUNT ; COUNT as FIND_BREAKPOINTS } from './modules/count'
+include { PANEL } from './modules/panel'
+include { AUDIT } from './modules/audit'
 include { NORMALIZE } from './modules/normalize'
 include { SEGMENT } from './modules/segment'
 include { CALL } from './modules/call'
 include { PLOT ; PLOT as COHORT } from './modules/plot'
-include { batchOf ; jobFor ; planFor ; withTables } from './modules/jobs'
+include { batchOf ; holding ; jobFor ; planFor ; withTables } from './modules/jobs'
 include { checkedParameters ; helpText } from './modules/parameters'
 include { reportFailures } from './modules/report'
 include { readSamplesheet } from './modules/samplesheet'
@@ -26,7 +28,7 @@ workflow COPYSTEP {
             .join(FIND_BREAKPOINTS.out.files)
             .map { meta, sample, files ->
                 def junctions = withTables(plan[sample.counting], meta, sample, files)[1].tables.junctions
-                [meta, sample + [tables: sample.tables + [breakpoints: junctions]]]
+                [meta, holding(sample, [breakpoints: junctions])]
             }
     }
     COUNT(uncounted.map { meta, sample -> jobFor(plan[sample.counting], meta, sample) })
@@ -36,12 +38,22 @@ workflow COPYSTEP {
         .mix(samples.filter { _meta, sample -> sample.tables.counts })
 
     def cases = counted.filter { _meta, sample -> sample.role == 'case' }
+    def unmatched = cases.filter { _meta, sample -> !sample.control }
+    def controls = rows.count { row -> row.role == 'control' }
+    if (controls) {
+        // A panel that lacked a failed control would quietly change every result, so then none is built.
+        def members = counted.filter { _meta, sample -> sample.role == 'control' }.toList().filter { all -> all.size() == controls }
+        PANEL(members.map { all -> jobFor(plan.panel, [id: 'panel'], batchOf(all)) })
+        def panel = PANEL.out.files.map { meta, files -> withTables(plan.panel, meta, batchOf([]), files)[1] }
+        AUDIT(panel.map { built -> jobFor(plan.audit, [id: 'panel'], built) })
+        unmatched = unmatched.combine(panel).map { meta, sample, built -> [meta, holding(sample, [panel: built.tables.panel])] }
+    }
     def compared = cases
         .filter { _meta, sample -> sample.control }
         .map { meta, sample -> [[id: sample.control], meta, sample] }
         .combine(counted, by: 0)
-        .map { _key, meta, sample, control -> [meta, sample + [tables: sample.tables + [control: control.tables.counts]]] }
-        .mix(cases.filter { _meta, sample -> !sample.control })
+        .map { _key, meta, sample, control -> [meta, holding(sample, [control: control.tables.counts])] }
+        .mix(unmatched)
     NORMALIZE(compared.map { meta, sample -> jobFor(plan.normalize, meta, sample) })
     def normalized = compared
         .join(NORMALIZE.out.files)
@@ -51,7 +63,7 @@ workflow COPYSTEP {
     if (plan.segment.inputs.any { input -> input.name == 'cohort' }) {
         normalized = normalized
             .combine(normalized.toList().map { all -> batchOf(all) })
-            .map { meta, sample, batch -> [meta, sample + [tables: sample.tables + [cohort: batch.tables.ratios]]] }
+            .map { meta, sample, batch -> [meta, holding(sample, [cohort: batch.tables.ratios])] }
     }
     SEGMENT(normalized.map { meta, sample -> jobFor(plan.segment, meta, sample) })
     def segmented = normalized

@@ -1,4 +1,7 @@
-"""Runs every method on simulated data while an image is built, so that its kernels are compiled and kept."""
+"""Runs every method on simulated data while an image is built, so that its kernels are compiled and kept.
+
+The kernels that it misses are listed in the file that its argument names. A test requires that to be empty.
+"""
 
 import importlib
 import pkgutil
@@ -14,6 +17,7 @@ from copystep.cli import main
 from copystep.core.recipes import RECIPES
 from copystep.run.stages import STAGES
 from copystep.simulate.alignments import simulate_sample
+from copystep.simulate.counts import simulate_counts
 
 
 def run(*words: object) -> None:
@@ -57,8 +61,9 @@ def exercise(folder: Path) -> None:
     common.append("--no-plots")
     run("run", cram, "--snps", case.snps, "--exclude", case.truth, "--threads=2", *common)
     run("run", case.alignments, "--targets", targets, "--control", normal.alignments, *common)
-    for recipe in RECIPES:
-        run("run", case.alignments, "--recipe", recipe, *common)
+    for name, recipe in RECIPES.items():
+        if "panel" not in recipe.stages:
+            run("run", case.alignments, "--recipe", name, *common)
     counts, ratios = folder / "case.counts.tsv.gz", folder / "case.ratios.tsv.gz"
     run("run", plain_copy(counts, ["reads"], folder / "reads.tsv"), *common)
     plain_ratios = plain_copy(ratios, ["log2"], folder / "log2.tsv")
@@ -68,7 +73,7 @@ def exercise(folder: Path) -> None:
         run("run", ratios, folder / "tumor.ratios.tsv.gz", "--segment-method", method, *common)
         if method not in ("rjmcmc", "joint-slm"):
             run("run", plain_ratios, "--segment-method", method, *common)
-    for method in methods("call"):
+    for method in sorted(set(methods("call")) - {"zscore"}):
         run(
             "run",
             ratios,
@@ -79,6 +84,19 @@ def exercise(folder: Path) -> None:
         )
     for undo in ("sd", "prune"):
         run("run", ratios, "--segment-method=cbs", "--cbs-smooth", "--cbs-undo", undo, *common)
+
+
+def exercise_panels(folder: Path) -> None:
+    contigs = {f"chr{number}": 2_000_000 for number in range(1, 23)}
+    case, *controls = (folder / f"plasma{seed}.tsv" for seed in range(6))
+    for seed, path in enumerate([case, *controls]):
+        counts = simulate_counts(contigs, bin_size=50_000, fragments=5000, seed=seed)
+        counts.to_csv(path, sep="\t", index=False)
+    panel = folder / "panel.npz"
+    for choice in ("--assay=germline", "--assay=nipt", "--recipe=wisecondorx"):
+        run("panel", *controls, "-o", panel, choice)
+        run("audit", panel, "-o", folder / "audit.tsv", choice)
+        run("run", case, "--panel", panel, "--outdir", folder / "out", "--no-plots", choice)
 
 
 def never_compiled() -> Iterator[str]:
@@ -92,5 +110,5 @@ def never_compiled() -> Iterator[str]:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
         exercise(Path(temporary))
-    # Shipped in the images, where a test requires it to be empty.
-    Path(copystep.__path__[0], "uncompiled.txt").write_text("".join(f"{name}\n" for name in never_compiled()))
+        exercise_panels(Path(temporary))
+    Path(sys.argv[1]).write_text("".join(f"{name}\n" for name in never_compiled()))

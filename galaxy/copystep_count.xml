@@ -46,6 +46,9 @@
         </test>
         <test expect_failure="true" expect_exit_code="1">
             <param name="alignments" value="genes.bed" ftype="bed"/>
+            <conditional name="reference">
+                <param name="source" value="none"/>
+            </conditional>
             <assert_stderr>
                 <has_text text="copystep count: error: input0/genes.bed"/>
             </assert_stderr>

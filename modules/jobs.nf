@@ -65,7 +65,11 @@ def listOf(paths) {
 // The sample, with the tables that a step wrote for it.
 def withTables(step, meta, sample, files) {
     def written = step.outputs.collectEntries { output -> [output.table, files.find { path -> path.name == meta.id + '.' + output.suffix }] }
-    return [meta, sample + [tables: sample.tables + written]]
+    return [meta, holding(sample, written)]
+}
+
+def holding(sample, tables) {
+    return sample + [tables: sample.tables + tables]
 }
 
 // Many samples as one, whose tables are lists. Sorted, so that results and -resume do not depend on timing.

@@ -74,10 +74,13 @@ def faultsOf(row, context) {
     if (cells.ratios && (cells.control || roleOf(cells, context) == 'control' || context.controls.contains(cells.sample))) {
         faults << 'ratios can neither have nor be a control; give alignments or counts'
     }
-    if (cells.control && roleOf(cells, context) == 'control') {
+    if (cells.control && roleOf(cells, context) in ['control', 'matched']) {
         faults << 'a control cannot have a control; to call this sample too, set its role to case'
     }
-    if (cells.control && context.recount) {
+    if (roleOf(cells, context) == 'control' && context.readyPanel) {
+        faults << 'controls would build a panel, but --panel gives one; leave out one or the other'
+    }
+    if (context.recount && (cells.control || roleOf(cells, context) == 'control')) {
         faults << "this recipe cuts each sample's own bins, so it takes no control"
     }
     faults += cells.subMap(startingColumns() + ['index']).collect { _column, text -> faultOfFile(located(text, context.folder)) }
@@ -88,9 +91,9 @@ def faultsOf(row, context) {
     return faults.findAll().collect { fault -> "row ${row.line}: ${fault}" }
 }
 
-// A row that another names as its control is only counted, unless its role says otherwise.
+// A case is called and a control joins the panel. A row with no role that another names as its control is only counted.
 def roleOf(cells, context) {
-    return cells.role?.toLowerCase() ?: context.controls.contains(cells.sample) ? 'control' : 'case'
+    return cells.role?.toLowerCase() ?: context.controls.contains(cells.sample) ? 'matched' : 'case'
 }
 
 // As in `copystep run`, our own counts go straight to normalize, and the count stage imports any others.
@@ -109,6 +112,7 @@ def readSamplesheet(given, plan) {
     def context = [
         folder: sheet.parent,
         recount: plan.recount,
+        readyPanel: given.panel,
         schema: schemaProperties(),
         byName: rows.findAll { row -> row.cells.sample }.groupBy { row -> row.cells.sample },
         byLowerName: rows.groupBy { row -> row.cells.sample?.toLowerCase() },

@@ -36,11 +36,22 @@ def add_sample(name: str, seed: int, events: tuple[Event, ...], scratch: Path) -
     run("segment", ratios, "-o", FOLDER / f"{name}.segments.tsv")
 
 
+def add_panel(scratch: Path) -> None:
+    tables = [FOLDER / f"control{number}.counts.tsv.gz" for number in (1, 2, 3)]
+    for number, table in enumerate(tables, 1):
+        made = simulate_sample(
+            scratch, events=(), seed=10 + number, sample=f"control{number}", contigs=CONTIGS
+        )
+        run("count", made.alignments, "--reference", made.reference, "--bin-size", 500, "-o", table)
+    run("panel", *tables, "-o", FOLDER / "panel.npz")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         add_sample("case", 1, (LOSS, GAIN), scratch)
         add_sample("normal", 2, (), scratch)
+        add_panel(scratch)
         (FOLDER / "normal.ratios.tsv.gz").unlink()
         (FOLDER / "reference.fa.gz").write_bytes(
             gzip.compress((scratch / "reference.fa").read_bytes(), mtime=0)

@@ -8,8 +8,8 @@
 @LINK_FILES@
 copystep-call @FILE_ARGUMENTS@
 @CACHED_REFERENCE@
-#if str($sample) not in ['', 'None']
-    --sample='$sample'
+#if str($advanced.sample) not in ['', 'None']
+    --sample='$advanced.sample'
 #end if
 @GENOME@
 #if str($recipe) not in ['unset']
@@ -121,13 +121,12 @@ $advanced.seg_without_chr
     <xml name="fields">
         <param name="segments" type="data" format="tabular,tabular.gz,tsv,csv,txt" label="Segments" help="The sample's segments." />
         <param argument="--ratios" type="data" format="tabular,tabular.gz,tsv,csv,txt" label="Ratios" help="The ratios that were segmented." />
-        <param argument="--junctions" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Junctions" help="Split reads and discordant pairs from the count stage. They find short events and exact ends." />
-        <expand macro="reference" />
-        <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, or BED with names in the fourth column." />
-        <param argument="--cytobands" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions." />
-        <param argument="--known-regions" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with." />
-        <param argument="--panel" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Panel of normals" help="A panel of controls that were prepared and counted like the sample. Normalize and call both take it." />
-        <param argument="--alleles" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Allele counts" help="Reads of each allele at SNP sites. They give minor copy numbers and loss of heterozygosity." />
+        <param argument="--assay" type="select" label="Kind of sample" help="What was sequenced.">
+            <option value="unset" selected="true">Default: germline, or the published method's</option>
+            <option value="germline">germline: all cells share one genome</option>
+            <option value="tumor">tumor: tumor tissue or cell-free DNA, at any depth</option>
+            <option value="nipt">nipt: cell-free DNA of a pregnant woman, which needs a panel</option>
+        </param>
         <param argument="--recipe" type="select" label="Published method" help="Use the settings of a published method. Give the same recipe to every stage.">
             <option value="unset" selected="true">Not set</option>
             <option value="cony">cony: CONY, a Bayesian model of depth in 100 bp windows, for germline samples alone or with a control</option>
@@ -136,15 +135,16 @@ $advanced.seg_without_chr
             <option value="wisecondorx">wisecondorx: WisecondorX, reference bins within the sample, for NIPT and shallow genomes with a panel of normals</option>
             <option value="slm">slm: SLMSuite's shifting level model, with the default caller</option>
         </param>
-        <param argument="--assay" type="select" label="Kind of sample" help="What was sequenced.">
-            <option value="unset" selected="true">Default (germline, unless a published method sets another)</option>
-            <option value="germline">germline: all cells share one genome</option>
-            <option value="tumor">tumor: tumor tissue or cell-free DNA, at any depth</option>
-            <option value="nipt">nipt: cell-free DNA of a pregnant woman, which needs a panel</option>
-        </param>
+        <param argument="--junctions" type="data" format="tabular,tabular.gz" optional="true" label="Junctions" help="Split reads and discordant pairs from the count stage. They find short events and exact ends." />
+        <param argument="--panel" type="data" format="npz" optional="true" label="Panel of normals" help="Controls that were prepared and counted like the sample. Normalize and call both take it." />
+        <expand macro="reference" cached="false" none="true" />
+        <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, or BED with names in the fourth column." />
+        <param argument="--cytobands" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions." />
+        <param argument="--known-regions" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with." />
+        <param argument="--alleles" type="data" format="tabular,tabular.gz" optional="true" label="Allele counts" help="Reads of each allele at SNP sites. They give minor copy numbers and loss of heterozygosity." />
         <conditional name="algorithm">
             <param argument="--method" type="select" label="Calling method" help="The algorithm.">
-                <option value="unset" selected="true">Default (posterior, unless a published method sets another)</option>
+                <option value="unset" selected="true">Default: posterior, or the published method's</option>
                 <option value="posterior">posterior: one model of depth, junctions and alleles, with a calibrated quality</option>
                 <option value="cutoff">cutoff: fixed log2 thresholds, with no test of significance</option>
                 <option value="bayes-factor">bayes-factor: CONY's Bayes factors, from the posteriors of rjmcmc</option>
@@ -178,7 +178,7 @@ $advanced.seg_without_chr
             <when value="lof">
                 <param argument="--lof-neighbours" type="integer" optional="true" min="2" max="100" label="Neighbours" help="The number of nearest segments with which each is compared. Default: 10." />
                 <param argument="--lof-space" type="select" label="Space" help="Where distances between segments are measured.">
-                    <option value="unset" selected="true">Default (polar, unless a published method sets another)</option>
+                    <option value="unset" selected="true">Default: polar</option>
                     <option value="polar">polar: on a circle, by rank and depth</option>
                     <option value="depth">depth: by depth alone</option>
                 </param>
@@ -192,9 +192,6 @@ $advanced.seg_without_chr
         </param>
         <param argument="--purity" type="float" optional="true" min="0.01" max="1" label="Tumor purity" help="The share of tumor cells. Default: fitted." />
         <param argument="--ploidy" type="float" optional="true" min="1" max="12" label="Ploidy" help="A tumor's mean copy number (default: fitted), or a germline sample's normal one (default: 2)." />
-        <param argument="--sample" type="text" optional="true" label="Sample name" help="Default: the name inside the input, else the stem of its file name.">
-            <expand macro="plain_text" />
-        </param>
         <param name="wanted" type="select" multiple="true" optional="true" display="checkboxes" label="Files to write">
             <option value="vcf" selected="true">Calls as VCF</option>
             <option value="seg" selected="true">Segments as SEG</option>
@@ -208,11 +205,14 @@ $advanced.seg_without_chr
             <option value="summary" selected="true">Summary</option>
         </param>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--posteriors" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Posteriors" help="The table that the rjmcmc segmenter wrote." />
+            <param argument="--posteriors" type="data" format="tabular,tabular.gz" optional="true" label="Posteriors" help="The table that the rjmcmc segmenter wrote." />
+            <param argument="--sample" type="text" optional="true" label="Sample name" help="Default: the name inside the input, else the stem of its file name.">
+                <expand macro="plain_text" />
+            </param>
             <expand macro="genome" />
             <param argument="--seg-without-chr" type="boolean" truevalue="--seg-without-chr" falsevalue="" checked="false" label="SEG without chr" help="Write 1 for chr1 in SEG files, as cBioPortal wants." />
             <param argument="--vcf-version" type="select" label="VCF version" help="The version of the VCF specification to follow.">
-                <option value="unset" selected="true">Default (4.2, unless a published method sets another)</option>
+                <option value="unset" selected="true">Default: 4.2</option>
                 <option value="4.2">4.2: read by every program</option>
                 <option value="4.4">4.4: refused by older IGV</option>
             </param>

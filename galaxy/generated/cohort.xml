@@ -27,7 +27,7 @@ $advanced.seg_without_chr
     --gene-values='$advanced.gene_values'
 #end if
 #if 'output' in str($wanted).split(',')
-    --output=out.genome.png
+    --output=out.heatmap.png
 #end if
 #if 'report' in str($wanted).split(',')
     --report=out.report.html
@@ -44,11 +44,11 @@ $advanced.seg_without_chr
 </token>
     <xml name="fields">
         <param argument="--segments" type="data" format="tabular,tabular.gz,tsv,csv,txt" multiple="true" label="Segments" help="The segments of each sample. Files are matched by the sample name inside them, in any order." />
+        <param argument="--calls" type="data" format="bed,tabular" optional="true" multiple="true" label="Calls" help="The calls of each sample, as BED." />
+        <param argument="--summary" type="data" format="json" optional="true" multiple="true" label="Summary" help="The JSON summary of each sample." />
         <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, or BED with names in the fourth column." />
         <param argument="--cytobands" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions." />
         <param argument="--known-regions" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with." />
-        <param argument="--calls" type="data" format="bed,tabular" optional="true" multiple="true" label="Calls" help="The calls of each sample, as BED." />
-        <param argument="--summary" type="data" format="json" optional="true" multiple="true" label="Summary" help="The JSON summary of each sample." />
         <param argument="--view" type="select" label="Kind of figure" help="What the figure shows. Default: profile for one sample, heatmap for a cohort.">
             <option value="unset" selected="true">Not set</option>
             <option value="heatmap">heatmap: a row for each sample, below the frequencies</option>
@@ -75,14 +75,14 @@ $advanced.seg_without_chr
             <param argument="--figure-width" type="float" optional="true" min="5" max="40" label="Figure width" help="In inches. Default: 12." />
             <param argument="--dpi" type="integer" optional="true" min="50" max="600" label="Figure resolution" help="In dots per inch. Default: 150." />
             <param argument="--gene-values" type="select" label="Values of the gene matrix" help="What each cell of the gene-by-sample matrix holds.">
-                <option value="unset" selected="true">Default (log2, unless a published method sets another)</option>
+                <option value="unset" selected="true">Default: log2</option>
                 <option value="log2">log2: the mean log2 ratio of the gene's segments</option>
                 <option value="copy-number">copy-number: the whole number of copies, which needs the calls and summaries</option>
             </param>
         </section>
     </xml>
     <xml name="results">
-        <data name="output" format="png" from_work_dir="out.genome.png" label="${tool.name} on ${on_string}: Figure">
+        <data name="output" format="png" from_work_dir="out.heatmap.png" label="${tool.name} on ${on_string}: Figure">
             <filter>wanted and 'output' in wanted</filter>
             <expand macro="figure_formats" />
         </data>

@@ -38,11 +38,6 @@ $advanced.allow_missing_end
 </token>
     <xml name="fields">
         <param name="alignments" type="data" format="bam,cram,sam,wig,npz,tabular,tabular.gz,tsv,csv,txt" label="Alignments" help="A BAM, CRAM or SAM file sorted by position, or counts from another tool." />
-        <expand macro="reference" />
-        <param argument="--regions" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Analyse only these regions" help="A BED file of regions to analyse." />
-        <param argument="--exclude" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Regions to exclude" help="A BED file of regions to mask." />
-        <param argument="--targets" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Capture targets" help="A BED file of targets, each counted as a bin." />
-        <param argument="--snps" type="data" format="vcf,vcf_bgzip" optional="true" label="SNP sites" help="A VCF of sites at which to count the reads of each allele." />
         <param argument="--recipe" type="select" label="Published method" help="Use the settings of a published method. Give the same recipe to every stage.">
             <option value="unset" selected="true">Not set</option>
             <option value="cony">cony: CONY, a Bayesian model of depth in 100 bp windows, for germline samples alone or with a control</option>
@@ -51,18 +46,23 @@ $advanced.allow_missing_end
             <option value="wisecondorx">wisecondorx: WisecondorX, reference bins within the sample, for NIPT and shallow genomes with a panel of normals</option>
             <option value="slm">slm: SLMSuite's shifting level model, with the default caller</option>
         </param>
-        <param argument="--bin-size" type="integer" optional="true" min="10" max="1000000000" label="Bin size" help="In bases. Default: chosen from the depth." />
+        <expand macro="reference" cached="true" none="false" />
+        <param argument="--regions" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Analyse only these regions" help="A BED file of regions to analyse." />
+        <param argument="--exclude" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Regions to exclude" help="A BED file of regions to mask." />
+        <param argument="--targets" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Capture targets" help="A BED file of targets, each counted as a bin." />
+        <param argument="--snps" type="data" format="vcf,vcf_bgzip" optional="true" label="SNP sites" help="A VCF of sites at which to count the reads of each allele." />
         <expand macro="sample_name" />
+        <param argument="--bin-size" type="integer" optional="true" min="10" max="1000000000" label="Bin size" help="In bases. Default: chosen from the depth." />
         <param name="wanted" type="select" multiple="true" optional="true" display="checkboxes" label="Files to write">
             <option value="junctions" selected="true">Junctions</option>
         </param>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--breakpoints" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cut bins at these junctions" help="The junctions of an earlier pass. Bins then start at their split reads, as in CNV-PCC." />
+            <param argument="--breakpoints" type="data" format="tabular,tabular.gz" optional="true" label="Cut bins at these junctions" help="The junctions of an earlier pass. Bins then start at their split reads, as in CNV-PCC." />
             <expand macro="genome" />
             <param argument="--min-mapq" type="integer" optional="true" min="0" max="255" label="Lowest mapping quality" help="Fragments below it are counted apart, as ambiguous. Default: 1." />
             <param argument="--min-base-quality" type="integer" optional="true" min="0" max="93" label="Lowest base quality" help="Bases below it add no depth. Fragment counts do not change. Default: 0." />
             <param argument="--rules" type="select" label="Counting rules" help="What the reads column counts. A sample and its controls need the same rules.">
-                <option value="unset" selected="true">Default (standard, unless a published method sets another)</option>
+                <option value="unset" selected="true">Default: standard, or the published method's</option>
                 <option value="standard">standard: each fragment once, at its midpoint</option>
                 <option value="wisecondorx">wisecondorx: each read at its start, as WisecondorX does</option>
             </param>

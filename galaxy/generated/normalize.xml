@@ -8,8 +8,8 @@
 @LINK_FILES@
 copystep-normalize @FILE_ARGUMENTS@
 @CACHED_REFERENCE@
-#if str($sample) not in ['', 'None']
-    --sample='$sample'
+#if str($advanced.sample) not in ['', 'None']
+    --sample='$advanced.sample'
 #end if
 #if str($sex) not in ['unset']
     --sex='$sex'
@@ -37,14 +37,7 @@ copystep-normalize @FILE_ARGUMENTS@
 --threads="\${GALAXY_SLOTS:-1}"
 </token>
     <xml name="fields">
-        <param name="counts" type="data" format="tabular,tabular.gz,tsv,csv,txt" label="Counts" help="The sample's counts." />
-        <expand macro="reference" />
-        <param argument="--panel" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Panel of normals" help="A panel of controls that were prepared and counted like the sample. Normalize and call both take it." />
-        <param argument="--gc" type="data" format="wig,bedgraph,tabular,tabular.gz,tsv,csv,txt" optional="true" label="GC track" help="GC content as WIG or bedGraph, on any grid." />
-        <param argument="--regions" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Analyse only these regions" help="A BED file of regions to analyse." />
-        <param argument="--exclude" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Regions to exclude" help="A BED file of regions to mask." />
-        <param argument="--control" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Matched control" help="The counts of a matched normal sample." />
-        <param argument="--mappability" type="data" format="wig,bedgraph,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Mappability track" help="Mappability as WIG or bedGraph, on any grid." />
+        <param name="counts" type="data" format="npz,tabular,tabular.gz,tsv,csv,txt" label="Counts" help="The sample's counts." />
         <param argument="--recipe" type="select" label="Published method" help="Use the settings of a published method. Give the same recipe to every stage.">
             <option value="unset" selected="true">Not set</option>
             <option value="cony">cony: CONY, a Bayesian model of depth in 100 bp windows, for germline samples alone or with a control</option>
@@ -53,9 +46,16 @@ copystep-normalize @FILE_ARGUMENTS@
             <option value="wisecondorx">wisecondorx: WisecondorX, reference bins within the sample, for NIPT and shallow genomes with a panel of normals</option>
             <option value="slm">slm: SLMSuite's shifting level model, with the default caller</option>
         </param>
+        <param argument="--control" type="data" format="npz,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Matched control" help="The counts of a matched normal sample." />
+        <param argument="--panel" type="data" format="npz" optional="true" label="Panel of normals" help="Controls that were prepared and counted like the sample. Normalize and call both take it." />
+        <expand macro="reference" cached="false" none="true" />
+        <param argument="--gc" type="data" format="wig,bedgraph,tabular,tabular.gz,tsv,csv,txt" optional="true" label="GC track" help="GC content as WIG or bedGraph, on any grid." />
+        <param argument="--regions" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Analyse only these regions" help="A BED file of regions to analyse." />
+        <param argument="--exclude" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Regions to exclude" help="A BED file of regions to mask." />
+        <param argument="--mappability" type="data" format="wig,bedgraph,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Mappability track" help="Mappability as WIG or bedGraph, on any grid." />
         <conditional name="algorithm">
             <param argument="--method" type="select" label="GC correction" help="How to correct GC bias.">
-                <option value="unset" selected="true">Default (multiscale, unless a published method sets another)</option>
+                <option value="unset" selected="true">Default: multiscale, or the published method's</option>
                 <option value="multiscale">multiscale: a smooth GC response at several scales</option>
                 <option value="loess">loess: local regression of depth on GC content</option>
                 <option value="strata">strata: the mean depth of bins with like GC content</option>
@@ -74,13 +74,13 @@ copystep-normalize @FILE_ARGUMENTS@
             <option value="female">female: two X</option>
             <option value="male">male: one X and one Y</option>
         </param>
-        <param argument="--sample" type="text" optional="true" label="Sample name" help="Default: the name inside the input, else the stem of its file name.">
-            <expand macro="plain_text" />
-        </param>
         <section name="advanced" title="Advanced options" expanded="false">
+            <param argument="--sample" type="text" optional="true" label="Sample name" help="Default: the name inside the input, else the stem of its file name.">
+                <expand macro="plain_text" />
+            </param>
             <expand macro="genome" />
             <param argument="--signal" type="select" label="Signal" help="The column to normalize, where the counts have both.">
-                <option value="unset" selected="true">Default (reads, unless a published method sets another)</option>
+                <option value="unset" selected="true">Default: reads, or the published method's</option>
                 <option value="reads">reads: fragments per bin</option>
                 <option value="depth">depth: mean depth per base</option>
             </param>

@@ -6,8 +6,8 @@
 @ADD_GENOME@
 @LINK_FILES@
 copystep-plot @FILE_ARGUMENTS@
-#if str($sample) not in ['', 'None']
-    --sample='$sample'
+#if str($advanced.sample) not in ['', 'None']
+    --sample='$advanced.sample'
 #end if
 @GENOME@
 #if str($view) not in ['unset']
@@ -34,14 +34,14 @@ copystep-plot @FILE_ARGUMENTS@
 </token>
     <xml name="fields">
         <param name="ratios" type="data" format="tabular,tabular.gz,tsv,csv,txt" label="Ratios" help="The ratios of one sample or of several. A cohort needs them only for samples without segments." />
-        <param argument="--junctions" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Junctions" help="Split reads and discordant pairs from the count stage. They find short events and exact ends." />
-        <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, or BED with names in the fourth column." />
-        <param argument="--cytobands" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions." />
-        <param argument="--known-regions" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with." />
         <param argument="--segments" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Segments" help="The segments of each sample. Files are matched by the sample name inside them, in any order." />
         <param argument="--calls" type="data" format="bed,tabular" optional="true" label="Calls" help="The calls of each sample, as BED." />
         <param argument="--summary" type="data" format="json" optional="true" label="Summary" help="The JSON summary of each sample." />
-        <param argument="--alleles" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Allele counts" help="One sample's reads of each allele at SNP sites." />
+        <param argument="--junctions" type="data" format="tabular,tabular.gz" optional="true" label="Junctions" help="Split reads and discordant pairs from the count stage. They find short events and exact ends." />
+        <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, or BED with names in the fourth column." />
+        <param argument="--cytobands" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions." />
+        <param argument="--known-regions" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with." />
+        <param argument="--alleles" type="data" format="tabular,tabular.gz" optional="true" label="Allele counts" help="One sample's reads of each allele at SNP sites." />
         <param argument="--view" type="select" label="Kind of figure" help="What the figure shows. Default: profile for one sample, heatmap for a cohort.">
             <option value="unset" selected="true">Not set</option>
             <option value="profile">profile: one sample's depth, segments and calls</option>
@@ -56,14 +56,14 @@ copystep-plot @FILE_ARGUMENTS@
             <option value="svg">svg: editable vectors</option>
             <option value="pdf">pdf: vectors for print</option>
         </param>
-        <param argument="--sample" type="text" optional="true" label="Sample name" help="Default: the name inside the input, else the stem of its file name.">
-            <expand macro="plain_text" />
-        </param>
         <param name="wanted" type="select" multiple="true" optional="true" display="checkboxes" label="Files to write">
             <option value="output" selected="true">Figure</option>
             <option value="report" selected="true">Report</option>
         </param>
         <section name="advanced" title="Advanced options" expanded="false">
+            <param argument="--sample" type="text" optional="true" label="Sample name" help="Default: the name inside the input, else the stem of its file name.">
+                <expand macro="plain_text" />
+            </param>
             <expand macro="genome" />
             <param argument="--figure-width" type="float" optional="true" min="5" max="40" label="Figure width" help="In inches. Default: 12." />
             <param argument="--dpi" type="integer" optional="true" min="50" max="600" label="Figure resolution" help="In dots per inch. Default: 150." />

@@ -6,8 +6,8 @@
 @ADD_GENOME@
 @LINK_FILES@
 copystep-segment @FILE_ARGUMENTS@
-#if str($sample) not in ['', 'None']
-    --sample='$sample'
+#if str($advanced.sample) not in ['', 'None']
+    --sample='$advanced.sample'
 #end if
 @GENOME@
 #if str($recipe) not in ['unset']
@@ -90,7 +90,6 @@ copystep-segment @FILE_ARGUMENTS@
 </token>
     <xml name="fields">
         <param name="ratios" type="data" format="tabular,tabular.gz,tsv,csv,txt" label="Ratios" help="Ratios, or any table with a log2 or ratio column." />
-        <param argument="--junctions" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Junctions" help="Split reads and discordant pairs from the count stage. They find short events and exact ends." />
         <param argument="--recipe" type="select" label="Published method" help="Use the settings of a published method. Give the same recipe to every stage.">
             <option value="unset" selected="true">Not set</option>
             <option value="cony">cony: CONY, a Bayesian model of depth in 100 bp windows, for germline samples alone or with a control</option>
@@ -99,9 +98,10 @@ copystep-segment @FILE_ARGUMENTS@
             <option value="wisecondorx">wisecondorx: WisecondorX, reference bins within the sample, for NIPT and shallow genomes with a panel of normals</option>
             <option value="slm">slm: SLMSuite's shifting level model, with the default caller</option>
         </param>
+        <param argument="--junctions" type="data" format="tabular,tabular.gz" optional="true" label="Junctions" help="Split reads and discordant pairs from the count stage. They find short events and exact ends." />
         <conditional name="algorithm">
             <param argument="--method" type="select" label="Segmentation method" help="The algorithm.">
-                <option value="unset" selected="true">Default (multiscale, unless a published method sets another)</option>
+                <option value="unset" selected="true">Default: multiscale, or the published method's</option>
                 <option value="multiscale">multiscale: count likelihood at every scale, with junctions as cheap breakpoints</option>
                 <option value="cbs">cbs: circular binary segmentation, with weights</option>
                 <option value="slm">slm: the shifting level model, for evenly spaced bins</option>
@@ -119,12 +119,12 @@ copystep-segment @FILE_ARGUMENTS@
                 <param argument="--cbs-unweighted" type="boolean" truevalue="--cbs-unweighted" falsevalue="" checked="false" label="Ignore weights" help="Treat all bins as equally precise, as DNAcopy does by default." />
                 <param argument="--cbs-smooth" type="boolean" truevalue="--cbs-smooth" falsevalue="" checked="false" label="Smooth outliers" help="First pull single outlying bins towards their neighbours." />
                 <param argument="--cbs-scale" type="select" label="Scale" help="The values to segment.">
-                    <option value="unset" selected="true">Default (log2, unless a published method sets another)</option>
+                    <option value="unset" selected="true">Default: log2, or the published method's</option>
                     <option value="log2">log2: log2 ratios</option>
                     <option value="ratio">ratio: linear ratios, which suit bins with few reads</option>
                 </param>
                 <param argument="--cbs-undo" type="select" label="Undo weak cuts" help="How to remove cuts that are significant but small.">
-                    <option value="unset" selected="true">Default (none, unless a published method sets another)</option>
+                    <option value="unset" selected="true">Default: none</option>
                     <option value="none">none: keep every cut</option>
                     <option value="sd">sd: remove steps that are small beside the noise</option>
                     <option value="prune">prune: keep the fewest cuts that fit nearly as well</option>
@@ -158,7 +158,7 @@ copystep-segment @FILE_ARGUMENTS@
                 <param argument="--cbs-min-width" type="integer" optional="true" min="2" max="5" label="Fewest bins in a change" help="Shorter changes are not tested. Default: 2." />
                 <param argument="--cbs-unweighted" type="boolean" truevalue="--cbs-unweighted" falsevalue="" checked="false" label="Ignore weights" help="Treat all bins as equally precise, as DNAcopy does by default." />
                 <param argument="--cbs-undo" type="select" label="Undo weak cuts" help="How to remove cuts that are significant but small.">
-                    <option value="unset" selected="true">Default (none, unless a published method sets another)</option>
+                    <option value="unset" selected="true">Default: none</option>
                     <option value="none">none: keep every cut</option>
                     <option value="sd">sd: remove steps that are small beside the noise</option>
                     <option value="prune">prune: keep the fewest cuts that fit nearly as well</option>
@@ -174,11 +174,11 @@ copystep-segment @FILE_ARGUMENTS@
                 <param argument="--rjmcmc-iterations" type="integer" optional="true" min="2000" max="1000000000" label="Most iterations" help="Sampling of a section stops this long after burn-in, even if its labels still change. Default: 300000." />
             </when>
         </conditional>
-        <param argument="--sample" type="text" optional="true" label="Sample name" help="Default: the name inside the input, else the stem of its file name.">
-            <expand macro="plain_text" />
-        </param>
         <section name="advanced" title="Advanced options" expanded="false">
             <param argument="--cohort" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Cohort" help="The ratios of the samples that share breakpoints, on the same bins. This sample may be among them." />
+            <param argument="--sample" type="text" optional="true" label="Sample name" help="Default: the name inside the input, else the stem of its file name.">
+                <expand macro="plain_text" />
+            </param>
             <expand macro="genome" />
             <param argument="--seed" type="integer" optional="true" min="0" label="Random seed" help="Seed of the methods that draw random numbers. Default: 1." />
         </section>

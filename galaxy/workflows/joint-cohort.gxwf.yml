@@ -39,8 +39,22 @@ steps:
     tool_version: 0.1.0+galaxy0
     position: {left: 320, top: 0}
     state:
-      naming: {source: dataset}
       reference: {source: history}
+      regions: null
+      exclude: null
+      naming: {source: dataset}
+      advanced:
+        genome: {build: unset}
+        breakpoints: null
+        min_mapq: null
+        min_base_quality: null
+        rules: unset
+        keep_duplicates: false
+        allow_missing_end: false
+      recipe: unset
+      alignments: null
+      targets: null
+      snps: null
       bin_size: 1000
       wanted: [junctions]
     in: {reference|fasta: Reference genome, alignments: Samples}
@@ -54,6 +68,21 @@ steps:
     position: {left: 640, top: 60}
     state:
       reference: {source: history}
+      panel: null
+      gc: null
+      regions: null
+      exclude: null
+      advanced:
+        sample: null
+        genome: {build: unset}
+        signal: unset
+        min_mappability: null
+      sex: unset
+      recipe: unset
+      counts: null
+      control: null
+      mappability: null
+      algorithm: {method: unset}
     in: {reference|fasta: Reference genome, counts: count/output}
     out:
       output: {rename: Ratios}
@@ -63,7 +92,15 @@ steps:
     tool_version: 0.1.0+galaxy0
     position: {left: 960, top: 120}
     state:
-      algorithm: {method: joint-slm}
+      junctions: null
+      advanced:
+        sample: null
+        genome: {build: unset}
+        seed: null
+        cohort: null
+      recipe: unset
+      algorithm: {slm_omega: null, slm_eta: null, slm_short_segment: null, joint_window: null, method: joint-slm}
+      ratios: null
     in: {junctions: count/junctions, ratios: normalize/output, advanced|cohort: normalize/output}
     out:
       output: {rename: Segments}
@@ -73,7 +110,31 @@ steps:
     tool_version: 0.1.0+galaxy0
     position: {left: 1280, top: 180}
     state:
+      junctions: null
       reference: {source: history}
+      advanced:
+        sample: null
+        genome: {build: unset}
+        seg_without_chr: false
+        vcf_version: unset
+        nipt_trisomy_z: null
+        nipt_false_call_rate: null
+        nipt_min_fragments: null
+        nipt_min_fetal_fraction: null
+        posteriors: null
+      recipe: unset
+      assay: unset
+      sex: unset
+      genes: null
+      cytobands: null
+      known_regions: null
+      panel: null
+      segments: null
+      ratios: null
+      alleles: null
+      algorithm: {method: unset, min_quality: null}
+      purity: null
+      ploidy: null
       wanted: [vcf, seg, summary]
     in: {junctions: count/junctions, reference|fasta: Reference genome, segments: segment/output, ratios: normalize/output}
     out:
@@ -87,6 +148,23 @@ steps:
     tool_version: 0.1.0+galaxy0
     position: {left: 1600, top: 240}
     state:
+      junctions: null
+      genes: null
+      cytobands: null
+      known_regions: null
+      advanced:
+        sample: null
+        genome: {build: unset}
+        figure_width: null
+        dpi: null
+      ratios: null
+      segments: null
+      calls: null
+      summary: null
+      alleles: null
+      view: unset
+      locus: null
+      figure_format: unset
       wanted: [output, report]
     in: {junctions: count/junctions, ratios: normalize/output, segments: segment/output, calls: call/output, summary: call/summary}
     out:
@@ -98,6 +176,21 @@ steps:
     tool_version: 0.1.0+galaxy0
     position: {left: 1920, top: 300}
     state:
+      genes: null
+      cytobands: null
+      known_regions: null
+      advanced:
+        genome: {build: unset}
+        seg_without_chr: false
+        figure_width: null
+        dpi: null
+        gene_values: unset
+      segments: null
+      calls: null
+      summary: null
+      view: unset
+      locus: null
+      figure_format: unset
       wanted: [output, report, quality_table, cohort_seg]
     in: {segments: segment/output, calls: call/output, summary: call/summary}
     out:

@@ -12,14 +12,22 @@ inputs:
     collection_type: list
     doc: A list of BAM or CRAM files, or of counts. Each takes its name from the list.
     position: {left: 0, top: 0}
+  Controls:
+    type: collection
+    collection_type: list
+    doc: A list of healthy samples, prepared and sequenced like the others.
+    position: {left: 0, top: 120}
   Reference genome:
     type: data
     format: [fasta, fasta.gz]
     doc: The FASTA file that the reads were aligned to.
-    position: {left: 0, top: 120}
+    position: {left: 0, top: 240}
 outputs:
   Counts: {outputSource: count/output}
   Junctions: {outputSource: count/junctions}
+  Panel of normals: {outputSource: panel/output}
+  Panel audit: {outputSource: panel/audit}
+  Calls in controls: {outputSource: audit/output}
   Ratios: {outputSource: normalize/output}
   Segments: {outputSource: segment/output}
   Calls as VCF: {outputSource: call/vcf}
@@ -39,31 +47,127 @@ steps:
     tool_version: 0.1.0+galaxy0
     position: {left: 320, top: 0}
     state:
-      naming: {source: dataset}
       reference: {source: history}
+      regions: null
+      exclude: null
+      naming: {source: dataset}
+      advanced:
+        genome: {build: unset}
+        breakpoints: null
+        min_mapq: null
+        min_base_quality: null
+        rules: unset
+        keep_duplicates: false
+        allow_missing_end: false
       recipe: wisecondorx
+      alignments: null
+      targets: null
+      snps: null
+      bin_size: null
       wanted: [junctions]
     in: {reference|fasta: Reference genome, alignments: Samples}
     out:
       output: {rename: Counts}
       junctions: {rename: Junctions}
-  normalize:
-    doc: Correct counts for GC, mappability and a control, giving each bin a ratio and a weight.
-    tool_id: copystep_normalize
+  count controls:
+    doc: Count reads in bins along the genome, and gather junctions and allele depths in the same pass.
+    tool_id: copystep_count
     tool_version: 0.1.0+galaxy0
     position: {left: 640, top: 60}
     state:
       reference: {source: history}
+      regions: null
+      exclude: null
+      naming: {source: dataset}
+      advanced:
+        genome: {build: unset}
+        breakpoints: null
+        min_mapq: null
+        min_base_quality: null
+        rules: unset
+        keep_duplicates: false
+        allow_missing_end: false
       recipe: wisecondorx
-    in: {reference|fasta: Reference genome, counts: count/output}
+      alignments: null
+      targets: null
+      snps: null
+      bin_size: null
+      wanted: [junctions]
+    in: {reference|fasta: Reference genome, alignments: Controls}
+    out:
+      output: {hide: true}
+      junctions: {hide: true}
+  panel:
+    doc: Build a panel of normals from the counts of controls, and audit each control against the others.
+    tool_id: copystep_panel
+    tool_version: 0.1.0+galaxy0
+    position: {left: 960, top: 120}
+    state:
+      reference: {source: history}
+      gc: null
+      assay: unset
+      advanced:
+        genome: {build: unset}
+        components: null
+        keep_outliers: false
+      recipe: wisecondorx
+      counts: null
+      algorithm: {method: unset}
+      bin_size: null
+      wanted: [audit]
+    in: {reference|fasta: Reference genome, counts: count controls/output}
+    out:
+      output: {rename: Panel of normals}
+      audit: {rename: Panel audit}
+  audit:
+    doc: Segment and call a panel's held-out controls, to count the false calls to expect.
+    tool_id: copystep_audit
+    tool_version: 0.1.0+galaxy0
+    position: {left: 1280, top: 180}
+    state: {assay: unset, recipe: wisecondorx, panel: null}
+    in: {panel: panel/output}
+    out:
+      output: {rename: Calls in controls}
+  normalize:
+    doc: Correct counts for GC, mappability and a control, giving each bin a ratio and a weight.
+    tool_id: copystep_normalize
+    tool_version: 0.1.0+galaxy0
+    position: {left: 1600, top: 240}
+    state:
+      reference: {source: history}
+      panel: null
+      gc: null
+      regions: null
+      exclude: null
+      advanced:
+        sample: null
+        genome: {build: unset}
+        signal: unset
+        min_mappability: null
+      sex: unset
+      recipe: wisecondorx
+      counts: null
+      control: null
+      mappability: null
+      algorithm: {method: unset}
+    in: {reference|fasta: Reference genome, panel: panel/output, counts: count/output}
     out:
       output: {rename: Ratios}
   segment:
     doc: Cut the genome into segments of equal copy number.
     tool_id: copystep_segment
     tool_version: 0.1.0+galaxy0
-    position: {left: 960, top: 120}
-    state: {recipe: wisecondorx}
+    position: {left: 1920, top: 300}
+    state:
+      junctions: null
+      advanced:
+        sample: null
+        genome: {build: unset}
+        seed: null
+        cohort: null
+      recipe: wisecondorx
+      ratios: null
+      algorithm: {method: unset}
     in: {junctions: count/junctions, ratios: normalize/output}
     out:
       output: {rename: Segments}
@@ -71,12 +175,36 @@ steps:
     doc: Give segments a copy number and a quality, and write the calls.
     tool_id: copystep_call
     tool_version: 0.1.0+galaxy0
-    position: {left: 1280, top: 180}
+    position: {left: 2240, top: 360}
     state:
+      junctions: null
       reference: {source: history}
+      advanced:
+        sample: null
+        genome: {build: unset}
+        seg_without_chr: false
+        vcf_version: unset
+        nipt_trisomy_z: null
+        nipt_false_call_rate: null
+        nipt_min_fragments: null
+        nipt_min_fetal_fraction: null
+        posteriors: null
       recipe: wisecondorx
+      assay: unset
+      sex: unset
+      genes: null
+      cytobands: null
+      known_regions: null
+      panel: null
+      segments: null
+      ratios: null
+      alleles: null
+      algorithm: {method: unset, min_quality: null}
+      purity: null
+      ploidy: null
       wanted: [vcf, seg, summary]
-    in: {junctions: count/junctions, reference|fasta: Reference genome, segments: segment/output, ratios: normalize/output}
+    in: {junctions: count/junctions, reference|fasta: Reference genome, panel: panel/output, segments: segment/output,
+      ratios: normalize/output}
     out:
       vcf: {rename: Calls as VCF}
       seg: {rename: Segments as SEG}
@@ -86,8 +214,25 @@ steps:
     doc: Draw figures and write the report.
     tool_id: copystep_plot
     tool_version: 0.1.0+galaxy0
-    position: {left: 1600, top: 240}
+    position: {left: 2560, top: 420}
     state:
+      junctions: null
+      genes: null
+      cytobands: null
+      known_regions: null
+      advanced:
+        sample: null
+        genome: {build: unset}
+        figure_width: null
+        dpi: null
+      ratios: null
+      segments: null
+      calls: null
+      summary: null
+      alleles: null
+      view: unset
+      locus: null
+      figure_format: unset
       wanted: [output, report]
     in: {junctions: count/junctions, ratios: normalize/output, segments: segment/output, calls: call/output, summary: call/summary}
     out:
@@ -97,8 +242,23 @@ steps:
     doc: Draw figures and write the report.
     tool_id: copystep_cohort
     tool_version: 0.1.0+galaxy0
-    position: {left: 1920, top: 300}
+    position: {left: 2880, top: 480}
     state:
+      genes: null
+      cytobands: null
+      known_regions: null
+      advanced:
+        genome: {build: unset}
+        seg_without_chr: false
+        figure_width: null
+        dpi: null
+        gene_values: unset
+      segments: null
+      calls: null
+      summary: null
+      view: unset
+      locus: null
+      figure_format: unset
       wanted: [output, report, quality_table, cohort_seg]
     in: {segments: segment/output, calls: call/output, summary: call/summary}
     out:

@@ -45,8 +45,23 @@ steps:
     tool_version: 0.1.0+galaxy0
     position: {left: 640, top: 60}
     state:
-      naming: {source: dataset}
       reference: {source: history}
+      regions: null
+      exclude: null
+      naming: {source: dataset}
+      advanced:
+        genome: {build: unset}
+        breakpoints: null
+        min_mapq: null
+        min_base_quality: null
+        rules: unset
+        keep_duplicates: false
+        allow_missing_end: false
+      recipe: unset
+      alignments: null
+      targets: null
+      snps: null
+      bin_size: null
       wanted: [junctions]
     in: {reference|fasta: Reference genome, alignments: split pairs/reverse}
     out:
@@ -58,8 +73,23 @@ steps:
     tool_version: 0.1.0+galaxy0
     position: {left: 960, top: 120}
     state:
-      naming: {source: dataset}
       reference: {source: history}
+      regions: null
+      exclude: null
+      naming: {source: dataset}
+      advanced:
+        genome: {build: unset}
+        breakpoints: null
+        min_mapq: null
+        min_base_quality: null
+        rules: unset
+        keep_duplicates: false
+        allow_missing_end: false
+      recipe: unset
+      alignments: null
+      targets: null
+      snps: null
+      bin_size: null
       wanted: [junctions]
     in: {reference|fasta: Reference genome, alignments: split pairs/forward}
     out:
@@ -72,6 +102,21 @@ steps:
     position: {left: 1280, top: 180}
     state:
       reference: {source: history}
+      panel: null
+      gc: null
+      regions: null
+      exclude: null
+      advanced:
+        sample: null
+        genome: {build: unset}
+        signal: unset
+        min_mappability: null
+      sex: unset
+      recipe: unset
+      counts: null
+      control: null
+      mappability: null
+      algorithm: {method: unset}
     in: {reference|fasta: Reference genome, counts: count/output, control: count normals/output}
     out:
       output: {rename: Ratios}
@@ -80,7 +125,16 @@ steps:
     tool_id: copystep_segment
     tool_version: 0.1.0+galaxy0
     position: {left: 1600, top: 240}
-    state: {}
+    state:
+      junctions: null
+      advanced:
+        sample: null
+        genome: {build: unset}
+        seed: null
+        cohort: null
+      recipe: unset
+      ratios: null
+      algorithm: {method: unset}
     in: {junctions: count/junctions, ratios: normalize/output}
     out:
       output: {rename: Segments}
@@ -90,8 +144,31 @@ steps:
     tool_version: 0.1.0+galaxy0
     position: {left: 1920, top: 300}
     state:
+      junctions: null
       reference: {source: history}
+      advanced:
+        sample: null
+        genome: {build: unset}
+        seg_without_chr: false
+        vcf_version: unset
+        nipt_trisomy_z: null
+        nipt_false_call_rate: null
+        nipt_min_fragments: null
+        nipt_min_fetal_fraction: null
+        posteriors: null
+      recipe: unset
       assay: tumor
+      sex: unset
+      genes: null
+      cytobands: null
+      known_regions: null
+      panel: null
+      segments: null
+      ratios: null
+      alleles: null
+      algorithm: {method: unset, min_quality: null}
+      purity: null
+      ploidy: null
       wanted: [vcf, seg, summary]
     in: {junctions: count/junctions, reference|fasta: Reference genome, segments: segment/output, ratios: normalize/output}
     out:
@@ -105,6 +182,23 @@ steps:
     tool_version: 0.1.0+galaxy0
     position: {left: 2240, top: 360}
     state:
+      junctions: null
+      genes: null
+      cytobands: null
+      known_regions: null
+      advanced:
+        sample: null
+        genome: {build: unset}
+        figure_width: null
+        dpi: null
+      ratios: null
+      segments: null
+      calls: null
+      summary: null
+      alleles: null
+      view: unset
+      locus: null
+      figure_format: unset
       wanted: [output, report]
     in: {junctions: count/junctions, ratios: normalize/output, segments: segment/output, calls: call/output, summary: call/summary}
     out:
@@ -116,6 +210,21 @@ steps:
     tool_version: 0.1.0+galaxy0
     position: {left: 2560, top: 420}
     state:
+      genes: null
+      cytobands: null
+      known_regions: null
+      advanced:
+        genome: {build: unset}
+        seg_without_chr: false
+        figure_width: null
+        dpi: null
+        gene_values: unset
+      segments: null
+      calls: null
+      summary: null
+      view: unset
+      locus: null
+      figure_format: unset
       wanted: [output, report, quality_table, cohort_seg]
     in: {segments: segment/output, calls: call/output, summary: call/summary}
     out:

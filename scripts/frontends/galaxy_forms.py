@@ -20,6 +20,9 @@ INPUT_FORMATS = {
     "alignments": f"bam,cram,sam,wig,npz,{TABLES}",
     "bed": f"bed,{TABLES}",
     "calls": "bed,tabular",
+    "counts": f"npz,{TABLES}",
+    "panel": "npz",
+    **dict.fromkeys(("alleles", "junctions", "posteriors"), "tabular,tabular.gz"),
     "genes": "gtf,gtf.gz,gff3,gff3.gz,bed",
     "summary": "json",
     "track": f"wig,bedgraph,{TABLES}",
@@ -31,7 +34,17 @@ OUTPUT_FORMATS = {
     **{same: same for same in ("bed", "bedgraph", "html", "json", "npz", "png")},
 }
 UNSET = "unset"
-FIRST_SETTINGS = ("recipe", "assay", "method")
+FIRST_FIELDS = (
+    "assay",
+    "recipe",
+    "segments",
+    "calls",
+    "summary",
+    "junctions",
+    "control",
+    "panel",
+    "reference",
+)
 
 
 def add(parent: Element, tag: str, text: str | None = None, **attributes: object) -> Element:
@@ -49,16 +62,19 @@ def variable(spec: Option) -> str:
     """Where a field's value is found in the command template and in workflows."""
     if spec.name == "method" or (spec.methods and spec.role == "setting"):
         return f"algorithm.{spec.name}"
-    tucked_away = spec.advanced or spec.methods or spec.holds == "genome"
+    tucked_away = spec.advanced or spec.methods or spec.name in ("genome", "sample")
     return f"advanced.{spec.name}" if tucked_away else spec.name
 
 
-def add_field(parent: Element, spec: Option) -> None:
+def add_field(parent: Element, step: Step, spec: Option) -> None:
     default = steps.shown_default(spec)
     named = {"name": spec.name} if spec.role == "main" else {"argument": spec.flag}
     described = {"label": spec.label, "help": spec.help + f" Default: {default}." * bool(default)}
-    if spec.holds in ("fasta", "genome") and spec.name in ("reference", "genome"):
-        add(parent, "expand", macro=spec.name)
+    if spec.name == "reference":
+        # Counts without GC content give poor calls, so going without a genome has to be a choice.
+        add(parent, "expand", macro="reference", cached=step.name == "count", none=step.name != "count")
+    elif spec.holds == "genome":
+        add(parent, "expand", macro="genome")
     elif spec.type is Path:
         formats = INPUT_FORMATS.get(spec.holds, TABLES)
         details = {"optional": not is_needed(spec) or None, "multiple": spec.many or None}
@@ -71,8 +87,9 @@ def add_field(parent: Element, spec: Option) -> None:
         details = {"multiple": spec.many or None, "optional": spec.many or None}
         field = add(parent, "param", **named, type="select", **details, **described)
         if not spec.many:
+            varies = any(spec.name in recipe.stages.get(step.stage, {}) for recipe in RECIPES.values())
             fallback = (
-                f"Default ({default}, unless a published method sets another)" if default else "Not set"
+                f"Default: {default}" + ", or the published method's" * varies if default else "Not set"
             )
             add(field, "option", fallback, value=UNSET, selected=True)
         for value, meaning in spec.choices.items():
@@ -104,8 +121,8 @@ def is_needed(spec: Option) -> bool:
 
 
 def field_order(spec: Option) -> tuple[object, ...]:
-    rank = FIRST_SETTINGS.index(spec.name) if spec.name in FIRST_SETTINGS else len(FIRST_SETTINGS)
-    return spec.role != "main", not is_needed(spec), spec.role == "setting", rank, spec.name == "sample"
+    rank = FIRST_FIELDS.index(spec.name) if spec.name in FIRST_FIELDS else len(FIRST_FIELDS)
+    return spec.role != "main", not is_needed(spec), rank, spec.role == "setting", spec.name != "method"
 
 
 def add_inputs(parent: Element, step: Step) -> None:
@@ -113,16 +130,16 @@ def add_inputs(parent: Element, step: Step) -> None:
     for spec in specs:
         if spec.name == "method":
             conditional = add(parent, "conditional", name="algorithm")
-            add_field(conditional, spec)
+            add_field(conditional, step, spec)
             for method in (UNSET, *(spec.choices or ())):
                 branch = add(conditional, "when", value=method)
                 for own in specs:
                     if own.role == "setting" and method in branches_of(step, own):
-                        add_field(branch, own)
+                        add_field(branch, step, own)
         elif spec.name == "sample" and step.name == "count":
             add(parent, "expand", macro="sample_name")
         elif "." not in variable(spec):
-            add_field(parent, spec)
+            add_field(parent, step, spec)
     if offered := [spec for spec in step.options("output") if is_checkbox(spec)]:
         details = {"multiple": True, "optional": True, "display": "checkboxes", "label": "Files to write"}
         boxes = add(parent, "param", name="wanted", type="select", **details)
@@ -130,8 +147,8 @@ def add_inputs(parent: Element, step: Step) -> None:
             add(boxes, "option", spec.label, value=spec.name, selected=steps.is_usual(spec) or None)
     section = add(parent, "section", name="advanced", title="Advanced options", expanded=False)
     for spec in specs:
-        if variable(spec).startswith("advanced."):
-            add_field(section, spec)
+        if variable(spec).startswith("advanced.") and (step.name, spec.name) != ("count", "sample"):
+            add_field(section, step, spec)
 
 
 def branches_of(step: Step, spec: Option) -> tuple[str, ...]:
@@ -155,15 +172,15 @@ def output_condition(step: Step, spec: Option) -> str | None:
     return None
 
 
-def file_of(output: Option) -> str:
+def file_of(step: Step, output: Option) -> str:
     """Of the compressed formats, Galaxy has datatypes for tables and VCF only."""
-    name = f"out.{steps.suffix_of(output)}"
+    name = f"out.{step.suffix_of(output)}"
     return name if name.endswith(tuple(OUTPUT_FORMATS)) else name.removesuffix(".gz")
 
 
 def add_outputs(parent: Element, step: Step) -> None:
     for spec in sorted(step.options("output"), key=lambda spec: spec.name != "output"):
-        file = file_of(spec)
+        file = file_of(step, spec)
         datatype = next((kind for end, kind in OUTPUT_FORMATS.items() if file.endswith(end)), "tabular")
         label = f"${{tool.name}} on ${{on_string}}: {spec.label}"
         data = add(parent, "data", name=spec.name, format=datatype, from_work_dir=file, label=label)
@@ -207,13 +224,13 @@ def command(step: Step) -> str:
     lines = [f"#set $files = [{', '.join(datasets)}]"]
     lines += ["@ADD_REFERENCE@"] * any(spec.name == "reference" for spec in specs)
     lines += ["@ADD_GENOME@"] * any(spec.holds == "genome" for spec in step.options("setting"))
-    lines += ["@LINK_FILES@", " ".join([f"copystep-{step.stage}", "@FILE_ARGUMENTS@", *step.fixed])]
+    lines += ["@LINK_FILES@", " ".join([step.executable, "@FILE_ARGUMENTS@", *step.fixed])]
     lines += ["@CACHED_REFERENCE@"] * any(spec.name == "reference" for spec in specs)
     lines += [line for spec in step.options("setting") for line in setting_lines(step, spec)]
     for spec in step.options("output"):
         condition = output_condition(step, spec)
         lines += when(
-            condition and re.sub(r"\{([\w.]+)\}", r"$\1", condition), f"{spec.flag}={file_of(spec)}"
+            condition and re.sub(r"\{([\w.]+)\}", r"$\1", condition), f"{spec.flag}={file_of(step, spec)}"
         )
     lines += [r'--threads="\${GALAXY_SLOTS:-1}"'] * any(
         spec.name == "threads" for spec in step.options("resource")

@@ -6,10 +6,11 @@ from typing import Any
 
 import yaml
 from scripts.frontends import steps
-from scripts.frontends.galaxy_forms import is_checkbox, variable
+from scripts.frontends.galaxy_forms import UNSET, branches_of, is_checkbox, variable
 from scripts.frontends.steps import STEP, Step
 
 from copystep import __version__
+from copystep.cli import COMMANDS
 from copystep.core.options import Option
 from copystep.core.recipes import RECIPES
 
@@ -33,13 +34,24 @@ STUDIES = {
     "tumor-normal": Study(
         "tumor and normal pairs", "Calls each tumor against its matched normal.", {"assay": "tumor"}, "pairs"
     ),
+    "nipt": Study(
+        "prenatal test",
+        "Tests cell-free DNA against a panel of healthy pregnancies.",
+        {"assay": "nipt"},
+        "panel",
+    ),
+    "exome": Study(
+        "exomes", "Calls exomes or gene panels against a panel of normals.", compare="panel", targets=True
+    ),
     "joint-cohort": Study(
         "cohort with shared breakpoints",
         "Segments the samples together by joint-slm, in bins of 1 kb, then calls each.",
         {"segment_method": "joint-slm", "bin_size": 1000},
     ),
     **{
-        f"recipe-{name}": Study(f"recipe {name}", f"{recipe.summary}.", {"recipe": name})
+        f"recipe-{name}": Study(
+            f"recipe {name}", f"{recipe.summary}.", {"recipe": name}, "panel" * ("panel" in recipe.stages)
+        )
         for name, recipe in RECIPES.items()
     },
 }
@@ -55,6 +67,22 @@ def put(state: dict[str, Any], path: str, value: Any) -> None:
     for parent in parents:
         state = state.setdefault(parent, {})
     state[name] = value
+
+
+def blank_form(step: Step, method: str) -> dict[str, Any]:
+    """Galaxy warns of each field that a workflow leaves out."""
+    state: dict[str, Any] = {}
+    for spec in step.options("main", "input", "setting"):
+        if spec.name == "sample" and step.name == "count":
+            put(state, "naming.source", "dataset")
+        elif spec.name == "reference":
+            put(state, "reference.source", "none")
+        elif spec.holds == "genome":
+            put(state, f"{variable(spec)}.build", UNSET)
+        elif spec.role != "setting" or not spec.methods or method in branches_of(step, spec):
+            blank = UNSET if spec.choices and not spec.many else False if spec.type is bool else None
+            put(state, variable(spec), blank)
+    return state
 
 
 def title_of(step: Step, output: Option) -> str:
@@ -83,7 +111,7 @@ class Workflow:
         """Add a tool that is fed `tables`, and return them with the tables that it writes."""
         chosen = self.study.settings
         method = chosen.get(f"{step.stage}_method") or step.method_of(chosen.get("recipe"))
-        state: dict[str, Any] = {"naming": {"source": "dataset"}} if step.name == "count" else {}
+        state = blank_form(step, chosen.get(f"{step.stage}_method", UNSET))
         links = {}
         for spec in step.options("main", "input", "setting"):
             source = (tables | self.shared).get(spec.name)
@@ -105,7 +133,7 @@ class Workflow:
             state["wanted"] = wanted
         titles = {spec.name: title_of(step, spec) for spec in outputs}
         self.steps[label] = {
-            "doc": steps.STAGES[step.stage].summary,
+            "doc": COMMANDS[step.stage].summary,
             "tool_id": f"copystep_{step.name}",
             "tool_version": tool_version(),
             "position": {"left": 320 * (len(self.steps) + 1), "top": 60 * len(self.steps)},
@@ -143,7 +171,15 @@ def counted_samples(flow: Workflow) -> dict[str, str]:
     samples = flow.ask_samples(
         "Samples", "A list of BAM or CRAM files, or of counts. Each takes its name from the list."
     )
-    return flow.count("count", samples)
+    tables = flow.count("count", samples)
+    if flow.study.compare == "panel":
+        controls = flow.ask_samples(
+            "Controls", "A list of healthy samples, prepared and sequenced like the others."
+        )
+        panel = flow.add("panel", STEP["panel"], flow.count("count controls", controls, False))
+        flow.add("audit", STEP["audit"], panel)
+        tables["panel"] = panel["panel"]
+    return tables
 
 
 def workflow(study: Study) -> dict[str, Any]:

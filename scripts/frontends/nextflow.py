@@ -8,6 +8,7 @@ from scripts.frontends import steps
 from scripts.frontends.steps import STEPS, Step
 
 from copystep import __version__
+from copystep.cli import COMMANDS
 from copystep.core.options import Option
 from copystep.core.recipes import RECIPES
 
@@ -60,7 +61,7 @@ def own_parameters() -> dict[str, dict[str, Any]]:
 
 def parameter_of(step: Step, spec: Option) -> str | None:
     """Named as in `copystep run`. None if the workflow, not the user, gives the value."""
-    fed = spec.name in WIRED | step.tables_before() - {"panel"}
+    fed = spec.name in (WIRED | step.tables_before) - {"panel"}
     if spec.role in ("main", "output", "resource") or spec.name == "sample" or (spec.role == "input" and fed):
         return None
     return f"{step.stage}-method" if spec.name == "method" else spec.flag[2:]
@@ -91,7 +92,7 @@ def schema() -> dict[str, Any]:
     groups: dict[str, dict[str, Any]] = {name: {} for name in GROUPS} | own_parameters()
     taken = {name for group in own_parameters().values() for name in group}
     for step in STEPS:
-        whole = {spec.name: spec for spec in steps.STAGES[step.stage].settings.options()}
+        whole = {spec.name: spec for spec in COMMANDS[step.stage].settings.options()}
         for spec in step.options("input", "setting"):
             if (name := parameter_of(step, spec)) in taken:
                 raise ValueError(f"--{name} of {step.stage} is also a parameter of the pipeline itself")
@@ -106,7 +107,7 @@ def schema() -> dict[str, Any]:
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "$comment": steps.NOTICE,
         "title": "copystep",
-        "description": "Find copy number variants from read depth. A parameter that you set overrides the recipe.",
+        "description": "Find copy number variants from sequencing read depth.",
         "type": "object",
         "$defs": definitions,
         "allOf": [{"$ref": f"#/$defs/{name}"} for name in GROUPS],
@@ -118,8 +119,7 @@ def route_of(step: Step, spec: Option) -> dict[str, Any]:
     route |= {"many": spec.many, "methods": spec.methods}
     route |= {"choices": step.choices.get(spec.name), "builds": spec.holds == "genome" and steps.BUILD_NAMES}
     if spec.role == "output":
-        suffix = "heatmap.png" if step.batch and spec.holds == "figure" else steps.suffix_of(spec)
-        route |= {"table": steps.table_of(spec), "suffix": suffix}
+        route |= {"table": steps.table_of(spec), "suffix": step.suffix_of(spec)}
         route |= {"needs": steps.NEEDS.get(spec.name), "extra": not steps.is_usual(spec)}
     return {key: value for key, value in route.items() if value}
 

@@ -40,6 +40,11 @@ def meaning(spec: Option) -> str:
     return (" ".join(parts) + choices).replace("|", "\\|")
 
 
+def row(spec: Option) -> str:
+    default = "required" if spec.required else shown_default(spec) or ""
+    return f"| `{usage(spec)}` | {default} | {meaning(spec)} |"
+
+
 def group_of(spec: Option) -> str:
     files = {"main": "Input", "input": "Input", "output": "Output"}
     return files.get(spec.role, "Advanced setting" if spec.advanced else "Setting")
@@ -51,12 +56,7 @@ def section(command: Command) -> list[str]:
     blocks = [f"## copystep {command.name}", command.summary]
     blocks.append(f"    {' '.join(['copystep', command.name, *needed])} [options]")
     for group in ("Input", "Output", "Setting", "Advanced setting"):
-        rows = [
-            f"| `{usage(spec)}` | {'required' if spec.required else shown_default(spec) or ''} | {meaning(spec)} |"
-            for spec in specs
-            if group_of(spec) == group
-        ]
-        if rows:
+        if rows := [row(spec) for spec in specs if group_of(spec) == group]:
             blocks.append("\n".join([f"| {group} | Default | Meaning |", "|---|---|---|", *rows]))
     return blocks
 

@@ -3,14 +3,15 @@
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from copystep.cli import COMMANDS
 from copystep.core.builds import BUILDS
 from copystep.core.options import Option
 from copystep.core.recipes import RECIPES
 from copystep.run.settings import EXTRAS
-from copystep.run.stages import STAGES
 
 ROOT = Path(__file__).parents[2]
 NOTICE = "Written by `make generate` from the stages' options. Do not edit."
@@ -21,6 +22,8 @@ USUAL_OUTPUTS = {
     "counts": "counts.tsv.gz",
     "junctions": "junctions.tsv.gz",
     "alleles": "alleles.tsv.gz",
+    "panel": "panel.npz",
+    "audit": "audit.tsv",
     "ratios": "ratios.tsv.gz",
     "segments": "segments.tsv",
     "posteriors": "posteriors.tsv.gz",
@@ -50,25 +53,42 @@ class Step:
     without: tuple[str, ...] = ()
     fixed: tuple[str, ...] = ()
     choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    main_suffix: str = ""
+
+    @property
+    def executable(self) -> str:
+        """What spans stages has no executable of its own."""
+        return f"copystep {self.stage}" if self.stage == "audit" else f"copystep-{self.stage}"
+
+    def suffix_of(self, output: Option) -> str:
+        if output.name == "output" and self.main_suffix:
+            return self.main_suffix
+        fallback = f"{output.name}.{EXTENSIONS.get(output.holds, 'tsv')}"
+        return (USUAL_OUTPUTS | EXTRAS).get(table_of(output), fallback)
 
     def options(self, *roles: str) -> list[Option]:
+        return [spec for spec in self.offered if spec.role in roles]
+
+    @cached_property
+    def offered(self) -> list[Option]:
         specs = []
-        for spec in STAGES[self.stage].settings.options():
-            if spec.name in self.without or spec.role not in roles:
+        for spec in COMMANDS[self.stage].settings.options():
+            if spec.name in self.without:
                 continue
             if spec.choices and spec.name in self.choices:
                 spec = dataclasses.replace(
                     spec, choices={v: spec.choices[v] for v in self.choices[spec.name]}
                 )
-            if not self.batch and (spec.role == "main" or spec.name in self.tables_before()):
+            if not self.batch and (spec.role == "main" or spec.name in self.tables_before):
                 spec = dataclasses.replace(spec, many=False)
             specs.append(spec)
         return specs
 
+    @cached_property
     def tables_before(self) -> set[str]:
         """An input that bears the name of an earlier stage's table is fed that table."""
         earlier = dict.fromkeys(step.stage for step in STEPS[: STEPS.index(self)] if step.stage != self.stage)
-        specs = [spec for stage in earlier for spec in STAGES[stage].settings.options()]
+        specs = [spec for stage in earlier for spec in COMMANDS[stage].settings.options()]
         return {table_of(spec) for spec in specs if spec.role == "output"}
 
     def method_of(self, recipe: str | None) -> str | None:
@@ -79,6 +99,8 @@ class Step:
 
 STEPS = [
     Step("count", "count", "count"),
+    Step("panel", "panel", "normalize", batch=True),
+    Step("audit", "audit", "call", main_suffix="false_calls.tsv"),
     Step("normalize", "normalize", "normalize"),
     Step("segment", "segment", "segment"),
     Step("call", "call", "call"),
@@ -97,6 +119,7 @@ STEPS = [
         without=("alleles", "cohort", "junctions", "ratios", "sample"),
         fixed=("--cohort",),
         choices={"view": ("heatmap", "frequency")},
+        main_suffix="heatmap.png",
     ),
 ]
 STEP = {step.name: step for step in STEPS}
@@ -104,11 +127,6 @@ STEP = {step.name: step for step in STEPS}
 
 def table_of(output: Option) -> str:
     return output.holds if output.name == "output" else output.name
-
-
-def suffix_of(output: Option) -> str:
-    fallback = f"{output.name}.{EXTENSIONS.get(output.holds, 'tsv')}"
-    return (USUAL_OUTPUTS | EXTRAS).get(table_of(output), fallback)
 
 
 def is_usual(output: Option) -> bool:

@@ -53,16 +53,14 @@ def test_the_chain_gives_the_same_calls_and_compiles_nothing(tmp_path):
 
 
 def test_building_compiled_every_kernel(tmp_path):
-    listed = confined(
-        "call", tmp_path, "sh", "-c", "cat /opt/copystep/lib/*/site-packages/copystep/uncompiled.txt"
-    )
+    listed = confined("call", tmp_path, "cat", "/opt/copystep/uncompiled.txt")
     assert listed == "", "containers/warm.py must run these kernels"
 
 
 @pytest.mark.parametrize("stage", STAGES)
 def test_an_image_holds_its_own_stage_and_what_nextflow_needs(stage, tmp_path):
-    script = "for p in bash ps awk sed grep; do command -v $p >/dev/null; done; ls /opt/copystep/bin /opt/copystep/lib/*/site-packages"
-    held = set(confined(stage, tmp_path, "sh", "-ec", script).split())
+    script = "hash ps awk sed grep && ls /opt/copystep/bin /opt/copystep/lib/*/site-packages"
+    held = set(confined(stage, tmp_path, "bash", "-c", script).split())
     assert ("pysam" in held, "matplotlib" in held) == (stage == "count", stage == "plot")
     assert held & {f"copystep-{name}" for name in STAGES} == {f"copystep-{stage}"}
     assert f"usage: copystep {stage}" in confined(stage, tmp_path)

@@ -13,11 +13,12 @@ from playwright.sync_api import sync_playwright
 
 from copystep.core.recipes import RECIPES
 from platforms.galaxy_server import running_galaxy
+from platforms.studies import STUDIES
 from platforms.support import AWKWARD_NAME, CASE, NORMAL, REFERENCE, ROOT, direct, engine, execute
 
 pytestmark = [pytest.mark.platform, pytest.mark.xdist_group("galaxy")]
 WRAPPERS = sorted(ROOT.glob("galaxy/copystep_*.xml"))
-DATATYPES = {".bam": "bam", ".fa": "fasta.gz", ".bed": "bed", ".counts": "tabular.gz"}
+DATATYPES = {".bam": "bam", ".fa": "fasta.gz", ".bed": "bed", ".tsv": "tabular"}
 
 
 @pytest.fixture(scope="module")
@@ -138,7 +139,13 @@ def test_planemo_lint_is_clean(tmp_path):
 
 def test_every_tool_test_passes(server, on_path, tmp_path):
     keys = ["--key", on_path.api.key, "--admin-key", on_path.api.key]
-    options = ["--parallel-tests=3", "--output-json=tests.json", "--test-data", ROOT / "galaxy/test-data"]
+    options = [
+        "--parallel-tests=3",
+        "--with-reference-data",
+        "--output-json=tests.json",
+        "--test-data",
+        ROOT / "galaxy/test-data",
+    ]
     for wrapper in WRAPPERS:
         execute(
             engine("planemo/bin/galaxy-tool-test"),
@@ -170,10 +177,25 @@ def test_pairs_in_containers(in_containers, tmp_path):
     assert_same(user, done, "T", direct(tmp_path, CASE, control=NORMAL, assay="tumor", sample="T"))
 
 
-@pytest.mark.parametrize("recipe", [name for name in RECIPES if name != "wisecondorx"])
+@pytest.mark.parametrize("recipe", [name for name in RECIPES if f"recipe-{name}" not in STUDIES])
 def test_a_recipe_gives_the_calls_of_copystep_run(recipe, on_path, tmp_path):
     done = on_path.finish(on_path.invoke(f"recipe-{recipe}", {"Samples": {"case": CASE}}))
     assert_same(on_path, done, "case", direct(tmp_path, CASE, recipe=recipe))
+
+
+@pytest.mark.parametrize("workflow", STUDIES)
+def test_a_panel_is_built_from_the_controls(workflow, in_containers, tmp_path):
+    user, study = in_containers, STUDIES[workflow](tmp_path)
+    inputs = {
+        "Samples": {"case": study.case},
+        "Controls": study.controls,
+        "Reference genome": study.reference,
+    }
+    if "targets" in study.options:
+        inputs["Capture targets"] = study.options["targets"]
+    done = user.finish(user.invoke(workflow, inputs))
+    assert_same(user, done, "case", study.expected(tmp_path / "direct"))
+    assert all(name.encode() in user.output(done, "Calls in controls") for name in study.controls)
 
 
 def test_a_cohort_shares_breakpoints(on_path, tmp_path):

@@ -13,6 +13,7 @@ import jsonschema
 import pytest
 
 import copystep
+from copystep.cli import COMMANDS
 from copystep.run.settings import RunSettings
 from copystep.run.stages import STAGES
 from platforms.support import NAMING, ROOT
@@ -75,13 +76,13 @@ def test_new_options_are_noticed_and_need_only_regenerating(tmp_path):
     assert "scores" in properties["also"]["description"]
 
 
-@pytest.mark.parametrize("stage", STAGES)
+@pytest.mark.parametrize("stage", [*STAGES, "panel"])
 def test_galaxy_passes_every_flag_of_the_executable(stage):
     macros = (ROOT / "galaxy/macros.xml").read_text()
     forms = [path.read_text() for path in ROOT.glob("galaxy/generated/*.xml")]
     text = macros + "".join(form for form in forms if f"copystep-{stage} @" in form)
     flags = set(
-        re.findall(r"^  (?:-o \w+, |-o, )?(--[\w-]+)", STAGES[stage].parser().format_help(), re.MULTILINE)
+        re.findall(r"^  (?:-o \w+, |-o, )?(--[\w-]+)", COMMANDS[stage].parser().format_help(), re.MULTILINE)
     )
     assert "--output" in flags
     assert flags - set(re.findall(r"--[a-z][\w-]+", text)) == {"--debug", "--version"}
@@ -124,8 +125,10 @@ def imported(*packages):
 def test_an_image_pins_what_its_stage_imports_and_no_other_library(stage):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     libraries = {re.split(r"[<>=~ ]", requirement)[0] for requirement in project["dependencies"]}
-    used = imported("core", stage, *["panel"] * (stage == "normalize"))
-    assert (pinned("core") | pinned(stage)) & libraries == used & libraries
+    used = imported("core", stage, *{"normalize": ["panel"], "call": ["segment"]}.get(stage, []))
+    held = pinned("core") | pinned(stage)
+    assert used <= held
+    assert held & libraries <= used | {"bokeh"}  # only its JavaScript is used
 
 
 def test_the_image_tag_names_this_release():

@@ -8,6 +8,7 @@ import pytest
 
 from copystep.core.recipes import RECIPES
 from helpers import header, rows
+from platforms.studies import STUDIES
 from platforms.support import (
     AWKWARD_NAME,
     CASE,
@@ -78,7 +79,8 @@ def test_a_spreadsheets_sheet_with_a_shared_control_runs_and_resumes_under_the_s
         rows(DATA / "case.counts.tsv.gz")[["chrom", "start", "end", "reads"]].to_csv(index=False)
     )
     sheet = "\ufeffBatch 7;;;;\r\nSample;Alignments;Counts;Control;Sex\r\n"
-    sheet += f'007;"my reads/a.bam";;N;F\r\n;;;;\r\nB;;{DATA}/case.counts.tsv.gz;N;\r\nC;;plain.csv;;\r\nN;{NORMAL};;;\r\n'
+    sheet += f'007;"my reads/a.bam";;N;F\r\n;;;;\r\nB;;{DATA}/case.counts.tsv.gz;N;\r\n'
+    sheet += f"C;;plain.csv;;\r\nN;{NORMAL};;;\r\n"
     options = ["--no-plots", "--keep-duplicates", "false", "--snps", DATA / "snps.vcf"]
     said = pipeline(tmp_path, *options, sheet=sheet, status=1, **STRICT)
     assert "COUNT (C) failed with status 1: copystep count: error: source/plain.csv: it holds counts" in said
@@ -101,10 +103,32 @@ def test_a_spreadsheets_sheet_with_a_shared_control_runs_and_resumes_under_the_s
     assert result(tmp_path, "B", "copystep_mqc.json").exists()
 
 
-@pytest.mark.parametrize("recipe", [name for name in RECIPES if name != "wisecondorx"])
+@pytest.mark.parametrize("recipe", [name for name in RECIPES if f"recipe-{name}" not in STUDIES])
 def test_a_recipe_gives_the_calls_of_copystep_run(recipe, tmp_path):
     pipeline(tmp_path, "--recipe", recipe, "--no-plots", sheet=f"sample,alignments\ncase,{CASE}\n")
     assert_same(tmp_path, "case", direct(tmp_path / "direct", CASE, recipe=recipe))
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_a_panel_is_built_from_the_rows_marked_as_controls(name, tmp_path):
+    study = STUDIES[name](tmp_path)
+    sheet = f"sample,{'alignments' if study.case == CASE else 'counts'},role\ncase,{study.case},\n"
+    sheet += "".join(f"{control},{path},control\n" for control, path in study.controls.items())
+    options = [word for key, value in study.options.items() for word in (f"--{key}", value)]
+    pipeline(tmp_path, "--no-plots", "--reference", study.reference, *options, sheet=sheet)
+    expected = study.expected(tmp_path / "direct")
+    assert (tmp_path / "results/panel/panel.npz").read_bytes() == (expected / "panel.npz").read_bytes()
+    assert_same(tmp_path, "case", expected)
+    assert study.finding in rows(result(tmp_path, "case"))[["chrom", "type"]].itertuples(index=False)
+    assert all(name in (tmp_path / "results/panel/false_calls.tsv").read_text() for name in study.controls)
+
+
+def test_a_ready_panel_goes_to_normalize_and_call(tmp_path):
+    counts, panel = DATA / "case.counts.tsv.gz", DATA / "panel.npz"
+    pipeline(
+        tmp_path, "--no-plots", "--panel", panel, sheet=f"sample,counts\ncase,{counts}\n", profile="test"
+    )
+    assert_same(tmp_path, "case", direct(tmp_path / "direct", counts, panel=panel))
 
 
 def test_joint_segmentation_waits_for_the_whole_cohort(tmp_path):

@@ -1,0 +1,26 @@
+include { argumentsOf ; emptyOutputs } from './shell'
+
+process PANEL {
+    tag "${meta.id}"
+    label 'panel'
+    container "${params.imagePrefix}-normalize:${params.imageTag}"
+    publishDir "${params.outdir}/panel", mode: 'copy', overwrite: true, saveAs: { name -> name - 'panel.' }
+
+    input:
+    tuple val(meta), val(job), path(source, stageAs: 'source/*', arity: '0..*'), path(reference, stageAs: 'reference/*', arity: '0..*'), path(others, stageAs: 'input?/*', arity: '0..*')
+
+    output:
+    tuple val(meta), path("${meta.id}.*", arity: '1..*'), emit: files
+    stdout topic: notes
+    tuple val('panel'), eval('copystep-panel --version'), topic: versions
+
+    script:
+    """
+    copystep-panel ${argumentsOf(job, source, reference, others)} --threads=${task.cpus} ${task.ext.args ?: ''} 2>&1
+    """
+
+    stub:
+    """
+    ${emptyOutputs(job)}
+    """
+}

@@ -1,0 +1,86 @@
+"""Small studies that need a panel of normals, and what the commands themselves make of them."""
+
+import gzip
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from copystep.cli import main
+from copystep.simulate.alignments import simulate_sample
+from copystep.simulate.counts import simulate_counts
+from copystep.simulate.genomes import Event, random_sequence
+from helpers import save
+from platforms.support import CASE, NORMAL, REFERENCE, direct
+
+MINIATURE = {f"chr{number}": 1_000_000 for number in range(1, 23)}
+
+
+@dataclass
+class Study:
+    """`options` are for every stage, and `finding` is a call that the case must get."""
+
+    case: Path
+    controls: dict[str, Path]
+    reference: Path
+    options: dict
+    finding: tuple[str, str]
+
+    def expected(self, folder):
+        """The results of count, panel and run, in `folder`."""
+        folder.mkdir()
+        counting = [
+            f"--{name}={self.options[name]}" for name in ("targets", "recipe") if name in self.options
+        ]
+        building = [f"--{name}={self.options[name]}" for name in ("assay", "recipe") if name in self.options]
+        counts = [str(folder / f"{name}.tsv.gz") for name in self.controls]
+        reference = f"--reference={self.reference}"
+        for (name, source), table in zip(self.controls.items(), counts, strict=True):
+            assert main(["count", str(source), f"--sample={name}", reference, *counting, "-o", table]) == 0
+        assert main(["panel", *counts, reference, *building, "-o", str(folder / "panel.npz")]) == 0
+        details = {"sample": "case", "panel": folder / "panel.npz", "reference": self.reference}
+        return direct(folder, self.case, **details, **self.options)
+
+
+def exome(folder):
+    targets = folder / "targets.bed"
+    contigs = {"chr1": 150_000, "chr2": 100_000}
+    targets.write_text(
+        "".join(
+            f"{name}\t{at}\t{at + 1200}\n" for name, size in contigs.items() for at in range(0, size, 2000)
+        )
+    )
+    controls = {"c0": NORMAL}
+    for seed in (11, 12):
+        controls[f"c{seed}"] = simulate_sample(
+            folder, events=(), seed=seed, sample=f"c{seed}", contigs=contigs
+        ).alignments
+    return Study(CASE, controls, REFERENCE, {"targets": targets}, ("chr1", "DEL"))
+
+
+def pregnancies(folder, **options):
+    rng = np.random.default_rng(0)
+    fasta = b"".join(
+        f">{name}\n".encode() + random_sequence(size, rng).tobytes() + b"\n"
+        for name, size in MINIATURE.items()
+    )
+    reference = folder / "miniature.fa.gz"
+    reference.write_bytes(gzip.compress(fasta, 1))
+
+    def counts(name, seed, *events):
+        table = simulate_counts(
+            MINIATURE, events, bin_size=5000, fragments=800, purity=0.2, waves=0.002, gc_waves=0, seed=seed
+        )
+        return save(table.drop(columns="gc"), folder / f"{name}.tsv")
+
+    controls = {f"c{seed}": counts(f"c{seed}", seed) for seed in range(1, 6)}
+    return Study(
+        counts("case", 9, Event("chr21", 0, 1_000_000, 3)), controls, reference, options, ("chr21", "DUP")
+    )
+
+
+STUDIES = {
+    "exome": exome,
+    "nipt": lambda folder: pregnancies(folder, assay="nipt"),
+    "recipe-wisecondorx": lambda folder: pregnancies(folder, recipe="wisecondorx"),
+}
