@@ -70,7 +70,7 @@ def test_filters(awkward, samtools, counted, rules, size):
 
 
 @pytest.mark.parametrize("option", ["regions", "targets"])
-def test_only_some_places(awkward, samtools, counted, write, option):
+def test_only_some_places(awkward, samtools, counted, write, capsys, option):
     bed = write(
         "some.bed", "B\t150\t1320\nA\t29000\t99999\nA\t10\t250\nA\t200\t777\nA\t777\t800\nother\t1\t5\n"
     )
@@ -81,6 +81,8 @@ def test_only_some_places(awkward, samtools, counted, write, option):
     }
     assert list(zip(result.counts.start, result.counts.end, strict=True)) == expected[option]
     check(samtools, awkward.bam, result, awkward.lengths)
+    notes = capsys.readouterr().err
+    assert option == "regions" or ("1 overlapping" in notes and "1 targets lie outside" in notes)
 
 
 @pytest.mark.parametrize("keep_duplicates", [False, True])

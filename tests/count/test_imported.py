@@ -48,6 +48,7 @@ def test_wig_and_plain_tables(counted, write):
             ["1", 10, 20, 5],
             ["2", 0, 10, 7],
         ]
+    assert counted(write("c", '"1","0","10","2.50",\n')).counts.depth.tolist() == [2.5]
     with pytest.raises(DataError, match="names the columns"):
         counted(write("c", "1\t0\t10\t5\n"))
     with pytest.raises(DataError, match="--targets needs reads"):

@@ -127,7 +127,7 @@ def inflated_chunks(
         yield from (inflate(path, *batch) for batch in batches(path, file, 1, no_end))
         return
     threads = min(threads, MAX_THREADS)
-    ahead = 2 * threads + 1
+    ahead = threads + 2
     with ThreadPoolExecutor(threads) as pool:
         pending: deque[Future[np.ndarray]] = deque()
         for batch in batches(path, file, ahead, no_end):

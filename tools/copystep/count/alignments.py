@@ -64,7 +64,7 @@ def counts_frame(
         bins, sums = bins.take(keep), {name: sums.pop(name)[keep] for name in list(sums)}
     with np.errstate(invalid="ignore"):
         depth = sums.pop("bases") / (bins.end - bins.start)
-        mapq = sums.pop("mapq") / (sums["reads"] + sums["ambiguous"])
+        mapq = np.divide(sums.pop("mapq"), sums["reads"] + sums["ambiguous"], dtype=np.float32)
     columns = {"reads": sums["reads"], "depth": depth, "mapq": mapq, "ambiguous": sums["ambiguous"]}
     return frame_of(genome, bins, columns), size
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import cast
 
 from copystep.core.command import note
-from copystep.core.delimited import find_layout
+from copystep.core.delimited import find_layout, lines, split
 from copystep.core.errors import DataError
 from copystep.core.grids import regrid, typical_width
 from copystep.core.inputs import read_bytes
@@ -20,7 +20,8 @@ from copystep.count.settings import CountSettings
 from copystep.count.source import Source
 from copystep.count.wisecondorx import read_npz
 
-UNNAMED = ("chrom", "start", "end", "?", "??", "???")
+UNNAMED = ("chrom", "start", "end", "?")
+DECIMAL = re.compile(r"\d+\.\d+([eE][-+]?\d+)?")
 
 
 def read_text_counts(path: Path, data: bytes, settings: CountSettings) -> Table:
@@ -30,12 +31,12 @@ def read_text_counts(path: Path, data: bytes, settings: CountSettings) -> Table:
     if "?" not in layout.names:
         return read_counts(path, sample=settings.sample, genome=settings.genome, data=data)
     # mosdepth writes no header, and ends a row with a depth in decimals. Whole numbers might be reads.
-    if len(layout.names) > 5 or not re.match(
-        rb"[^\r\n]*\d\.\d+[ \t]*(\r|\n|$)", data[layout.body :][:100_000]
-    ):
+    row = split(next(lines(path, data[layout.body :]))[2], layout.delimiter)
+    last = max(index for index, field in enumerate(row) if field)
+    if last not in (3, 4) or not DECIMAL.fullmatch(row[last]):
         cause = "it has no header, and is not a mosdepth regions file"
         raise DataError(path, cause, "add a line that names the columns, such as chrom start end reads")
-    columns = (*UNNAMED[:3], "name", "depth") if len(layout.names) == 5 else (*UNNAMED[:3], "depth")
+    columns = (*UNNAMED[:3], "name", "depth") if last == 4 else (*UNNAMED[:3], "depth")
     table = read_table(
         path, ["counts"], ["depth"], only=["depth"], genome=settings.genome, unnamed=columns, data=data
     )
