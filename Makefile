@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 INSTALLED := $(VENV)/.installed
 
-.PHONY: demo test lint
+.PHONY: demo test lint test-install
 
 demo: $(INSTALLED)
 	$(VENV)/bin/copystep demo --outdir demo
@@ -16,7 +16,13 @@ lint: $(INSTALLED)
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
 
+# The demo must work away from the checkout, from a wheel and from a git URL.
+test-install: $(INSTALLED)
+	PYTHON=$(PYTHON) tests/install.sh
+
 $(INSTALLED): pyproject.toml tests/requirements*.txt
 	$(PYTHON) -m venv $(VENV)
 	$(VENV)/bin/pip install -q --editable . $(addprefix -r ,$(wildcard tests/requirements*.txt))
 	touch $@
+
+include platforms.mk

@@ -19,7 +19,7 @@ def bridged(events: pd.DataFrame, profile: Profile) -> pd.DataFrame:
     last_part, odds = np.arange(len(events)), events["odds"].to_numpy(float).copy()
     kept = np.ones(len(events), bool)
     open_events: dict[tuple[int, int, float], list[int]] = {}
-    for i in np.flatnonzero(~whole):
+    for i in np.flatnonzero(~whole).tolist():
         stack = open_events.setdefault(state[i], [])
         stack.append(i)
         while len(stack) > 1:

@@ -7,8 +7,8 @@ from copystep.call.events import Model, chance, log_odds, overlaps_any
 from copystep.core.tables import genome_positions
 
 SHORTEST = 500
-# Junctions are classed by span and by support: 1, 2, 3-4 and 5 or more fragments. How many in each class mark a
-# real change is learned from the sample, starting from these imagined real and false ones.
+# Junctions are classed by span and by support: 1, 2, 3-4 and 5 or more fragments. How many in each class
+# mark a real change is learned from the sample, starting from these imagined real and false ones.
 SUPPORT_CLASSES = np.array([2, 3, 5])
 PRIOR_REAL = np.array([0.2, 1.5, 2.0, 2.0])
 PRIOR_FALSE = np.array([20.0, 0.7, 0.5, 0.5])
@@ -81,7 +81,7 @@ def support_priors(spans: pd.DataFrame) -> np.ndarray:
 
 
 def with_junctions(model: Model, events: pd.DataFrame) -> pd.DataFrame:
-    """The events, with exact ends and better odds where a junction fits, and those that only junctions show."""
+    """The events, with exact ends and better odds where a junction fits, and those only junctions show."""
     spans = proposals(model)
     matched = match(events, spans)
     is_match = np.isin(np.arange(len(spans)), matched)

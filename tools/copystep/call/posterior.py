@@ -112,5 +112,5 @@ def with_copy_numbers(model: Model, events: pd.DataFrame) -> pd.DataFrame:
     inherited = np.round(ratio / model.mixture.neutral * model.mixture.ploidy)
     events = events.assign(copy_number=np.where(state < 0, np.minimum(inherited, normal - 1), copies))
     if model.mixture.purity < 1:
-        events["origin"] = np.where(state < 0, "germline", None)
+        events["origin"] = pd.Series("germline", events.index).where(state < 0)
     return events.assign(cell_fraction=fraction.round(2))

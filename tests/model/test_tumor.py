@@ -1,0 +1,108 @@
+"""Purity, ploidy, subclones and alleles, on planted truth."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from chain import analyse, copy_numbers
+from copystep.simulate.counts import simulate_counts
+from copystep.simulate.genomes import Event
+from helpers import save
+
+LENGTH = 100_000_000
+CONTIGS = {f"c{number}": LENGTH for number in range(1, 13)}
+
+
+def arms(*copies):
+    """The first half of each contig in turn at these copy numbers."""
+    return [Event(name, 0, LENGTH // 2, number) for name, number in zip(CONTIGS, copies, strict=False)]
+
+
+def tumor(events, purity, seed=1):
+    return simulate_counts(CONTIGS, events, bin_size=100_000, fragments=800, purity=purity, seed=seed)
+
+
+def allele_counts(events, purity, heterozygous):
+    rng, tables = np.random.default_rng(1), []
+    position = np.arange(1, LENGTH, 50_000)
+    for contig in CONTIGS:
+        share = np.full(len(position), 0.5)
+        for event in (event for event in events if event.contig == contig):
+            minor = purity * event.copies_on(1) + 1 - purity
+            share[(position > event.start) & (position <= event.end)] = minor / (
+                purity * event.copies + 2 - 2 * purity
+            )
+        share = np.where(rng.random(len(share)) < heterozygous, share, 0.002)
+        depth = rng.poisson(40, len(share))
+        alt = rng.binomial(depth, np.where(rng.random(len(share)) < 0.5, share, 1 - share))
+        tables.append(
+            pd.DataFrame({"chrom": contig, "position": position, "ref_reads": depth - alt, "alt_reads": alt})
+        )
+    return pd.concat(tables)
+
+
+@pytest.mark.parametrize("purity", [0.12, 0.3, 0.55, 0.8, 1.0])
+def test_purity_and_absolute_copy_numbers(tmp_path, purity):
+    events = arms(1, 3, 1, 4, 3, 1)
+    calls, summary = analyse(tmp_path, tumor(events, purity), assay="tumor")
+    assert summary["purity"] == pytest.approx(purity, abs=0.03)
+    assert summary["ploidy"] == pytest.approx(2 + 1 / 24, abs=0.05)
+    assert copy_numbers(calls, events) == [event.copies for event in events]
+    assert len(calls) == len(events)
+
+
+def test_a_triploid_tumor(tmp_path):
+    rest = [Event(name, LENGTH // 2, LENGTH, 3) for name in CONTIGS]
+    calls, summary = analyse(
+        tmp_path, tumor(arms(1, 1, 2, 2, 2, 4, 4, 4, 5, 3, 3, 2) + rest, 0.6), assay="tumor"
+    )
+    assert (summary["purity"], summary["ploidy"]) == pytest.approx((0.6, 2.875), abs=0.05)
+    assert calls["copy_number"].min() == 1
+    assert len(summary["alternatives"]) > 1
+
+
+def test_either_can_be_fixed(tmp_path):
+    counts = tumor(arms(1, 3, 1, 3), 0.4)
+    assert analyse(tmp_path, counts, assay="tumor", ploidy=3)[1]["purity"] == pytest.approx(0.5, abs=0.03)
+    calls, summary = analyse(tmp_path, counts, assay="tumor", purity=0.2)
+    assert summary["purity"] == 0.2
+    assert calls["copy_number"].max() >= 4
+
+
+def test_a_subclone_is_marked(tmp_path):
+    events = arms(1, 3, 1, 4, 3, 1, 2.5)
+    calls, summary = analyse(tmp_path, tumor(events, 0.7), assay="tumor")
+    assert summary["purity"] == pytest.approx(0.7, abs=0.03)
+    assert list(calls["cell_fraction"]) == pytest.approx([1] * 6 + [0.5], abs=0.08)
+
+
+def test_inherited_variants_invent_no_purity(tmp_path):
+    events = [Event("c1", 5_000_000, 6_000_000, 1), Event("c2", 5_000_000, 7_000_000, 3)]
+    calls, summary = analyse(tmp_path, tumor(events, 1), assay="tumor")
+    assert summary["purity"] is None
+    assert "tumor DNA" in summary["purity_note"]
+    assert copy_numbers(calls, events) == [1, 3]
+
+
+@pytest.mark.parametrize("heterozygous", [1, 0.3], ids=["heterozygous sites", "population sites"])
+def test_alleles_give_minor_copy_numbers_and_neutral_loh(tmp_path, heterozygous):
+    events = [
+        *arms(1, 3, 4),
+        Event("c4", 0, LENGTH // 2, 4, minor=2),
+        Event("c5", 30_000_000, LENGTH, 2, minor=0),
+    ]
+    alleles = save(allele_counts(events, 0.6, heterozygous), tmp_path / "alleles.tsv")
+    calls, _ = analyse(tmp_path, tumor(events, 0.6), assay="tumor", alleles=alleles)
+    assert list(calls["type"]) == ["DEL", "DUP", "DUP", "DUP", "LOH"]
+    assert list(calls["minor_copy_number"]) == [0, 1, 1, 2, 0]
+    assert calls["start"].iloc[-1] == pytest.approx(30_000_000, abs=1_000_000)
+
+
+def test_alleles_reveal_a_ploidy_that_depth_cannot(tmp_path):
+    events = arms(2, 4, 2, 4, 5, 3, 3, 3, 3, 3, 3, 3) + [
+        Event(name, LENGTH // 2, LENGTH, 3) for name in CONTIGS
+    ]
+    counts, alleles = tumor(events, 0.5), save(allele_counts(events, 0.5, 1), tmp_path / "alleles.tsv")
+    assert analyse(tmp_path, counts, assay="tumor")[1]["ploidy"] < 2.5
+    summary = analyse(tmp_path, counts, assay="tumor", alleles=alleles)[1]
+    assert (summary["purity"], summary["ploidy"]) == pytest.approx((0.5, 3.08), abs=0.05)
