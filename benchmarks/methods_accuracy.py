@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from methods_simulation import Library, base_accuracy, f1, gc_content, in_bins, plant, sequence
+from methods_simulation import Library, base_accuracy, f1, gc_content, in_bins, plant, save, sequence
 
 from copystep.core.recipes import RECIPES
 from copystep.core.tables import read_table
@@ -33,7 +33,7 @@ def calls_of(
         size = max(size, PAIRED_BIN)
     files = {"inputs": work / "sample.tsv"} | ({} if control is None else {"control": work / "control.tsv"})
     for path, table in zip(files.values(), (counts, control), strict=False):
-        in_bins(table, size).to_csv(path, sep="\t", index=False)
+        save(in_bins(table, size), path)
     run(RunSettings.of(**files, **options, recipe=recipe, bin_size=size, outdir=work, no_plots=True))
     return (
         read_table(work / "sample.calls.bed", ["calls"], ())

@@ -1,9 +1,11 @@
 """Simulated counts with planted events, and the papers' measures of accuracy."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow.csv
 
 CELL = 10  # bases; reads start and end on this grid
 SPACING = 30_000
@@ -54,12 +56,22 @@ def sequence(
     start = np.arange(0, library.length, 100)
     per_cell = {"reads": np.bincount(middles, minlength=len(gc)) * 10, "depth": np.cumsum(steps), "gc": gc}
     columns = {name: values.reshape(-1, 10).mean(axis=1) for name, values in per_cell.items()}
-    return pd.DataFrame({"chrom": "1", "start": start, "end": start + 100, **columns})
+    return pd.DataFrame({"chrom": 1, "start": start, "end": start + 100, **columns})
 
 
 def in_bins(counts: pd.DataFrame, size: int) -> pd.DataFrame:
-    rules = {"chrom": "first", "start": "first", "end": "last", "reads": "sum", "depth": "mean", "gc": "mean"}
-    return counts.groupby(counts["start"] // size).agg(rules).round(4)
+    cells = {name: counts[name].to_numpy().reshape(-1, size // 100) for name in ("reads", "depth", "gc")}
+    start = np.arange(len(cells["gc"])) * size
+    means = {name: cells[name].mean(axis=1).round(4) for name in ("depth", "gc")}
+    return pd.DataFrame(
+        {"chrom": 1, "start": start, "end": start + size, "reads": cells["reads"].sum(axis=1), **means}
+    )
+
+
+def save(table: pd.DataFrame, path: Path, append: bool = False) -> None:
+    with path.open("ab" if append else "wb") as file:
+        style = pyarrow.csv.WriteOptions(include_header=not append, delimiter="\t")
+        pyarrow.csv.write_csv(pyarrow.Table.from_pandas(table, preserve_index=False), file, style)
 
 
 def shared_bases(truth: pd.DataFrame, calls: pd.DataFrame) -> np.ndarray:

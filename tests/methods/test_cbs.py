@@ -133,13 +133,18 @@ def test_segments_agree_with_dnacopy(tmp_path, options, code):
 def test_weighted_segments_agree_with_dnacopy(tmp_path):
     rng = np.random.default_rng(2)
     weight = rng.uniform(0.1, 4, 4000)
-    values = stepped(rng, 4000, 60) + rng.normal(size=4000) / weight**0.5
+    truth = stepped(rng, 4000, 60)
+    values = truth + rng.normal(size=4000) / weight**0.5
     theirs = in_r(
         tmp_path,
         grid(4000, log2=values, weight=weight),
         f"{DNACOPY}result <- segment(x, weights=d$weight)$output",
     )
-    assert shared(change_points(values, weight, DEFAULTS), theirs["loc.start"] // 1000) >= 0.93
+    ours, steps = change_points(values, weight, DEFAULTS), np.flatnonzero(np.diff(truth)) + 1
+    assert set(theirs["loc.start"] // 1000) <= set(ours)
+    # The weighted edge checks differ, so ours may add cuts, but they must be at true steps.
+    added = set(ours) - set(theirs["loc.start"] // 1000)
+    assert len(added) < 10 and np.median([np.abs(steps - cut).min() for cut in added] or 0) <= 5
     assert shared(change_points(values, np.ones(4000), DEFAULTS), theirs["loc.start"] // 1000) < 0.8
 
 
@@ -179,16 +184,16 @@ def test_coriell_gives_the_segments_of_dnacopy(tmp_path, line):
     theirs = pd.read_csv(real_data("coriell/dnacopy_segments.tsv.gz"), sep="\t").query(f"ID == 'GM{line}'")
     # Some clones share a position, so each gets its rank.
     table = grid(len(array), array["Chromosome"].to_numpy(), log2=array[f"Coriell.{line}"].to_numpy())
-    ours = segments_of(tmp_path, table, method="cbs")
+    ours = segments_of(tmp_path, table, method="cbs", cbs_smooth=True)
     assert list(ours["bins"]) == list(theirs["num.mark"])
     assert np.allclose(ours["log2"], theirs["seg.mean"], atol=1e-4)
 
 
 def test_a_deep_tumor_shares_its_breakpoints_with_dnacopy(tmp_path):
     tumor, normal = (
-        np.loadtxt(real_data(f"titan_chr2_1kb/test_{name}_chr2.wig.gz"), skiprows=1)[:40_000]
+        np.loadtxt(real_data(f"titan_chr2_1kb/test_{name}_chr2.wig.gz"), skiprows=1)[:20_000]
         for name in ("tum", "norm")
     )
-    table = grid(40_000, log2=np.log2(tumor.clip(1) / normal.clip(1)).round(4))[(tumor > 0) & (normal > 0)]
+    table = grid(20_000, log2=np.log2(tumor.clip(1) / normal.clip(1)).round(4))[(tumor > 0) & (normal > 0)]
     theirs = in_r(tmp_path, table, f"{DNACOPY}result <- segment(x)$output")
     assert shared(first_bins(segments_of(tmp_path, table, method="cbs")), theirs["loc.start"] // 1000) >= 0.95

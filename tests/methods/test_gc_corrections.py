@@ -21,7 +21,8 @@ def bins():
 
 
 def test_loess_equals_that_of_r(tmp_path, bins):
-    code = 'result <- data.frame(fit=fitted(loess(observed / expected ~ gc, d, weights=expected, surface="direct")))'
+    code = 'fit <- loess(observed / expected ~ gc, d, weights=expected, surface="direct")'
+    code += "; result <- data.frame(fit=fitted(fit))"
     assert np.allclose(loess.gc_bias(bins, SETTINGS), in_r(tmp_path, bins, code)["fit"], atol=1e-6)
 
 
@@ -38,7 +39,7 @@ def test_odd_bins_do_no_harm(bins, method):
     piled = bins.assign(
         observed=bins["observed"].mask(bins.index == bins["gc"].sub(0.42).abs().argmin(), 1e6)
     )
-    assert np.allclose(method.gc_bias(piled, SETTINGS), method.gc_bias(bins, SETTINGS), rtol=0.08)
+    assert np.allclose(method.gc_bias(piled, SETTINGS), method.gc_bias(bins, SETTINGS), atol=0.08)
     assert np.allclose(
         method.gc_bias(bins.assign(gc=0.4), SETTINGS), bins["observed"].sum() / bins["expected"].sum()
     )

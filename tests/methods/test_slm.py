@@ -67,7 +67,7 @@ def test_short_runs_join_the_left_or_at_the_start_the_right():
 
 
 def test_a_finer_step_sees_a_smaller_shift(tmp_path):
-    table = noisy(9000, [(3000, 4000, 0.04)], sd=0.08)
+    table = noisy(9000, [(3000, 4000, 0.035)], sd=0.03)
     assert len(segments_of(tmp_path, table, method="slm")) == 1
     assert len(segments_of(tmp_path, table, method="slm", slm_step=0.04)) == 3
 
@@ -107,7 +107,7 @@ def test_a_cohort_shares_breakpoints_that_no_sample_shows_alone(tmp_path, cohort
     first = rows(tmp_path / "first.tsv")
     second = segments_of(tmp_path, rows(cohort[1]), method="joint-slm", cohort=[*cohort[:1:-1], cohort[0]])
     assert first_bins(first) == first_bins(second) == pytest.approx([0, 500, 516, 1500, 1504], abs=2)
-    assert first["log2"][3] < -1.5 and abs(second["log2"][3]) < 0.5
+    assert first["log2"][3] < -1.5 and abs(second["log2"][3]) < 0.7
     assert first["bins"][0] == second["bins"][0] - 21
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from copystep.call.evidence import Evidence, Findings
+from copystep.call.outlier_runs import Noise, Pieces
 from copystep.call.profile import Profile, copies_at
 from copystep.call.settings import CallSettings
 from copystep.core.errors import DataError, UsageError
@@ -33,12 +34,20 @@ def call(evidence: Evidence, settings: CallSettings) -> Findings:
     direction, normal = np.sign(state - normal_state), profile.normal[first]
     copies = copies_at(state / normal_state, direction, normal)
     # The top state stands for all higher copy numbers too.
-    by_depth = copies_at(profile.means(first), direction, normal)
+    events, noise = (
+        Pieces.of(profile, first),
+        Noise.of(profile, np.repeat(direction == 0, profile.sizes(first))),
+    )
+    by_depth, z = copies_at(events.depth, direction, normal), events.z(noise)
     calls = profile.calls(
         first,
         direction,
         copy_number=np.where(state == len(prior), np.maximum(copies, by_depth), copies),
         quality=-10 * np.log10(np.maximum(chance_normal, PSEUDOCOUNT)),
+        z=z,
         bayes_factor=factor.round(1),
     )
+    # The model knows nothing of waves, and its logarithm makes too much of a few thin windows.
+    doubtful = ~noise.significant(z, events.sizes) | (z * direction < 0)
+    calls.loc[doubtful[direction != 0], "filter"] = "LowQuality"
     return Findings(calls[calls["end"] - calls["start"] >= settings.bayes_min_length])

@@ -15,9 +15,11 @@ from copystep.core.pieces import changes, run_means
 
 FEWEST_BLOCKS = 50
 ENDLESS = 2**40
+DOUBT = 20
 ROUNDS = 3
+WAVE_LENGTH = 1_000_000
 FALSE_CALLS_PER_GENOME = 0.05
-TRIES_PER_LENGTH = 10  # ways to place an event, for each one that fits side by side
+TRIES_PER_LENGTH = 50  # ways to place an event, for each one that fits side by side
 GIVE_UP = 12.0  # an end stops advancing when the log likelihood has fallen this far
 LOWEST_SEED_Z = 2.5
 
@@ -31,7 +33,10 @@ class Noise:
     log_inflation: np.ndarray
 
     @classmethod
-    def of(cls, depth: np.ndarray, precision: np.ndarray) -> "Noise":
+    def of(cls, profile: Profile, calm: np.ndarray) -> "Noise":
+        """From the `calm` bins, by comparing blocks that are too far apart to ride on the same wave."""
+        depth, precision = profile.depth[calm], profile.precision[calm]
+        apart = int(WAVE_LENGTH / (profile.bins["end"] - profile.bins["start"]).median())
         bins = max(len(depth), 1)
         sizes = 2 ** np.arange(int(math.log2(max(bins / FEWEST_BLOCKS, 1))) + 1)
         inflation = np.ones(len(sizes))
@@ -41,11 +46,13 @@ class Noise:
                 np.sqrt(run_means(depth, precision, first)),
                 1 / np.add.reduceat(precision, first),
             )
-            steps = 2 * np.diff(root) / np.sqrt(variance[1:] + variance[:-1])
-            inflation[index] = (MAD_TO_SD * np.median(np.abs(steps))) ** 2
+            lag = max(min(apart, sizes[-1]) // size, 1)
+            steps = 2 * (root[lag:] - root[:-lag]) / np.sqrt(variance[lag:] + variance[:-lag])
+            # Few blocks measure the noise poorly, and Student's t would ask about this much more of z.
+            inflation[index] = (MAD_TO_SD * np.median(np.abs(steps)) * (1 + DOUBT / len(steps))) ** 2
         grown = np.maximum.accumulate(np.maximum(inflation, 1))
         # Past the longest blocks that can be measured, a longer run is taken to be no more precise.
-        return cls(bins, np.log([*sizes, ENDLESS]), np.log([*grown, grown[-1] * ENDLESS / sizes[-1]]))
+        return cls(len(calm), np.log([*sizes, ENDLESS]), np.log([*grown, grown[-1] * ENDLESS / sizes[-1]]))
 
     def variance(self, sizes: np.ndarray, precision: np.ndarray) -> np.ndarray:
         return np.exp(np.interp(np.log(sizes), self.log_sizes, self.log_inflation)) / precision
@@ -94,7 +101,7 @@ def settle(
     direction = np.zeros(len(flagged), np.int64)
     for _ in range(ROUNDS):
         calm = np.repeat(direction == 0, pieces.sizes)
-        noise = Noise.of(profile.depth[calm], profile.precision[calm])
+        noise = Noise.of(profile, calm)
         direction = significant_directions(pieces, flagged, noise, min_change)
     return direction, noise
 

@@ -48,8 +48,8 @@ def stopping_boundary(tolerated: int, permutations: int) -> np.ndarray:
     if 1 < marked <= MOST_TUNED:
         for _ in range(7):
             risk *= STOPPING_RISK / crossing_chance(boundary_at(risk, marked, permutations), permutations)
-    # c is too many while it is over m + 3.5 sqrt(m) + 1, for the m expected of a test that just passes.
-    expected = (np.sqrt(1.75**2 + np.maximum(np.arange(marked) - 1, 0)) - 1.75) ** 2
+    # c is too many while it is over m + 4 sqrt(m) + 2, for the m expected of a test that just passes.
+    expected = (np.sqrt(4 + np.maximum(np.arange(marked) - 2, 0)) - 2) ** 2
     too_soon = (expected * permutations / marked).astype(np.int64)
     return np.column_stack([too_soon, boundary_at(risk, marked, permutations)])
 

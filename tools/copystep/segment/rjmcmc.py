@@ -17,14 +17,13 @@ from copystep.core.segments import segments_from_starts, usable_bins
 from copystep.core.tables import DECIMALS, Table, contig_slices
 from copystep.segment.draws import stream
 from copystep.segment.rjmcmc_chain import advance, start_chain, visits
-from copystep.segment.rjmcmc_model import Priors, best_path, log_densities
+from copystep.segment.rjmcmc_model import HALF_A_COPY, Priors, best_path, log_densities
 from copystep.segment.settings import SegmentSettings
 
 NORMAL, THRESHOLD = 2, 20.0
 FEWEST_WINDOWS, SMALLEST_SECTION = 20, 200
 HIGHEST_BREAK_CHANCE = 0.01
 CHECK_EVERY, ITERATIONS_PER_WINDOW = 1000, 10
-HALF_A_COPY = 0.25  # the logarithm would make a few thin windows outweigh many full ones
 STRAY_RATIO = 0.02  # the depth that mismapped reads leave where there is no copy
 FALSE_EMPTY_RUNS = 0.01  # expected in a genome that has one copy throughout
 

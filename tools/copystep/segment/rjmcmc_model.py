@@ -11,6 +11,7 @@ from copystep.core.noise import clipped_variance
 from copystep.core.pieces import run_means
 
 SHAPE = 5.0
+HALF_A_COPY = 0.25  # the floor of a ratio, or a few thin windows would outweigh many full ones
 LOWEST_PRIOR = 1e-4
 LOWEST_LOG_VARIANCE = 1e-4
 SHARED_READS_REACH = 2000  # bases, beyond which two windows hold no fragment in common
@@ -55,6 +56,7 @@ class Priors:
         copies = np.arange(1, states + 1)
         variance = np.log1p(2 * np.expm1(spread) / copies)
         mean = spread / 2 + np.log(copies / 2) - variance / 2
+        mean, variance = floored(mean, variance, math.log(HALF_A_COPY) - centre)
         sample = signal[:: len(signal) // MOST_WINDOWS_FOR_PRIOR + 1] - centre
         nearest = log_densities(sample, mean, variance).argmax(axis=1)
         share = np.maximum(np.bincount(nearest, minlength=states) / len(sample), LOWEST_PRIOR)
@@ -76,6 +78,16 @@ class Priors:
 
 def log_densities(centred: np.ndarray, mean: np.ndarray, variance: np.ndarray) -> np.ndarray:
     return -0.5 * ((centred[:, None] - mean) ** 2 / variance + np.log(variance))
+
+
+def floored(mean: np.ndarray, variance: np.ndarray, floor: float) -> tuple[np.ndarray, np.ndarray]:
+    """The states' moments once the signal has a floor. State 2's were measured with it, so they stay."""
+    steps = np.linspace(-6, 6, 241)
+    chance = np.exp(-(steps**2) / 2) / np.exp(-(steps**2) / 2).sum()
+    values = np.maximum(mean[:, None] + np.sqrt(variance)[:, None] * steps, floor)
+    lifted = values @ chance
+    narrowed = np.maximum((values - lifted[:, None]) ** 2 @ chance, LOWEST_LOG_VARIANCE)
+    return lifted - lifted[1] + mean[1], narrowed / narrowed[1] * variance[1]
 
 
 def block_means(signal: np.ndarray, weight: np.ndarray, longest: int) -> tuple[np.ndarray, np.ndarray]:
