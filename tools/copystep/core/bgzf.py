@@ -1,6 +1,7 @@
-"""Writes BGZF, the blocked gzip that tabix can index (SAM specification, section 4.1)."""
+"""BGZF, the blocked gzip that tabix can index (SAM specification, section 4.1)."""
 
 import struct
+from collections.abc import Iterator
 from typing import IO
 
 import deflate
@@ -11,6 +12,29 @@ END_MARKER = BLOCK_START + b"\x1b\x00\x03\x00" + bytes(8)
 FASTEST_LEVEL = 1
 
 
+def compress(data: bytes | memoryview) -> bytes:
+    """Whole blocks, which can follow any others."""
+    view, blocks = memoryview(data), []
+    for start in range(0, len(view), BLOCK_DATA):
+        piece = view[start : start + BLOCK_DATA]
+        packed = deflate.deflate_compress(piece, FASTEST_LEVEL)
+        size = struct.pack("<H", len(BLOCK_START) + 2 + len(packed) + 8 - 1)
+        blocks.append(BLOCK_START + size + packed + struct.pack("<II", deflate.crc32(piece), len(piece)))
+    return b"".join(blocks)
+
+
+def decompress(data: bytes) -> Iterator[bytearray]:
+    """Each block's content, checked against its CRC."""
+    view, at = memoryview(data), 0
+    while at < len(view):
+        end = at + int.from_bytes(view[at + 16 : at + 18], "little") + 1
+        if int.from_bytes(view[end - 4 : end], "little") > 1 << 16:
+            raise deflate.DeflateError("a block is too large")
+        if view[at:end] != END_MARKER:
+            yield deflate.gzip_decompress(view[at:end])
+        at = end
+
+
 class BgzfWriter:
     def __init__(self, file: IO[bytes]) -> None:
         self.file = file
@@ -19,16 +43,13 @@ class BgzfWriter:
     def write(self, data: bytes | memoryview) -> None:
         buffer = memoryview(self.pending + data)
         whole = len(buffer) - len(buffer) % BLOCK_DATA
-        for start in range(0, whole, BLOCK_DATA):
-            self.write_block(buffer[start : start + BLOCK_DATA])
+        self.file.write(compress(buffer[:whole]))
         self.pending = bytes(buffer[whole:])
 
-    def write_block(self, data: bytes | memoryview) -> None:
-        packed = deflate.deflate_compress(data, FASTEST_LEVEL)
-        size = struct.pack("<H", len(BLOCK_START) + 2 + len(packed) + 8 - 1)
-        self.file.write(BLOCK_START + size + packed + struct.pack("<II", deflate.crc32(data), len(data)))
+    def write_blocks(self, blocks: bytes) -> None:
+        """Add what `compress` made, perhaps on another thread."""
+        self.file.write(compress(self.pending) + blocks)
+        self.pending = b""
 
     def finish(self) -> None:
-        if self.pending:
-            self.write_block(self.pending)
-        self.file.write(END_MARKER)
+        self.write_blocks(END_MARKER)

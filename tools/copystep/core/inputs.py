@@ -1,13 +1,17 @@
 """Reads a text input whole, compressed or not, whatever its name."""
 
 import codecs
+import functools
 import gzip
 import io
 import re
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
-from copystep.core.bgzf import BLOCK_START, END_MARKER
+import deflate
+
+from copystep.core import bgzf
 from copystep.core.errors import DataError
 
 GZIP_MAGIC = b"\x1f\x8b"
@@ -23,8 +27,6 @@ def read_bytes(path: Path) -> bytes:
     """The file's content, without compression or a byte-order mark."""
     data = path.read_bytes()
     if data.startswith(GZIP_MAGIC):
-        if data[:4] == BLOCK_START[:4] and data[12:14] == b"BC" and not data.endswith(END_MARKER):
-            raise DataError(path, "the bgzip end marker is missing", CUT_OFF)
         data = gunzip(path, data)
     if b"\0" in data[:4096]:
         raise DataError(
@@ -44,19 +46,22 @@ def read_start(path: Path) -> bytes:
 
 
 def gunzip(path: Path, data: bytes) -> bytes:
+    pieces: Iterator[bytes | bytearray]
+    if data[:4] == bgzf.BLOCK_START[:4] and data[12:14] == b"BC":
+        if not data.endswith(bgzf.END_MARKER):
+            raise DataError(path, "the bgzip end marker is missing", CUT_OFF)
+        pieces = bgzf.decompress(data)
+    else:
+        pieces = iter(functools.partial(gzip.GzipFile(fileobj=io.BytesIO(data)).read, 1 << 24), b"")
+    text = io.BytesIO()
     try:
-        with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
-            pieces, size = [], 0
-            while piece := file.read(1 << 24):
-                pieces.append(piece)
-                size += len(piece)
-                if size > MAX_TEXT_BYTES:
-                    raise DataError(
-                        path, f"it holds over {MAX_TEXT_BYTES >> 30} GB of text", "use wider bins"
-                    )
-    except (OSError, EOFError, zlib.error) as error:
+        for piece in pieces:
+            text.write(piece)
+            if text.tell() > MAX_TEXT_BYTES:
+                raise DataError(path, f"it holds over {MAX_TEXT_BYTES >> 30} GB of text", "use wider bins")
+    except (OSError, EOFError, ValueError, zlib.error, deflate.DeflateError) as error:
         raise DataError(path, f"the compressed data is damaged ({error})", CUT_OFF) from error
-    return b"".join(pieces)
+    return text.getvalue()
 
 
 def sample_name(path: Path, given: str | None, inside: str | None) -> str:

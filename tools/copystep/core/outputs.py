@@ -18,6 +18,7 @@ class Outputs:
 
     def __init__(self, settings: Settings, check_inputs: bool = True) -> None:
         self.inputs = list(settings.files("main", "input"))
+        self.threads: int = min(getattr(settings, "threads", 1), 8)
         self.drafts: dict[Path, Path] = {}
         for path in self.inputs:
             if check_inputs and not path.exists() and str(path) != "-":

@@ -32,7 +32,7 @@ class Profile:
     def place(self, position: np.ndarray) -> np.ndarray:
         """Where genome positions fall. One in a masked stretch falls between the bins around it."""
         index = np.minimum(np.searchsorted(self.end, position, "right"), self.size - 1)
-        return index + np.clip((position - self.start[index]) / (self.end - self.start)[index], 0, 1)
+        return index + np.clip((position - self.start[index]) / (self.end[index] - self.start[index]), 0, 1)
 
     def totals(self, first: np.ndarray, after: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Observed and expected counts in runs of whole bins."""

@@ -10,11 +10,13 @@ import pyarrow as pa
 import pyarrow.csv
 
 from copystep import __version__
+from copystep.core.bgzf import BgzfWriter, compress
 from copystep.core.delimited import find_layout, read_columns
 from copystep.core.errors import DataError
 from copystep.core.genome import Genome, load_genome, natural_order
 from copystep.core.inputs import CUT_OFF, read_bytes
 from copystep.core.outputs import Outputs
+from copystep.core.parallel import map_threads
 
 FORMAT_VERSION = 1
 DECIMALS = 4
@@ -60,16 +62,28 @@ def write_table(outputs: Outputs, path: Path, table: Table) -> None:
         for name, size in genome.lengths.items()
     ]
     text = "".join(f"##{key}={value}\n" for key, value in header) + "#" + "\t".join(frame.columns) + "\n"
+    with outputs.open(path) as file:
+        file.write(text.encode())
+
+        def encode(start: int) -> bytes:
+            rows = format_rows(frame.iloc[start : start + ROWS_PER_WRITE])
+            return compress(rows) if isinstance(file, BgzfWriter) else rows
+
+        starts = range(0, len(frame), ROWS_PER_WRITE)
+        write = file.write_blocks if isinstance(file, BgzfWriter) else file.write
+        for batch in range(0, len(starts), 2 * outputs.threads):
+            for piece in map_threads(encode, starts[batch : batch + 2 * outputs.threads], outputs.threads):
+                write(piece)
+
+
+def format_rows(frame: pd.DataFrame) -> bytes:
+    """Tab-separated rows with no header."""
     style = pyarrow.csv.WriteOptions(
         include_header=False, delimiter="\t", null_string="NA", quoting_style="none"
     )
-    with outputs.open(path) as file:
-        file.write(text.encode())
-        for start in range(0, len(frame), ROWS_PER_WRITE):
-            rows = frame.iloc[start : start + ROWS_PER_WRITE]
-            sink = pa.BufferOutputStream()
-            pyarrow.csv.write_csv(pa.table({name: to_arrow(rows[name]) for name in rows}), sink, style)
-            file.write(memoryview(sink.getvalue()))
+    columns, sink = [to_arrow(column) for _, column in frame.items()], pa.BufferOutputStream()
+    pyarrow.csv.write_csv(pa.table(columns, names=list(frame.columns)), sink, style)
+    return sink.getvalue().to_pybytes()
 
 
 def to_arrow(column: pd.Series) -> pa.Array:
