@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import betaln
 
 from copystep.call.viterbi import best_path
 from copystep.core.tables import MAX_POSITION, genome_positions
@@ -61,6 +60,8 @@ def allele_runs(alleles: pd.DataFrame | None) -> AlleleRuns:
 
 def site_fits(minor: np.ndarray, major: np.ndarray, frequency: np.ndarray) -> np.ndarray:
     """Log likelihood of each share. Sites need not be heterozygous: how many are is fitted too."""
+    from scipy.special import betaln  # slow to import, and most runs have no alleles
+
     share = READ_ERROR + SHARES * (1 - 2 * READ_ERROR)
     a, b = share * CONCENTRATION, (1 - share) * CONCENTRATION
     one, other = minor[:, None], major[:, None]

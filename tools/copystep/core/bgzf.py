@@ -12,15 +12,16 @@ END_MARKER = BLOCK_START + b"\x1b\x00\x03\x00" + bytes(8)
 FASTEST_LEVEL = 1
 
 
+def block(data: bytes | memoryview) -> bytes:
+    packed = deflate.deflate_compress(data, FASTEST_LEVEL)
+    size = struct.pack("<H", len(BLOCK_START) + 2 + len(packed) + 8 - 1)
+    return BLOCK_START + size + packed + struct.pack("<II", deflate.crc32(data), len(data))
+
+
 def compress(data: bytes | memoryview) -> bytes:
     """Whole blocks, which can follow any others."""
-    view, blocks = memoryview(data), []
-    for start in range(0, len(view), BLOCK_DATA):
-        piece = view[start : start + BLOCK_DATA]
-        packed = deflate.deflate_compress(piece, FASTEST_LEVEL)
-        size = struct.pack("<H", len(BLOCK_START) + 2 + len(packed) + 8 - 1)
-        blocks.append(BLOCK_START + size + packed + struct.pack("<II", deflate.crc32(piece), len(piece)))
-    return b"".join(blocks)
+    view = memoryview(data)
+    return b"".join(block(view[start : start + BLOCK_DATA]) for start in range(0, len(view), BLOCK_DATA))
 
 
 def decompress(data: bytes) -> Iterator[bytearray]:
@@ -50,6 +51,9 @@ class BgzfWriter:
         """Add what `compress` made, perhaps on another thread."""
         self.file.write(compress(self.pending) + blocks)
         self.pending = b""
+
+    def write_block(self, data: bytes) -> None:
+        self.write_blocks(block(data))
 
     def finish(self) -> None:
         self.write_blocks(END_MARKER)
