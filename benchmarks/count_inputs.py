@@ -1,6 +1,7 @@
 """Builds the large inputs of the count benchmarks. Each is kept, and reused if it is already there."""
 
 import itertools
+import re
 import struct
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -28,7 +29,9 @@ BARE_RECORD = np.dtype(
 )
 
 
-def write_bam(path: Path, lengths: dict[str, int], records: Iterable[np.ndarray], level: int) -> Path:
+def write_bam(
+    path: Path, lengths: dict[str, int], records: Iterable[np.ndarray], level: int, groups: str = ""
+) -> Path:
     def block(data: np.ndarray) -> bytes:
         packed = deflate.deflate_compress(data, level)
         size = struct.pack("<H", len(packed) + 25)
@@ -40,6 +43,7 @@ def write_bam(path: Path, lengths: dict[str, int], records: Iterable[np.ndarray]
     text = "@HD\tVN:1.6\tSO:coordinate\n" + "".join(
         f"@SQ\tSN:{n}\tLN:{size}\n" for n, size in lengths.items()
     )
+    text += groups
     header = b"BAM\1" + struct.pack("<i", len(text)) + text.encode() + struct.pack("<i", len(lengths))
     for name, size in lengths.items():
         header += struct.pack(f"<i{len(name) + 1}si", len(name) + 1, name.encode(), size)
@@ -76,7 +80,7 @@ def tiled_bam(path: Path, small: Path, size: int) -> Path:
     own, copies = reader.genome.lengths, -(-size // small.stat().st_size)
     lengths = {f"{name}_{copy}" if copy else name: own[name] for copy in range(copies) for name in own}
     records = (data[: move_records(data, len(own) * (copy > 0), copy)] for copy in range(copies))
-    return write_bam(path, lengths, records, level=6)
+    return write_bam(path, lengths, records, 6, "".join(re.findall(r"^@RG.*\n", reader.text, re.MULTILINE)))
 
 
 def tiled_fasta(path: Path, small: Path, tiled: Path) -> Path:
