@@ -24,6 +24,7 @@ def split(table: Path, folder: Path, samples: slice, signal: str, gc: str | None
     frame = frame[
         frame["start"] >= frame.groupby("chrom")["end"].cummax().groupby(frame["chrom"]).shift(fill_value=0)
     ]
+    frame = frame[frame["end"] > frame["start"]]
     files = {name: folder / f"{name}.tsv" for name in frame.columns[samples]}
     for name, path in files.items():
         columns = {signal: frame[name]} | ({"gc": frame[gc]} if gc else {})

@@ -1,6 +1,5 @@
 """Prenatal screening: whole chromosomes and their parts, against held-out pregnancies."""
 
-import dataclasses
 from typing import Any
 
 import numpy as np
@@ -8,13 +7,13 @@ import pandas as pd
 
 from copystep.call.calls_table import complete
 from copystep.call.evidence import Evidence, Findings
-from copystep.call.nipt_screen import Chromosome, Screen
+from copystep.call.nipt_screen import Chromosome, Part, Screen
 from copystep.call.settings import CallSettings
 from copystep.call.summary import quality_control
-from copystep.core.panel_scan import Event
+from copystep.core.kinds import LOWEST_RATIO
+from copystep.core.panel_scan import STRONG_CHANGE
 
 HIGHEST_QUALITY = 99
-HIGHEST_FRACTION = 0.3
 ASSUMED_FRACTION = 0.04
 NOISIEST = 4.0  # variance, relative to the controls'
 LISTED_CHANCE = 0.2
@@ -22,11 +21,9 @@ LISTED_CHANCE = 0.2
 
 def call(evidence: Evidence, settings: CallSettings) -> Findings:
     screen = Screen(evidence, settings)
-    rows = [event_row(screen, event, 0.0) for event in screen.strong]
-    for chromosome in screen.chromosomes:
-        if chromosome.whole:
-            rows.append(event_row(screen, chromosome.whole, None))
-        rows += [event_row(screen, *part) for part in chromosome.parts if part[1] < LISTED_CHANCE]
+    parts = screen.strong + [found.whole for found in screen.chromosomes if found.whole]
+    parts += [part for found in screen.chromosomes for part in found.parts if part.chance < LISTED_CHANCE]
+    rows = [call_row(evidence.bins, part) for part in parts]
     calls = pd.DataFrame(
         rows, columns=list(rows[0]) if rows else ["chrom", "start", "end", "type", "z", "filter"]
     )
@@ -39,25 +36,17 @@ def with_prenatal_summary(findings: Findings, evidence: Evidence, settings: Call
     return finish(calls if "filter" in calls else calls.assign(filter="PASS"), Screen(evidence, settings))
 
 
-def event_row(screen: Screen, event: Event, chance: float | None) -> dict[str, Any]:
-    """`chance` is that of so strong an event in a healthy genome. A whole chromosome has only its z."""
-    bins = screen.evidence.bins
-    start, end = bins["start"].to_numpy(), bins["end"].to_numpy()
-    passes = chance is None or chance <= screen.settings.nipt_false_call_rate
-    if chance is None:
-        quality = 10 * (event.z**2 / 2 + np.log(abs(event.z) * 2.507)) / np.log(10)
-        event = dataclasses.replace(event, first_range=(event.first,) * 2, after_range=(event.after,) * 2)
-    else:
-        quality = -10 * np.log10(max(chance, 1e-10)) if chance else 10 * event.score / np.log(10)
+def call_row(bins: pd.DataFrame, part: Part) -> dict[str, Any]:
+    start, end, event = bins["start"].to_numpy(), bins["end"].to_numpy(), part.event
     return {
         "chrom": bins["chrom"].iloc[event.first],
         "start": start[event.first],
         "end": end[event.after - 1],
         "type": "DUP" if event.change > 0 else "DEL",
         "z": round(event.z, 2),
-        "filter": "PASS" if passes else "LowQuality",
-        "quality": round(min(quality, HIGHEST_QUALITY), 1),
-        "log2": np.log2(max(1 + event.change, 2.0**-8)),
+        "filter": part.filter,
+        "quality": round(min(-10 * np.log10(max(part.chance, 1e-10)), HIGHEST_QUALITY), 1),
+        "log2": np.log2(max(1 + event.change, LOWEST_RATIO)),
         "start_low": start[event.first_range[0]],
         "start_high": start[event.first_range[1]],
         "end_low": end[event.after_range[0] - 1],
@@ -70,7 +59,9 @@ def finish(calls: pd.DataFrame, screen: Screen) -> Findings:
     fraction, source = screen.fetal_fraction()
     change, z = np.exp2(calls["log2"].to_numpy(float)) - 1, np.abs(calls["z"].to_numpy(float))
     surely = np.abs(change) * (1 - 2 / np.fmax(np.nan_to_num(z, nan=np.inf), 2))
-    maternal = surely > (min(max(fraction, 0.04), HIGHEST_FRACTION) if fraction else HIGHEST_FRACTION / 2)
+    # Too strong is twice what the fetus could give, or more than any fetus does.
+    maternal = np.abs(change) > max(STRONG_CHANGE, fraction or 0)
+    maternal |= surely > max(fraction or np.inf, ASSUMED_FRACTION)
     copies = np.where(maternal, np.maximum(np.rint(2 * np.abs(change)), 1), 1)
     calls = calls.assign(
         copy_number=np.maximum(2 + np.where(calls["type"] == "DUP", copies, -copies), 0),

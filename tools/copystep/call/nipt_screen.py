@@ -1,6 +1,7 @@
 """Weighs each chromosome of a pregnancy: is all of it changed, a part, or none?"""
 
 import dataclasses
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,21 +19,29 @@ COMMON_TRISOMIES = ("13", "18", "21")
 RARE_EXTRA_Z, GREY_ZONE = 1.0, 0.5
 # Log prior odds of one changed chromosome, against a partial change anywhere in the genome.
 COMMON_ODDS, RARE_ODDS = 0.0, -3.5
-MOSTLY = 0.8
+MOSTLY, LEAST_MEASURED = 0.8, 0.5
+PART_LEAD = 8.0  # in squared z, which some part of a trisomy may gain by chance
 HIGHEST_FRACTION = 0.4
 
 
 @dataclass(frozen=True)
-class Chromosome:
-    """`parts` pair each partial change with the chance of one so strong in a healthy genome."""
+class Part:
+    """`chance` is that of so strong an event anywhere in a healthy genome."""
 
+    event: Event
+    chance: float
+    filter: str
+
+
+@dataclass(frozen=True)
+class Chromosome:
     name: str
     change: float
     sd: float
     control_z: np.ndarray
     verdict: str = "normal"
-    whole: Event | None = None
-    parts: tuple[tuple[Event, float], ...] = ()
+    whole: Part | None = None
+    parts: tuple[Part, ...] = ()
 
     @property
     def z(self) -> float:
@@ -72,23 +81,18 @@ class Screen:
         if not len(self.null.change):  # a panel of one
             self.track.waves = measure_waves([self.track])
         self.noise = self.track.judge_noise()
-        self.strong = [self.locally(event) for event in self.scan.strong(self.track)]
+        self.strong = [self.judge(event) for event in self.scan.strong(self.track)]
         self.chromosomes = [self.weigh(index) for index in range(len(self.scan.contigs))]
 
-    def locally(self, event: Event) -> Event:
-        """The event's evidence, less what the controls' own scatter at its place explains."""
-        z = event.z / np.sqrt(local_inflation(self.null.scores(event.first, event.after)))
-        return dataclasses.replace(
-            event,
-            z=z,
-            score=event.score * (z / event.z) ** 2
-            if event.score > 30
-            else event.score - (event.z**2 - z**2) / 2,
-        )
-
-    def chance(self, event: Event) -> float:
-        tail = self.facts["tail"]
-        return float(np.exp(-np.clip((event.score - tail["origin"]) / tail["scale"], 0, 30)))
+    def judge(self, found: Event) -> Part:
+        event = found.among(self.null.scores(found.first, found.after))
+        tail, bins = self.facts["tail"], self.evidence.bins
+        chance = float(np.exp(-np.clip((event.score - tail["origin"]) / tail["scale"], 0, 30)))
+        start, end = (bins[name].to_numpy()[event.first : event.after] for name in ("start", "end"))
+        if chance > self.settings.nipt_false_call_rate:
+            return Part(event, chance, "VariesInPanel" if abs(found.z) > 1.2 * abs(event.z) else "LowQuality")
+        mostly_masked = (end - start).sum() < LEAST_MEASURED * (end[-1] - start[0])
+        return Part(event, chance, "LowMappability" if mostly_masked else "PASS")
 
     def weigh(self, index: int) -> Chromosome:
         first, after = self.scan.contigs[index]
@@ -98,26 +102,34 @@ class Screen:
         found = Chromosome(
             name, float(change), float(np.sqrt(variance * inflation)), scores / np.sqrt(inflation)
         )
-        if sum(e.after - e.first for e in self.strong if first <= e.first < after) > MOSTLY * (after - first):
-            change = self.track.change[first:after].mean()
-            sd = np.sqrt(1 / self.evidence.profile.expected[first:after].sum() + self.track.waves[-1])
-            return dataclasses.replace(found, change=float(change), sd=float(sd), verdict="maternal change")
-        events = [self.locally(event) for event in self.scan.faint(self.track, index, self.y_fraction)]
-        parts = tuple((event, self.chance(event)) for event in events)
-        passing = [event for event, chance in parts if chance <= self.settings.nipt_false_call_rate]
+        strong = [part.event for part in self.strong if first <= part.event.first < after]
+        if sum(event.after - event.first for event in strong) > MOSTLY * (after - first):
+            largest = max(strong, key=lambda event: event.after - event.first)
+            sd = abs(largest.change / largest.z)
+            return dataclasses.replace(found, change=largest.change, sd=sd, verdict="maternal change")
+        parts = tuple(map(self.judge, self.scan.faint(self.track, index, self.y_fraction)))
+        return self.with_verdict(found, parts, first, after)
+
+    def with_verdict(self, found: Chromosome, parts: tuple[Part, ...], first: int, after: int) -> Chromosome:
+        passing = [part.event for part in parts if part.filter == "PASS"]
         common = found.is_common and found.z > 0
         needed = self.settings.nipt_trisomy_z + (0 if common else RARE_EXTRA_Z)
-        whole_score = fetal_evidence(np.array([change]), np.array([found.sd**2]), self.y_fraction)[0]
-        whole_score += COMMON_ODDS if common else RARE_ODDS
-        partial = [
-            e for e in passing if e.after - e.first < MOSTLY * (after - first) and e.change * found.z > 0
-        ]
-        if abs(found.z) >= needed and not (partial and partial[0].score > whole_score):
-            whole = Event(first, after, found.change, found.z, whole_score)
-            others = tuple(part for part in parts if part[0].change * found.z < 0)
+        score = fetal_evidence(np.array([found.change]), np.array([found.sd**2]), self.y_fraction)[0]
+        score += COMMON_ODDS if common else RARE_ODDS
+        explained = any(
+            event.after - event.first < MOSTLY * (after - first)
+            and event.change * found.z > 0
+            and event.score > score
+            and event.z**2 > found.z**2 + PART_LEAD
+            for event in passing
+        )
+        if abs(found.z) >= needed and not explained:
+            event = Event(first, after, found.change, found.z, score, (first, first), (after, after))
+            whole = Part(event, math.erfc(abs(found.z) / math.sqrt(2)), "PASS")
+            others = tuple(part for part in parts if part.event.change * found.z < 0)
             return dataclasses.replace(found, verdict=self.whole_verdict(found), whole=whole, parts=others)
         verdict = "inconclusive" if abs(found.z) >= needed - GREY_ZONE else "normal"
-        if bare_name(name) == "X" and not self.x_known:
+        if bare_name(found.name) == "X" and not self.x_known:
             verdict = "not assessed"
         if passing:
             verdict = "partial gain" if passing[0].change > 0 else "partial loss"

@@ -1,12 +1,12 @@
 """Searches a track for strong changes, which all cells carry, and for the faint ones of a fetus."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from copystep.core.panel_track import Track, contig_edges
+from copystep.core.panel_track import Track, contig_edges, local_inflation
 
 STRONG_COST = 9.0  # beyond the price of the search
 STRONG_CHANGE = 0.15  # a fetus would have to give 30% of the DNA
@@ -28,6 +28,11 @@ class Event:
     score: float
     first_range: tuple[int, int] = (0, 0)
     after_range: tuple[int, int] = (0, 0)
+
+    def among(self, scores: np.ndarray) -> "Event":
+        """The evidence that is left, given the z-scores of held-out controls at the same place."""
+        z = self.z / np.sqrt(local_inflation(scores))
+        return replace(self, z=z, score=self.score - (self.z**2 - z**2) / 2)
 
 
 def fetal_evidence(mean: np.ndarray, variance: np.ndarray, fraction: float | None) -> np.ndarray:

@@ -15,12 +15,13 @@ from copystep.core.panel_file import Panel
 from copystep.core.panel_grid import Places, fingerprint, fragments_of, on_same_genome
 from copystep.core.panel_projection import Projection
 from copystep.core.tables import Table
-from copystep.core.weights import ratio_variance
+from copystep.core.weights import DEEP_BIN, ratio_variance
 from copystep.normalize.masks import Mask, mask_by_place
 from copystep.normalize.ratios import LOWEST_BIAS, library_bias, ratios_frame, scaled_to_autosomes
 from copystep.normalize.settings import NormalizeSettings
 
 BY_BIN = ("inflation", "sd", "gc")
+STRAY_SHARE = 0.03
 
 
 def on_panel_grid(counts: Table, panel: Panel) -> tuple[Table, Panel]:
@@ -94,7 +95,11 @@ def projected(
     variance = np.full(len(frame), np.nan)
     variance[usable] = ratio_variance(observed[usable], expected[usable], panel.facts["signal"] == "reads")
     corrected = "gc" in frame or "gc" in panel.arrays or panel.facts["components"] >= 3
-    return expected, variance * panel.arrays["inflation"], {"normalize.gc_corrected": str(corrected).lower()}
+    variance *= panel.arrays["inflation"]
+    # Biases multiply, so however much a deep bin varies, none of them empties it.
+    emptied = (expected >= DEEP_BIN) & (observed < STRAY_SHARE * expected)
+    variance[emptied] = np.minimum(variance[emptied], 1 / DEEP_BIN)
+    return expected, variance, {"normalize.gc_corrected": str(corrected).lower()}
 
 
 def panel_notes(counts: Table, panel: Panel, observed: np.ndarray, places: Places) -> dict[str, str]:

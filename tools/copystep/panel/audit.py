@@ -6,15 +6,18 @@ import numpy as np
 import pandas as pd
 
 from copystep.core.panel_scan import Event, Scan
-from copystep.core.panel_track import Track, local_inflation, measure_waves
+from copystep.core.panel_track import Track, measure_waves
+from copystep.core.profile import wave_variance
 from copystep.core.weights import ratio_variance
 from copystep.panel.cohort import Cohort
 from copystep.panel.fit import Fit
 
-PRIOR_CONTROLS, WORST_SQUARE = 10, 25.0
-FEWEST_TO_JUDGE, OUTLIER_SD = 5, 1.6
+PRIOR_CONTROLS, WORST_SQUARE = 2, 25.0
+FEWEST_TO_JUDGE, OUTLIER_SD = 5, 2.0
 SHORTEST_LARGE, LARGE_SCORE, WHOLE_Z, CLEAR_CHANGE = 3_000_000, 8.0, 4.2, 0.1
-CHANCE_OF_EVEN_ODDS = 0.15  # that the best faint event of a calibrated, healthy genome has a score above 0
+MOST_COMPARED, WORTH_COMPARING = 100, -3.0
+TAIL_SHARE, PRIOR_IN_TAIL = 0.2, 10
+CHANCE_OF_EVEN_ODDS = 0.1  # that the best faint event of a calibrated, healthy genome has a score above 0
 
 
 @dataclass(frozen=True)
@@ -43,10 +46,10 @@ class Audit:
         """A healthy genome's best score exceeds s with the chance exp(-(s - origin) / scale)."""
         best, origin, scale = self.best[np.isfinite(self.best)], np.log(CHANCE_OF_EVEN_ODDS), 1.0
         if len(best) >= FEWEST_TO_JUDGE:
-            cut = float(np.quantile(best, 0.7))
+            cut = float(np.quantile(best, 1 - TAIL_SHARE))
             above = np.minimum(best[best > cut] - cut, LARGE_SCORE)
-            scale = max((above.sum() + 3) / (len(above) + 3), 1.0)
-            origin = max(cut + scale * np.log(0.3), origin)
+            scale = max((above.sum() + PRIOR_IN_TAIL) / (len(above) + PRIOR_IN_TAIL), 1.0)
+            origin = max(cut + scale * np.log(TAIL_SHARE), origin)
         return {"origin": round(float(origin), 4), "scale": round(float(scale), 4)}
 
 
@@ -67,7 +70,7 @@ def bin_noise(cohort: Cohort, fit: Fit, depth: np.ndarray, bins: np.ndarray) -> 
         typical[known] += variance / noise[row]
         seen += known
     beyond_chance = np.maximum(squares - seen - 2 * np.sqrt(2 * seen), 0)
-    inflation = 1 + beyond_chance / (seen + PRIOR_CONTROLS / 5)
+    inflation = 1 + beyond_chance / (seen + PRIOR_CONTROLS)
     usual = np.nanmedian(noise) if seen.any() else 1.0
     variance = usual * np.where(seen > 0, typical / np.maximum(seen, 1), 1 / baseline) * inflation
     return inflation, np.sqrt(variance), noise / usual
@@ -78,42 +81,39 @@ def audit_controls(cohort: Cohort, fit: Fit, depth: np.ndarray, faint: bool) -> 
     bins = np.flatnonzero(np.isfinite(fit.baseline))
     inflation, sd, noise = bin_noise(cohort, fit, depth, bins)
     frame, rows = cohort.grid.frame.iloc[bins], np.flatnonzero(np.isfinite(noise))
-    autosomal = cohort.places.autosomal[bins]
+    start, end = frame["start"].to_numpy(), frame["end"].to_numpy()
+    # One copy of X or Y gives half of the reads, and so twice the variance.
+    precision = np.where(cohort.places.autosomal[bins] | faint, 1, 0.5) / sd**2
 
     def track_of(row: int, waves: np.ndarray | None = None) -> Track:
-        change = fit.held_out[row, bins]
-        # One copy gives half of the reads, and so twice the variance.
-        return Track(change, np.where(autosomal, 1, 0.5 if not faint else 1) / (sd**2 * noise[row]), waves)
+        return Track(fit.held_out[row, bins], precision / noise[row], waves)
 
-    waves = measure_waves(map(track_of, rows[:100])) if len(rows) else np.zeros(1)
+    def locally(event: Event, row: int) -> Event:
+        others, run = rows[rows != row][:MOST_COMPARED], slice(event.first, event.after)
+        total = precision[run].sum()
+        means = np.nan_to_num(fit.held_out[np.ix_(others, bins[run])]) @ precision[run] / total
+        variance = noise[others] / total + wave_variance(waves, np.array(event.after - event.first))
+        return event.among(means / np.sqrt(variance))
+
+    def is_large(event: Event) -> bool:
+        return end[event.after - 1] - start[event.first] >= SHORTEST_LARGE and abs(event.z) > WHOLE_Z
+
+    waves = measure_waves(map(track_of, rows[:MOST_COMPARED])) if len(rows) else np.zeros(1)
     scan = Scan(frame)
     excess, strong, best = (np.full(len(depth), np.nan) for _ in range(3))
-    found: list[list[Event]] = [[] for _ in depth]
+    large: list[list[Event]] = [[] for _ in depth]
     for row in rows:
         track = track_of(row, waves)
         excess[row] = track.judge_noise() * noise[row] * depth[row]
-        found[row] = scan.strong(track)
-        strong[row] = len(found[row])
+        found = scan.strong(track)
+        strong[row] = len(found)
+        found = [locally(event, row) for event in found if is_large(event)]
         parts = [event for contig in range(len(scan.contigs)) for event in scan.faint(track, contig, None)]
+        parts = [locally(event, row) if event.score > WORTH_COMPARING else event for event in parts]
         best[row] = max((event.score for event in parts), default=np.nan)
-        wholes = whole_contigs(track, scan)
-        found[row] += [
-            event
-            for event in parts
-            if event.score > LARGE_SCORE and (faint or abs(event.change) > CLEAR_CHANGE)
-        ]
-        found[row] = with_wholes(found[row], wholes)
-    start, end = frame["start"].to_numpy(), frame["end"].to_numpy()
-
-    def is_large(event: Event, row: int) -> bool:
-        if end[event.after - 1] - start[event.first] < SHORTEST_LARGE:
-            return False
-        others, run = rows[rows != row][:100], slice(event.first, event.after)
-        change, weight = fit.held_out[np.ix_(others, bins[run])], 1 / sd[run] ** 2
-        scores = np.nan_to_num(change) @ weight / weight.sum() * event.z / event.change
-        return abs(event.z) > WHOLE_Z * np.sqrt(local_inflation(scores))
-
-    large = [[event for event in events if is_large(event, row)] for row, events in enumerate(found)]
+        found += [e for e in parts if e.score > LARGE_SCORE and (faint or abs(e.change) > CLEAR_CHANGE)]
+        wholes = [locally(event, row) for event in whole_contigs(track, scan)]
+        large[row] = with_wholes([*filter(is_large, found)], [*filter(is_large, wholes)])
     excess = np.sqrt(excess / np.nanmedian(excess)) if len(rows) else excess
     return Audit(bins, inflation, sd, waves, noise, excess, large, strong, best)
 

@@ -18,7 +18,7 @@ from copystep.panel.fetuses import calibrated
 from copystep.panel.fit import Fit
 from copystep.panel.settings import METHODS, PanelSettings
 
-MOST_HELD_OUT = 100
+MOST_HELD_OUT, FEW_CONTROLS = 100, 10
 HIGHEST_CHANGE = 1000  # fits half-precision floats
 
 
@@ -44,6 +44,8 @@ def panel(settings: PanelSettings) -> None:
         if settings.audit:
             with outputs.open(settings.audit) as file:
                 file.write(tab_separated(table))
+    if used.sum() < FEW_CONTROLS:
+        note(f"with {used.sum()} controls, a variant that most of them share is taken for two copies")
     for row in table[table["verdict"].isin(["empty", "outlier", "large_variant"])].itertuples():
         detail = f" at {row.large_variants}" if row.verdict == "large_variant" else ""
         left_out = "; it is left out" if row.used == "no" else ""
