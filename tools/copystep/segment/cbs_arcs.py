@@ -59,7 +59,8 @@ def best_arc(values: np.ndarray, weight: np.ndarray, min_width: int) -> tuple[fl
     leaves = len(low) // 2
     best, best_i, best_j = -1.0, 0, min_width
     # A good arc at the outset rules out most pairs at once.
-    i, j = min(sums.argmin(), sums.argmax()), max(sums.argmin(), sums.argmax())
+    lowest, highest = int(sums.argmin()), int(sums.argmax())
+    i, j = min(lowest, highest), max(lowest, highest)
     if min_width <= j - i <= size - min_width:
         inside = weights[j] - weights[i]
         best, best_i, best_j = (sums[j] - sums[i]) ** 2 / (inside * (total - inside)), i, j

@@ -89,7 +89,7 @@ def free_boundary(edge: np.ndarray, regions: int, counter: np.ndarray) -> tuple[
         cut = 1 + pick(counter, edge[regions] - 1)
         region = np.searchsorted(edge[: regions + 1], cut, side="right") - 1
         if edge[region] != cut:
-            return cut, region
+            return cut, int(region)
 
 
 @kernel
@@ -230,7 +230,7 @@ def update_state(chain: Chain, section: Section, gains: np.ndarray) -> None:
                 chain, section, Proposal(m, m + 1, (state, NONE, NONE), (NONE, NONE), 1.0)
             )
             gains[state] -= math.log(-math.log1p(-uniform(chain.counter)))
-    accept(chain, section, Proposal(m, m + 1, (gains.argmax(), NONE, NONE), (NONE, NONE), 1.0))
+    accept(chain, section, Proposal(m, m + 1, (int(gains.argmax()), NONE, NONE), (NONE, NONE), 1.0))
 
 
 @kernel

@@ -128,7 +128,7 @@ def best_path(scores: np.ndarray, switch: float) -> np.ndarray:
         for state in range(states):
             stayed[row, state] = total[state] >= entry
             total[state] = max(total[state], entry) + scores[row, state]
-    path, state = np.empty(rows, np.int8), total.argmax()
+    path, state = np.empty(rows, np.int8), int(total.argmax())
     for row in range(rows - 1, -1, -1):
         path[row] = state
         state = state if stayed[row, state] else leader[row]
