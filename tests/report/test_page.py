@@ -124,7 +124,7 @@ def test_choosing_a_call_shows_its_evidence(visit, full):
     page.click("#whole")
     box = page.locator("#plots").bounding_box()
     share = 25e6 / sum(planted.HG38.values())
-    page.mouse.click(box["x"] + 62 + share * (box["width"] - 124), box["y"] + 180)
+    page.mouse.click(box["x"] + 72 + share * (box["width"] - 144), box["y"] + 180)
     page.wait_for_selector("#evidence:has-text('Gain of 10 Mb')")
     assert "APP" in page.inner_text("tr[aria-current]")
 

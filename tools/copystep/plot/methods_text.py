@@ -27,6 +27,7 @@ SENTENCES = {
     "segment": "The ratios were segmented with {}.",
     "call": "Copy numbers were called with {}.",
 }
+RECIPES = {"cony": CONY, "cnv-pcc": PCC, "circnv": CIRCNV, "slm": SLM, "wisecondorx": WISECONDORX}
 AGAINST = {"control": "that of a matched control", "panel": "that of a panel of controls"}
 # A method that is not listed is given by its name.
 METHODS = {
@@ -41,6 +42,7 @@ METHODS = {
     "segment.two-stage": ("the two-stage segmentation of CNV-PCC", (CBS, PCC)),
     "segment.rjmcmc": ("the reversible-jump sampler of CONY", (CONY,)),
     "call.posterior": ("a probability model that gives each call a quality", ()),
+    "call.prenatal": ("a prenatal screen that tests whole and partial chromosomes against the controls", ()),
     "call.cutoff": ("fixed log2 thresholds, with no test of significance", ()),
     "call.bayes-factor": ("the Bayes factors of CONY", (CONY,)),
     "call.pcc": ("the principal component score of CNV-PCC", (PCC,)),
@@ -68,16 +70,25 @@ def methods_text(sample: Sample) -> MethodsText:
         f"of which {len(sample.bins):,} were usable."
     ]
     references: list[str] = []
+
+    def cite(words: str, sources: tuple[str, ...]) -> str:
+        references.extend(source for source in sources if source not in references)
+        marks = ", ".join(str(references.index(source) + 1) for source in sources)
+        return f"{words} [{marks}]" if marks else words
+
     for stage, sentence in SENTENCES.items():
         if not (method := settings.get(f"{stage}.method")):
             continue
         if stage == "normalize" and settings.get("normalize.gc_corrected") == "false":
             sentences.append("GC bias was not corrected.")
             continue
-        words, sources = METHODS.get(f"{stage}.{method}", (f"the {method} method", ()))
-        references += [source for source in sources if source not in references]
-        marks = ", ".join(str(references.index(source) + 1) for source in sources)
-        sentences.append(sentence.format(f"{words} [{marks}]" if marks else words))
+        if (method, settings.get("call.assay")) == ("posterior", "nipt"):
+            method = "prenatal"
+        sentences.append(
+            sentence.format(cite(*METHODS.get(f"{stage}.{method}", (f"the {method} method", ()))))
+        )
+    if (recipe := settings.get("call.recipe") or settings.get("segment.recipe")) in RECIPES:
+        sentences.append(f"The settings were those of the {cite(f'{recipe} recipe', (RECIPES[recipe],))}.")
     if (against := settings.get("normalize.against", "itself")) != "itself":
         sentences.insert(2, f"It was then compared with {AGAINST.get(against, against)}.")
     return MethodsText(" ".join(sentences), references, settings)

@@ -53,7 +53,7 @@ def profile_figure(sample: Sample, axis: Axis, width: float) -> Figure:
             features[label] = tracks.lay_out(placed, axis, inches)
             heights[label] = LANE_INCHES * (features[label]["lane"].max() + 1)
 
-    title = "  ·  ".join(filter(None, [shortened(sample.name, 50), axis.title]))
+    title = "  ·  ".join(filter(None, [shortened(sample.name, 36), axis.title]))
     figure, drawn = stacked(axis, width, heights, title)
     calls = axis.place(sample.calls)
     draw_depth(drawn["depth"], sample, axis, calls)
@@ -84,6 +84,7 @@ def draw_depth(track: Axes, sample: Sample, axis: Axis, calls: pd.DataFrame) -> 
     bins = axis.place(sample.bins)
     size = bins_per_point(bins["weight"].to_numpy(), MOST_POINTS if axis.contig is None else MOST_POINTS // 2)
     points = average(bins, size)
+    size = min(size, int(points["count"].to_numpy().max(initial=1)))  # scaffolds may be shorter
     level, middle = log2_of(points["ratio"]), points["middle"].to_numpy()
     segments = axis.place(sample.segments).dropna(subset="log2")
     events = (calls if sample.has_calls else segments).dropna(subset="log2")
@@ -103,7 +104,7 @@ def draw_depth(track: Axes, sample: Sample, axis: Axis, calls: pd.DataFrame) -> 
     if "panel_sd" in points:
         spread = 2 * points["panel_sd"]
         label = "Controls (±2 SD)"
-        track.fill_between(middle, -spread, spread, color=PANEL, alpha=0.4, lw=0, step="mid", label=label)
+        track.fill_between(middle, -spread, spread, color=PANEL, alpha=0.3, lw=0, zorder=-0.5, label=label)
 
     colours = np.full(len(points), NEUTRAL)
     for first, after, kind in zip(*bin_ranges(points, calls), calls["type"], strict=True):

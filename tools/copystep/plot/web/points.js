@@ -87,5 +87,6 @@ function pointsIn(bins, from, to, most, { pointSd, fewestPoints }) {
       if (variances) points.spread.push(Math.sqrt(variances[b] - variances[a]) / weight);
     }
   }
+  points.size = Math.min(size, points.count.reduce((a, b) => Math.max(a, b), 1));
   return points;
 }

@@ -13,7 +13,7 @@ function evidenceRows(call) {
     "Copy number": [
       ...say("copy_number", String),
       ...say("normal_copy_number", (copies) => `where ${copies} is normal`),
-      ...say("minor_copy_number", (copies) => `with ${copies} of the rarer allele`),
+      ...(call.copy_number < 2 ? [] : say("minor_copy_number", (copies) => `with ${copies} of the rarer allele`)),
       ...(call.cell_fraction < 0.995 ? [`in ${Math.round(100 * call.cell_fraction)}% of cells`] : []),
     ],
     Origin: say("origin", String),

@@ -2,7 +2,7 @@
 
 const { Models } = Bokeh;
 Bokeh.logger.set_level("warn");
-const MOST_POINTS = 3000, SHORTEST_VIEW = 100, BORDER = 62, GENE_LANES = 3, MOST_FEATURES = 400;
+const MOST_POINTS = 3000, SHORTEST_VIEW = 100, BORDER = 72, GENE_LANES = 3, MOST_FEATURES = 400;
 const SHAPES = { DEL: "inverted_triangle", DUP: "triangle", LOH: "diamond" };
 const CALL_HEIGHTS = { DEL: 0.25, LOH: 0.5, DUP: 0.75 };
 const model = (name, properties = {}) => new (Models.get(name))(properties);
@@ -72,7 +72,7 @@ class GenomeView {
     this.copyScale = this.addAxis(depth, "right", this.copyLevels.length ? "Copies" : "", []);
     this.addLayer(depth, "masked", "VStrip", ["x0", "x1"], { fill_color: this.colours.masked, ...noLine });
     this.addLayer(depth, "chosen", "VStrip", ["x0", "x1"], { fill_color: null, line_color: ink, line_dash: [3, 3] });
-    this.addLayer(depth, "panel", "VArea", ["x", "y1", "y2"], { fill_color: panel, fill_alpha: 0.4 });
+    this.addLayer(depth, "panel", "VArea", ["x", "y1", "y2"], { fill_color: panel, fill_alpha: 0.3 });
     this.addLayer(depth, "guides", "Segment", ["x0", "x1", "y0", "y1"], { line_color: faint });
     this.addLayer(depth, "points", "Scatter", ["x", "y", "marker", "size", "fill_color"], noLine);
     this.addLayer(depth, "segments", "Segment", ["x0", "x1", "y0", "y1"], { line_color: ink, line_width: 2, line_cap: "square" });
