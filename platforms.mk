@@ -17,7 +17,7 @@ images:
 test-platforms: $(INSTALLED)
 	$(MAKE) --jobs 4 engines
 	$(WITH_ENGINES) unshare --net sh -c \
-		'ip link set lo up && $(VENV)/bin/pytest -q -m platform -n 2 --dist loadgroup $(TESTS) tests/platforms'
+		'ip link set lo up && $(VENV)/bin/pytest -q -m platform -n 3 --dist loadgroup $(TESTS) tests/platforms'
 
 engines: test-images $(addprefix $(ENGINES)/,galaxy/ready planemo/ready nextflow/ready apptainer/ready)
 

@@ -59,6 +59,10 @@ def exercise(folder: Path) -> None:
         "run", tumor.alignments, "--control", normal.alignments, "--assay=tumor", "--snps", case.snps, *common
     )
     common.append("--no-plots")
+    run("count", case.alignments, "--rules=wisecondorx", "-o", folder / "starts.tsv")
+    merged = folder / "two-samples.bam"
+    pysam.merge("-o", str(merged), str(case.alignments), str(normal.alignments))
+    run("count", merged, "--sample=case", "-o", folder / "chosen.tsv")
     run("run", cram, "--snps", case.snps, "--exclude", case.truth, "--threads=2", *common)
     run("run", case.alignments, "--targets", targets, "--control", normal.alignments, *common)
     for name, recipe in RECIPES.items():
@@ -87,10 +91,10 @@ def exercise(folder: Path) -> None:
 
 
 def exercise_panels(folder: Path) -> None:
-    contigs = {f"chr{number}": 2_000_000 for number in range(1, 23)}
+    contigs = {f"chr{number}": 20_000_000 for number in range(1, 23)}
     case, *controls = (folder / f"plasma{seed}.tsv" for seed in range(6))
     for seed, path in enumerate([case, *controls]):
-        counts = simulate_counts(contigs, bin_size=50_000, fragments=5000, seed=seed)
+        counts = simulate_counts(contigs, bin_size=100_000, fragments=5000, seed=seed)
         counts.to_csv(path, sep="\t", index=False)
     panel = folder / "panel.npz"
     for choice in ("--assay=germline", "--assay=nipt", "--recipe=wisecondorx"):

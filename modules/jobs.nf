@@ -11,7 +11,10 @@ def planFor(given) {
     }
     def steps = table.steps.collectEntries { name, step -> [name, stepPlan(step, given, extras)] }
     return steps + [
-        importing: steps.count + [outputs: steps.count.outputs.findAll { output -> output.table == 'counts' }],
+        importing: steps.count + [
+            files: steps.count.files.findAll { name, _paths -> name != 'snps' },
+            outputs: steps.count.outputs.findAll { output -> output.table == 'counts' },
+        ],
         recount: table.recounting_recipes.contains(given.recipe),
         plots: !given['no-plots'],
     ]

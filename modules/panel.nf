@@ -3,8 +3,8 @@ include { argumentsOf ; emptyOutputs } from './shell'
 process PANEL {
     tag "${meta.id}"
     label 'panel'
-    container "${params.imagePrefix}-normalize:${params.imageTag}"
-    publishDir "${params.outdir}/panel", mode: 'copy', overwrite: true, saveAs: { name -> name - 'panel.' }
+    container "${task.ext.imagePrefix}-normalize:${task.ext.imageTag}"
+    publishDir path: { "${task.ext.outdir}/panel" }, mode: 'copy', overwrite: true, saveAs: { name -> name - 'panel.' }
 
     input:
     tuple val(meta), val(job), path(source, stageAs: 'source/*', arity: '0..*'), path(reference, stageAs: 'reference/*', arity: '0..*'), path(others, stageAs: 'input?/*', arity: '0..*')

@@ -3,8 +3,8 @@ include { argumentsOf ; emptyOutputs } from './shell'
 process PLOT {
     tag "${meta.id}"
     label 'plot'
-    container "${params.imagePrefix}-plot:${params.imageTag}"
-    publishDir path: { "${params.outdir}/samples/${meta.id}" }, mode: 'copy', overwrite: true
+    container "${task.ext.imagePrefix}-plot:${task.ext.imageTag}"
+    publishDir path: { "${task.ext.outdir}/samples/${meta.id}" }, mode: 'copy', overwrite: true
 
     input:
     tuple val(meta), val(job), path(source, stageAs: 'source/*', arity: '0..*'), path(reference, stageAs: 'reference/*', arity: '0..*'), path(others, stageAs: 'input?/*', arity: '0..*')

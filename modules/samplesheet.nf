@@ -11,6 +11,10 @@ def settingColumns() {
     return ['sex', 'purity', 'ploidy']
 }
 
+def sheetRules() {
+    return new groovy.json.JsonSlurper().parseText(projectDir.resolve('assets/schema_input.json').text).items['properties']
+}
+
 def cellsOf(line, separator) {
     def cells = line.split(separator + '(?=(?:[^"]*"[^"]*")*[^"]*$)', -1).collect { cell -> cell.trim() }
     return cells.collect { cell -> cell ==~ /".*"/ ? cell.substring(1, cell.size() - 1).replace('""', '"').trim() : cell }
@@ -27,7 +31,7 @@ def rowsOf(sheet) {
     }
     def separator = separators.find { candidate -> isHeader.call(lines[top], candidate) }
     def columns = cellsOf(lines[top].toLowerCase().replaceFirst('^#', ''), separator)
-    def known = ['sample'] + startingColumns() + ['index', 'control', 'role'] + settingColumns()
+    def known = sheetRules().keySet()
     def stray = columns.find { column -> column && (!known.contains(column) || columns.count(column) > 1) }
     if (stray) {
         error("${sheet}: the column '${stray}' is unknown or repeated; the columns are ${known.join(', ')}")
@@ -50,7 +54,7 @@ def faultsOf(row, context) {
     def control = context.byName[cells.control]?.first()
     def first = context.byLowerName[cells.sample?.toLowerCase()].first()
     def faults = []
-    if (!(cells.sample ==~ /[A-Za-z0-9][A-Za-z0-9_.-]{0,99}/) || !cells.sample) {
+    if (!(cells.sample ==~ context.rules.sample.pattern) || !cells.sample) {
         faults << "the sample name '${cells.sample ?: ''}' cannot be used; start with a letter or digit, then use only those and _ . -"
     }
     else if (first.line != row.line) {
@@ -65,7 +69,7 @@ def faultsOf(row, context) {
     if (cells.index && !(cells.alignments && cells.index ==~ /.*\.(bai|csi|crai)/)) {
         faults << 'an index belongs to alignments, and ends in .bai, .csi or .crai'
     }
-    if (cells.role && !(cells.role.toLowerCase() in ['case', 'control'])) {
+    if (cells.role && !(cells.role.toLowerCase() in context.rules.role['enum'])) {
         faults << "the role cannot be '${cells.role}'; choose case or control"
     }
     if (cells.control && (!control || control.line == row.line)) {
@@ -114,6 +118,7 @@ def readSamplesheet(given, plan) {
         recount: plan.recount,
         readyPanel: given.panel,
         schema: schemaProperties(),
+        rules: sheetRules(),
         byName: rows.findAll { row -> row.cells.sample }.groupBy { row -> row.cells.sample },
         byLowerName: rows.groupBy { row -> row.cells.sample?.toLowerCase() },
         controls: rows.findResults { row -> row.cells.control }.toSet(),

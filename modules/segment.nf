@@ -3,8 +3,8 @@ include { argumentsOf ; emptyOutputs } from './shell'
 process SEGMENT {
     tag "${meta.id}"
     label 'segment'
-    container "${params.imagePrefix}-segment:${params.imageTag}"
-    publishDir path: { "${params.outdir}/samples/${meta.id}" }, mode: 'copy', overwrite: true
+    container "${task.ext.imagePrefix}-segment:${task.ext.imageTag}"
+    publishDir path: { "${task.ext.outdir}/samples/${meta.id}" }, mode: 'copy', overwrite: true
 
     input:
     tuple val(meta), val(job), path(source, stageAs: 'source/*', arity: '0..*'), path(reference, stageAs: 'reference/*', arity: '0..*'), path(others, stageAs: 'input?/*', arity: '0..*')

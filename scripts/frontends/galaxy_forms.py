@@ -47,7 +47,7 @@ FIRST_FIELDS = (
 )
 
 
-def add(parent: Element, tag: str, text: str | None = None, **attributes: object) -> Element:
+def add(parent: Element, tag: str, text: str | None = None, /, **attributes: object) -> Element:
     given = {key: value for key, value in attributes.items() if value is not None}
     words = {
         key: str(value).lower() if isinstance(value, bool) else steps.shown(value)

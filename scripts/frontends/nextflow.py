@@ -40,7 +40,11 @@ def own_parameters() -> dict[str, dict[str, Any]]:
     naming = steps.image_naming()
     return {
         "pipeline": {
-            "input": text("The samplesheet: a CSV file with one row for each sample.", format="file-path"),
+            "input": text(
+                "The samplesheet: a CSV file with one row for each sample.",
+                format="file-path",
+                schema="assets/schema_input.json",
+            ),
             "outdir": text("The folder of results.", format="directory-path", default="results"),
             "also": text(f"Further files to write, separated by commas: {', '.join(extras())}."),
             "no-plots": flag("Write tables only: no figures, reports or cohort files."),
@@ -115,7 +119,12 @@ def schema() -> dict[str, Any]:
 
 
 def route_of(step: Step, spec: Option) -> dict[str, Any]:
-    route = {"name": spec.name, "role": spec.role, "flag": spec.flag, "parameter": parameter_of(step, spec)}
+    route: dict[str, Any] = {
+        "name": spec.name,
+        "role": spec.role,
+        "flag": spec.flag,
+        "parameter": parameter_of(step, spec),
+    }
     route |= {"many": spec.many, "methods": spec.methods}
     route |= {"choices": step.choices.get(spec.name), "builds": spec.holds == "genome" and steps.BUILD_NAMES}
     if spec.role == "output":

@@ -4,6 +4,7 @@ import contextlib
 import json
 import shutil
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import bioblend
 import pytest
@@ -138,29 +139,17 @@ def test_planemo_lint_is_clean(tmp_path):
 
 
 def test_every_tool_test_passes(server, on_path, tmp_path):
-    keys = ["--key", on_path.api.key, "--admin-key", on_path.api.key]
-    options = [
-        "--parallel-tests=3",
-        "--with-reference-data",
-        "--output-json=tests.json",
-        "--test-data",
-        ROOT / "galaxy/test-data",
-    ]
-    for wrapper in WRAPPERS:
-        execute(
-            engine("planemo/bin/galaxy-tool-test"),
-            "-u",
-            server.url,
-            *keys,
-            *options,
-            "-t",
-            wrapper.stem,
-            cwd=tmp_path,
-        )
-        outcomes = [
-            test["data"]["status"] for test in json.loads((tmp_path / "tests.json").read_text())["tests"]
-        ]
-        assert outcomes == ["success"] * wrapper.read_text().count("<test ")
+    program = [engine("planemo/bin/galaxy-tool-test"), "-u", server.url, "--with-reference-data"]
+    program += ["--key", on_path.api.key, "--admin-key", on_path.api.key]
+
+    def outcomes(wrapper):
+        report = tmp_path / f"{wrapper.stem}.json"
+        execute(*program, "-t", wrapper.stem, "--output-json", report, cwd=tmp_path)
+        return [test["data"]["status"] for test in json.loads(report.read_text())["tests"]]
+
+    with ThreadPoolExecutor(3) as pool:
+        found = list(pool.map(outcomes, WRAPPERS))
+    assert found == [["success"] * wrapper.read_text().count("<test ") for wrapper in WRAPPERS]
 
 
 def test_single_samples_in_containers(in_containers, tmp_path):

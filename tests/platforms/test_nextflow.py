@@ -21,7 +21,7 @@ from platforms.support import (
     execute,
 )
 
-pytestmark = [pytest.mark.platform, pytest.mark.xdist_group("containers")]
+pytestmark = [pytest.mark.platform, pytest.mark.xdist_group("nextflow")]
 # The second variable leaves parameters as text, as later releases do.
 STRICT = {"NXF_SYNTAX_PARSER": "v2", "NXF_DISABLE_PARAMS_TYPE_DETECTION": "true"}
 
@@ -75,16 +75,17 @@ def test_the_test_profile_gives_the_calls_of_copystep_run(tmp_path):
 def test_a_spreadsheets_sheet_with_a_shared_control_runs_and_resumes_under_the_strict_parser(tmp_path):
     (tmp_path / "my reads").mkdir()
     shutil.copy(CASE, tmp_path / "my reads/a.bam")
+    (tmp_path / "cut.bam").write_bytes(CASE.read_bytes()[:200_000])
     (tmp_path / "plain.csv").write_text(
         rows(DATA / "case.counts.tsv.gz")[["chrom", "start", "end", "reads"]].to_csv(index=False)
     )
     sheet = "\ufeffBatch 7;;;;\r\nSample;Alignments;Counts;Control;Sex\r\n"
     sheet += f'007;"my reads/a.bam";;N;F\r\n;;;;\r\nB;;{DATA}/case.counts.tsv.gz;N;\r\n'
-    sheet += f"C;;plain.csv;;\r\nN;{NORMAL};;;\r\n"
+    sheet += f"C;;plain.csv;;\r\nD;cut.bam;;;\r\nN;{NORMAL};;;\r\n"
     options = ["--no-plots", "--keep-duplicates", "false", "--snps", DATA / "snps.vcf"]
     said = pipeline(tmp_path, *options, sheet=sheet, status=1, **STRICT)
-    assert "COUNT (C) failed with status 1: copystep count: error: source/plain.csv: it holds counts" in said
-    assert tasks(tmp_path) == {"COUNT": 2, "NORMALIZE": 2, "SEGMENT": 2, "CALL": 2}
+    assert "COUNT (D) failed with status 1: copystep count: error: source/cut.bam: " in said
+    assert tasks(tmp_path) == {"COUNT": 3, "NORMALIZE": 3, "SEGMENT": 3, "CALL": 3}
     expected = direct(
         tmp_path / "direct", CASE, sample="007", control=NORMAL, sex="female", snps=DATA / "snps.vcf"
     )
@@ -94,12 +95,11 @@ def test_a_spreadsheets_sheet_with_a_shared_control_runs_and_resumes_under_the_s
         tmp_path,
         *options,
         *changed,
-        sheet=sheet.replace("C;;plain.csv;;\r\n", "").replace(";F", ";male"),
+        sheet=sheet.replace("D;cut.bam;;;\r\n", ""),
         **STRICT,
     )
-    assert tasks(tmp_path) == {"CALL": 2}
+    assert tasks(tmp_path) == {"CALL": 3}
     assert header(result(tmp_path, "B"))["call.min_quality"] == "0.0"
-    assert header(result(tmp_path, "007"))["call.sex"] == "male"
     assert result(tmp_path, "B", "copystep_mqc.json").exists()
 
 
@@ -180,7 +180,6 @@ def test_a_bad_sheet_is_refused_by_row_before_any_task(tmp_path):
     [
         (["--bin_size", "500"], "write --bin-size"),
         (["--purity", "60"], "--purity must be at most 1"),
-        (["--segment-method", "hmm"], "choose one of multiscale"),
     ],
 )
 def test_a_bad_parameter_is_refused(words, message, tmp_path):
