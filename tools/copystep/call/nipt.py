@@ -72,7 +72,7 @@ def finish(calls: pd.DataFrame, screen: Screen) -> Findings:
     if reasons:
         calls["filter"] = "NoResult"
     summary = {
-        "fetal_sex": None if reasons else screen.fetal_sex,
+        "fetal_sex": None if reasons else screen.fetus.sex,
         "fetal_fraction": None if fraction is None else round(fraction, 4),
         "fetal_fraction_from": source,
         "chromosomes": [chromosome_row(chromosome, bool(reasons)) for chromosome in screen.chromosomes],

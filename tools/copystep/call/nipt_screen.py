@@ -7,10 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from copystep.call.evidence import Evidence
+from copystep.call.nipt_fetus import Fetus
 from copystep.call.settings import CallSettings
 from copystep.core.genome import bare_name
-from copystep.core.panel_fetus import FetalModel
-from copystep.core.panel_grid import Places
 from copystep.core.panel_null import Null
 from copystep.core.panel_scan import Event, Scan, fetal_evidence
 from copystep.core.panel_track import Track, local_inflation, measure_waves
@@ -56,27 +55,10 @@ class Screen:
     def __init__(self, evidence: Evidence, settings: CallSettings) -> None:
         assert evidence.panel is not None
         self.evidence, self.settings, self.facts = evidence, settings, evidence.panel.facts
-        bins, notes = evidence.bins, evidence.ratios.notes
-        self.places = Places.of(dataclasses.replace(evidence.ratios, frame=bins))
+        bins = evidence.bins
         self.null, self.scan = Null(evidence.panel, bins), Scan(bins)
-        model = FetalModel(**self.facts["fetal"]) if self.facts["fetal"] else None
-        self.fetal_sex, self.y_fraction, self.x_fraction = None, None, None
-        ratio = bins["ratio"].to_numpy().copy()
-        if model and "normalize.y_level" in notes:
-            level = float(notes["normalize.y_level"]), float(notes["normalize.y_level_sd"])
-            self.fetal_sex, self.y_fraction = model.sex(*level), model.fraction(*level)
-            ratio[self.places.x] /= model.x_ratio * (1 - min(self.y_fraction or 0, 1) / 2)
-        # X can be judged only when the fetus's part in it is known.
-        self.x_known = self.fetal_sex == "female" or self.y_fraction is not None
-        if not self.x_known and self.places.x.any():
-            x = float(
-                np.average(
-                    np.minimum(ratio[self.places.x], 2), weights=evidence.profile.expected[self.places.x]
-                )
-            )
-            ratio[self.places.x] /= max(x, 0.5)
-            if model and model.sure and self.fetal_sex == "male" and x < 1:
-                self.x_fraction = 2 * (1 - x)
+        self.fetus = Fetus.of(evidence)
+        ratio = self.fetus.without_sex(bins["ratio"].to_numpy())
         self.track = Track(ratio - 1, evidence.profile.expected, self.null.sample_waves())
         if not len(self.null.change):  # a panel of one
             self.track.waves = measure_waves([self.track])
@@ -107,14 +89,14 @@ class Screen:
             largest = max(strong, key=lambda event: event.after - event.first)
             sd = abs(largest.change / largest.z)
             return dataclasses.replace(found, change=largest.change, sd=sd, verdict="maternal change")
-        parts = tuple(map(self.judge, self.scan.faint(self.track, index, self.y_fraction)))
+        parts = tuple(map(self.judge, self.scan.faint(self.track, index, self.fetus.y_fraction)))
         return self.with_verdict(found, parts, first, after)
 
     def with_verdict(self, found: Chromosome, parts: tuple[Part, ...], first: int, after: int) -> Chromosome:
         passing = [part.event for part in parts if part.filter == "PASS"]
         common = found.is_common and found.z > 0
         needed = self.settings.nipt_trisomy_z + (0 if common else RARE_EXTRA_Z)
-        score = fetal_evidence(np.array([found.change]), np.array([found.sd**2]), self.y_fraction)[0]
+        score = fetal_evidence(np.array([found.change]), np.array([found.sd**2]), self.fetus.y_fraction)[0]
         score += COMMON_ODDS if common else RARE_ODDS
         explained = any(
             event.after - event.first < MOSTLY * (after - first)
@@ -129,14 +111,14 @@ class Screen:
             others = tuple(part for part in parts if part.event.change * found.z < 0)
             return dataclasses.replace(found, verdict=self.whole_verdict(found), whole=whole, parts=others)
         verdict = "inconclusive" if abs(found.z) >= needed - GREY_ZONE else "normal"
-        if bare_name(found.name) == "X" and not self.x_known:
+        if bare_name(found.name) == "X" and not self.fetus.x_known:
             verdict = "not assessed"
         if passing:
             verdict = "partial gain" if passing[0].change > 0 else "partial loss"
         return dataclasses.replace(found, verdict=verdict, parts=parts)
 
     def whole_verdict(self, found: Chromosome) -> str:
-        if bare_name(found.name) == "X" and self.fetal_sex == "male":
+        if bare_name(found.name) == "X" and self.fetus.sex == "male":
             return "gain" if found.z > 0 else "loss"
         return "trisomy" if found.z > 0 else "monosomy"
 
@@ -144,7 +126,11 @@ class Screen:
         """The fraction, and what tells it."""
         trisomies = [c for c in self.chromosomes if c.verdict == "trisomy" and c.is_common]
         from_trisomy = 2 * max(trisomies, key=lambda found: found.z).change if trisomies else None
-        for source, fraction in (("Y", self.y_fraction), ("X", self.x_fraction), ("trisomy", from_trisomy)):
+        for source, fraction in (
+            ("Y", self.fetus.y_fraction),
+            ("X", self.fetus.x_fraction),
+            ("trisomy", from_trisomy),
+        ):
             if fraction is not None and fraction < HIGHEST_FRACTION:
                 return float(fraction), source
         return None, None

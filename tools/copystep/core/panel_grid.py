@@ -42,7 +42,7 @@ def on_same_genome(table: Table, model: Table) -> Table:
     """The table in the contig spelling and order of `model`, with which it must belong."""
     model.genome.check_matches(table.genome, table.source, model.source)
     check_counted_alike(model, table)
-    if not (table.genome.exact and model.genome.exact):
+    if not (table.genome.exact and model.genome.exact) and table.genome.lengths != model.genome.lengths:
         check_same_extent(table, model)
     return dataclasses.replace(table, genome=model.genome, frame=on_genome(table.frame, model.genome))
 
@@ -78,3 +78,7 @@ def fingerprint(fragments: np.ndarray) -> str:
     """Equal for the same counts on the same bins, under whatever name."""
     whole = np.nan_to_num(fragments.astype(np.float32)).round().astype("<i8")
     return hashlib.sha256(whole.tobytes()).hexdigest()[:16]
+
+
+def y_share(counts: np.ndarray, on_y: np.ndarray) -> float:
+    return float(np.nansum(counts[on_y], dtype=np.float64) / max(np.nansum(counts, dtype=np.float64), 1))

@@ -52,5 +52,5 @@ class Null:
         columns = self.columns(first, after)
         weight = self.weight[columns].astype(np.float64)
         counting = weight**2 @ self.variance[columns] / max(weight.sum(), 1e-9) ** 2
-        waves = wave_variance(self.waves, np.count_nonzero(weight))
+        waves = wave_variance(self.waves, np.array(np.count_nonzero(weight)))
         return self.means(first, after) / np.sqrt(counting * self.noise + waves + 1e-12)

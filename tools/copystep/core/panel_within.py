@@ -106,10 +106,6 @@ def predict(
     return ratio / centre, z - np.median(z[rows]), weight
 
 
-def y_share(counts: np.ndarray, on_y: np.ndarray) -> float:
-    return float(np.nansum(counts[on_y], dtype=np.float64) / max(np.nansum(counts, dtype=np.float64), 1))
-
-
 def gonosomal_name(male: bool, available: list[str]) -> str | None:
     """The reference of the sample's sex or, failing that, of the other."""
     wanted = ("male", "female") if male else ("female", "male")

@@ -102,7 +102,7 @@ def audit_controls(cohort: Cohort, fit: Fit, depth: np.ndarray, faint: bool) -> 
     scan = Scan(frame)
     excess, strong, best = (np.full(len(depth), np.nan) for _ in range(3))
     large: list[list[Event]] = [[] for _ in depth]
-    for row in rows:
+    for row in rows.tolist():
         track = track_of(row, waves)
         excess[row] = track.judge_noise() * noise[row] * depth[row]
         found = scan.strong(track)

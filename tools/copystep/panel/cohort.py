@@ -52,7 +52,8 @@ def read_control(path: Path, genome: str | None) -> Table:
 
 def read_cohort(settings: PanelSettings) -> Cohort:
     """One control is in memory at a time. When a coarser one turns up, the others are merged to its bins."""
-    paths, rows = settings.counts, []
+    paths = sorted(settings.counts, key=lambda path: path.name)
+    rows: list[np.ndarray] = []
     first = read_control(paths[0], settings.genome)
     signal = "reads" if "reads" in first.frame else "depth"
     grid = without_counts(first)
@@ -89,8 +90,8 @@ def in_name_order(grid: Table, signal: str, names: list[str], paths: list[Path],
                     paths[index], f"it has {what} of {paths[keys.index(key)]}", "give each control once"
                 )
     order = sorted(range(len(names)), key=names.__getitem__)
-    names, paths, prints, rows = ([values[i] for i in order] for values in (names, paths, prints, rows))
-    return Cohort(grid, signal, names, paths, prints, np.stack(rows), Places.of(grid))
+    paths, prints, counts = [paths[i] for i in order], [prints[i] for i in order], [rows[i] for i in order]
+    return Cohort(grid, signal, sorted(names), paths, prints, np.stack(counts), Places.of(grid))
 
 
 def without_counts(counts: Table) -> Table:

@@ -21,9 +21,14 @@ class Controls:
     depth: np.ndarray
     male: np.ndarray
     x_share: np.ndarray  # of two copies
+    said_pregnant: bool
     fetal: FetalModel | None = None
     y_levels: np.ndarray | None = None  # the level and its SD
     y_usual: np.ndarray | None = None
+
+    @property
+    def pregnant(self) -> bool:
+        return self.said_pregnant or bool(self.fetal and self.fetal.slope)
 
     def exposure(self, cohort: Cohort) -> np.ndarray:
         places = cohort.places
@@ -69,7 +74,7 @@ def describe_controls(cohort: Cohort, assay: str) -> Controls:
         x_level = float(np.median(mean[places.x & covered])) / typical if x[depth > 0].any() else 1.0
         y = np.quantile(np.nan_to_num(y_counts), 0.8, axis=1) if places.y.any() else np.zeros(len(counts))
         male = find_males(x, x_level, y / (scale * typical))
-    controls = Controls(depth, male, np.where(male, 0.5, 1.0))
+    controls = Controls(depth, male, np.where(male, 0.5, 1.0), assay == "nipt")
     if not male.any() and places.y.sum() >= FEWEST_FETAL_BINS and cohort.signal == "reads":
         add_fetuses(controls, y_counts, np.array([mean_count(row[places.autosomal]) for row in counts]), x)
     return controls

@@ -19,6 +19,11 @@ class Fit:
     facts: dict[str, Any] = field(default_factory=dict)
 
 
+def in_use(exposure: np.ndarray) -> np.ndarray:
+    """Which controls have not been left out."""
+    return exposure.max(axis=1) > 0
+
+
 def folds_of(used: np.ndarray, most: int) -> list[np.ndarray]:
     """For each fold, which of the controls it holds out. A single control cannot be."""
     count = min(most, int(used.sum()))

@@ -8,7 +8,7 @@ from copystep.core.parallel import map_threads
 from copystep.panel.cohort import Cohort
 from copystep.panel.common_deletions import allow_for_common_deletions
 from copystep.panel.exposure import Controls
-from copystep.panel.fit import Fit, folds_of
+from copystep.panel.fit import Fit, folds_of, in_use
 from copystep.panel.patterns import SharedBiases, known_patterns
 from copystep.panel.settings import PanelSettings
 
@@ -20,7 +20,7 @@ MOST_STRAY_Y = 0.1
 
 
 def fit(cohort: Cohort, controls: Controls, exposure: np.ndarray, settings: PanelSettings) -> Fit:
-    used = exposure.any(axis=1)
+    used = in_use(exposure)
     allow_for_common_deletions(cohort.counts, exposure, cohort.places.autosomal)
     usual = robust_baseline(cohort.counts, exposure, np.flatnonzero(used), np.arange(exposure.shape[1]))
     bins = np.flatnonzero(usable_bins(cohort, controls, usual))

@@ -10,12 +10,13 @@ from copystep.core.command import note
 from copystep.core.handover import as_text_cell, tab_separated
 from copystep.core.outputs import Outputs
 from copystep.core.panel_file import Panel, write_panel
+from copystep.core.panel_grid import y_share
 from copystep.core.tracks import read_share_track
 from copystep.panel.audit import FEWEST_TO_JUDGE, Audit, audit_controls, describe
 from copystep.panel.cohort import Cohort, read_cohort
 from copystep.panel.exposure import Controls, describe_controls
 from copystep.panel.fetuses import calibrated
-from copystep.panel.fit import Fit
+from copystep.panel.fit import Fit, in_use
 from copystep.panel.settings import METHODS, PanelSettings
 
 MOST_HELD_OUT, FEW_CONTROLS = 100, 10
@@ -38,7 +39,7 @@ def panel(settings: PanelSettings) -> None:
                 for event in events:
                     exposure[row, first.bins[event.first] : first.bins[event.after - 1] + 1] = 0
             fit, audit = fit_and_audit(cohort, controls, exposure, settings)
-        used = exposure.any(axis=1)
+        used = in_use(exposure)
         write_panel(outputs, settings.output, assemble(cohort, controls, used, fit, audit))
         table.insert(1, "used", np.where(used, "yes", "no"))
         if settings.audit:
@@ -83,8 +84,7 @@ def fit_and_audit(
         fit.held_out[:, on_x] = (1 + change) * (before / controls.x_share / controls.fetal.x_ratio)[
             :, None
         ] - 1
-    pregnant = settings.assay == "nipt" or bool(controls.fetal and controls.fetal.slope)
-    return fit, audit_controls(cohort, fit, controls.depth, pregnant)
+    return fit, audit_controls(cohort, fit, controls.depth, controls.pregnant)
 
 
 def assemble(cohort: Cohort, controls: Controls, used: np.ndarray, fit: Fit, audit: Audit) -> Panel:
@@ -135,19 +135,16 @@ def audit_table(cohort: Cohort, controls: Controls, audit: Audit) -> pd.DataFram
         [bool(events) for events in audit.large],
         np.isnan(audit.noise),
     ]
-    fetal, levels = controls.fetal, controls.y_levels
-    pregnant = fetal and levels is not None and (fetal.slope or cohort.grid.notes["panel.assay"] == "nipt")
-    fetuses = (
-        [(fetal.sex(*y), fetal.fraction(*y)) for y in levels]
-        if pregnant
-        else [(None, None)] * len(cohort.names)
-    )  # type: ignore[union-attr]
+    fetuses: list[tuple[str | None, float | None]] = [(None, None)] * len(cohort.names)
+    if (fetal := controls.fetal) and controls.y_levels is not None and controls.pregnant:
+        fetuses = [(fetal.sex(*level), fetal.fraction(*level)) for level in controls.y_levels]
     columns = {
         "sample": [as_text_cell(name) for name in cohort.names],
         "verdict": np.select(doubts, ["empty", "outlier", "large_variant", "not_held_out"], "ok"),
         "sex": np.where(controls.male, "male", "female") if cohort.places.x.any() else None,
         "fetal_sex": [sex for sex, _ in fetuses],
         "fetal_fraction": np.array([fraction for _, fraction in fetuses], float),
+        "y_share": [f"{y_share(row, cohort.places.on_y):.6f}" for row in cohort.counts],
         "fragments": [round(np.nansum(row, dtype=np.float64)) for row in cohort.counts],
         "bin_sd": np.median(audit.sd) * np.sqrt(audit.noise),
         "relative_noise": audit.excess,

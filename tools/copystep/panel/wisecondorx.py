@@ -6,11 +6,12 @@ import numpy as np
 
 from copystep.core.command import note
 from copystep.core.errors import UsageError
-from copystep.core.panel_within import Reference, gonosomal_name, predict, quotients, y_share
+from copystep.core.panel_grid import y_share
+from copystep.core.panel_within import Reference, gonosomal_name, predict, quotients
 from copystep.core.pieces import contig_codes
 from copystep.panel.cohort import Cohort
 from copystep.panel.exposure import Controls
-from copystep.panel.fit import Fit, folds_of
+from copystep.panel.fit import Fit, folds_of, in_use
 from copystep.panel.reference_bins import nearest_bins
 from copystep.panel.settings import PanelSettings
 from copystep.panel.y_cutoff import y_cutoff
@@ -21,7 +22,7 @@ THINNING = 4  # held-out controls draw a quarter of the reference bins from a qu
 
 
 def fit(cohort: Cohort, controls: Controls, exposure: np.ndarray, settings: PanelSettings) -> Fit:
-    places, used, nipt = cohort.places, exposure.any(axis=1), settings.assay == "nipt"
+    places, used, nipt = cohort.places, in_use(exposure), settings.assay == "nipt"
     if used.sum() < FEWEST_CONTROLS:
         raise UsageError(f"wisecondorx needs {FEWEST_CONTROLS} controls with reads; use the default method")
     if settings.min_reference_bins > settings.reference_bins:
@@ -73,7 +74,7 @@ def second_opinion(controls: Controls, nipt: bool) -> np.ndarray:
 
 def without_variants(counts: np.ndarray, exposure: np.ndarray, covered: np.ndarray) -> np.ndarray:
     """The counts, with the mean share in place of what is missing or that the audit has set aside."""
-    aside = (exposure == 0) & covered & exposure.any(axis=1, keepdims=True) & exposure.all(axis=0).any()
+    aside = (exposure == 0) & covered & exposure.any(axis=1, keepdims=True)
     if not aside.any():
         return counts
     total = (counts * ~aside).sum(axis=1, keepdims=True)
