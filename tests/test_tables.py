@@ -9,6 +9,7 @@ import pytest
 
 from chain import analyse
 from copystep.core.errors import DataError
+from copystep.core.intervals import read_bed
 from copystep.core.kinds import read_counts, read_ratios
 from copystep.core.tracks import read_share_track
 from copystep.simulate.counts import simulate_counts
@@ -46,6 +47,7 @@ DAMAGED = {
     CLEAN.replace("\t9\n", "\n"): "3 columns",
     CLEAN.replace("200000", "100"): "not an interval",
     CLEAN + BODY[0]: "overlaps",
+    CLEAN + "Total\t100000\t400000\t27\n": "not a contig name",
     CLEAN.replace("\n", "\t1\n").replace("reads\t1", "reads\tcount"): "two columns",
     "##kind=counts\n##format=2\n#" + CLEAN: "format version is 2",
     "##kind=segments\n##format=1\n#" + CLEAN: "segments table",
@@ -132,3 +134,9 @@ def test_tables_of_every_format_version_still_open(tmp_path, stored):
     place = ["chrom", "start", "end", "copy_number"]
     assert len(rows(calls)) and rows(tmp_path / "calls.bed")[place].equals(rows(calls)[place])
     copystep("plot", ratios, calls=calls, summary=summary, report=tmp_path / "report.html")
+
+
+def test_a_damaged_first_row_of_a_bed_is_not_taken_for_a_title(tmp_path):
+    genome = read_counts(written(tmp_path, CLEAN)).genome
+    with pytest.raises(DataError, match="#DIV/0!"):
+        read_bed(written(tmp_path, "2\t#DIV/0!\t500\n2\t600\t700\n"), genome, "counts")

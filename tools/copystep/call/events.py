@@ -15,6 +15,8 @@ from copystep.core.tables import MAX_POSITION
 EVENT_COST = 3.0  # beyond the price of the search, to stand as its own run of copy number
 WORTH_WEIGHING = 4.0
 PRIOR_EVENTS = 0.15  # per e-fold of length, before the sample has shown any
+# At the edge of detection most events go unseen. This factor is set by benchmarks/calibration.py.
+EVENTS_PER_SEEN = 3.5
 LENGTH_KERNEL = 1.3
 PRIOR_STATES = 10  # the number of events that the prior over copy numbers is worth
 CONTIG_BIAS_SD = 0.01
@@ -148,7 +150,7 @@ def depth_priors(events: pd.DataFrame) -> np.ndarray:
     own = closeness[np.arange(len(events)), nearest]
     real = np.zeros(len(events))
     for _ in range(6):
-        rate = PRIOR_EVENTS + (real @ closeness)[nearest] - real * own
+        rate = PRIOR_EVENTS + EVENTS_PER_SEEN * ((real @ closeness)[nearest] - real * own)
         log_prior = events["log_share"].to_numpy() + np.log(rate)
         real = chance(log_odds(log_prior, log_prior, events))
     return log_prior

@@ -10,8 +10,8 @@ SHORTEST = 500
 # Junctions are classed by span and by support: 1, 2, 3-4 and 5 or more fragments. How many in each class
 # mark a real change is learned from the sample, starting from these imagined real and false ones.
 SUPPORT_CLASSES = np.array([2, 3, 5])
-PRIOR_REAL = np.array([0.2, 1.5, 2.0, 2.0])
-PRIOR_FALSE = np.array([20.0, 0.7, 0.5, 0.5])
+PRIOR_REAL = np.array([0.4, 1.5, 2.0, 2.0])
+PRIOR_FALSE = np.array([20.0, 0.25, 0.2, 0.2])
 SPAN_CLASSES = np.array([300_000, 5_000_000])  # chimeras and insertions favor the long ones
 
 

@@ -59,7 +59,7 @@ class CallSettings(
         maximum=12,
     )
     min_quality: float = option(
-        5.0,
+        7.0,
         "Lowest quality",
         "Calls below this Phred quality are filtered. At 10, one call in 10 is false; at 20, one in 100.",
         minimum=0,

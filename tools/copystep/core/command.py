@@ -1,10 +1,11 @@
 """Turns a stage's settings into an executable, and its failures into one line and a status."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
@@ -77,7 +78,7 @@ class Command:
             debug = given.pop("debug", False)
             settings = self.settings.of(**given)
             prepare_process(getattr(settings, "threads", 1))
-            load(self.function)(settings)
+            load_quickly(self.function)(settings)
         except KeyboardInterrupt:
             return self.fail("interrupted", 130)
         except (CopystepError, OSError) as error:
@@ -91,6 +92,16 @@ class Command:
     def fail(self, message: str, status: int) -> int:
         print(f"copystep {self.name}: error: {' '.join(message.splitlines())}", file=sys.stderr)
         return status
+
+
+def load_quickly(function: str) -> Callable[..., Any]:
+    """Libraries make millions of lasting objects, which the collector would search again and again."""
+    gc.disable()
+    try:
+        return load(function)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def prepare_process(threads: int) -> None:

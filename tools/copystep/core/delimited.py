@@ -71,7 +71,9 @@ def find_layout(path: Path, data: bytes, unnamed: Sequence[str] = (), key: str =
             names = [column_name(field) for field in fields]
             if key in names and sum(map(bool, names)) > 1 and (delimiter != " " or "start" in names):
                 return Layout(header, names, delimiter, end)
-            is_row = len(fields) >= 3 and all(map(NUMBER.fullmatch, fields[1:3])) and not line.startswith("#")
+            # One position is enough, so that a first row with a damaged number is refused and not skipped.
+            positions = sum(NUMBER.fullmatch(field) is not None for field in fields[1:3])
+            is_row = len(fields) >= 3 and positions > (delimiter == " ") and not line.startswith("#")
             if is_row and unnamed:
                 return Layout(header, [*unnamed, *[""] * len(fields)][: len(fields)], delimiter, start)
         titles += not line.startswith("#")
@@ -118,6 +120,13 @@ def parse(path: Path, data: bytes, layout: Layout, wanted: list[str], numeric: l
     types = {name: pa.float64() if name in numeric else text for name in wanted}
     if not re.compile(rb"\S").search(data, layout.body):
         return pa.schema(types).empty_table()
+    if not data.isascii():
+        try:
+            data[layout.body :].decode()
+        except UnicodeDecodeError as error:
+            raise DataError(
+                path, "this is not UTF-8 text", "from a spreadsheet, save it as CSV UTF-8"
+            ) from error
     ragged = []
 
     def on_ragged_row(row: pyarrow.csv.InvalidRow) -> str:

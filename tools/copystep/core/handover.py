@@ -4,12 +4,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.csv
 
 from copystep.core.annotation import overlap_pairs
 from copystep.core.genome import bare_name
-from copystep.core.tables import Table, to_arrow
+from copystep.core.tables import Table, format_rows
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -21,13 +19,7 @@ def as_text_cell(text: str) -> str:
 
 def tab_separated(frame: pd.DataFrame, header: bool = True) -> bytes:
     """Plain rows, with numbers written as in our tables."""
-    sink = pa.BufferOutputStream()
-    style = pyarrow.csv.WriteOptions(
-        include_header=False, delimiter="\t", null_string="NA", quoting_style="none"
-    )
-    columns = [to_arrow(column) for _, column in frame.items()]
-    pyarrow.csv.write_csv(pa.table(columns, names=list(frame.columns)), sink, style)
-    return ("\t".join(frame.columns) + "\n").encode() * header + sink.getvalue().to_pybytes()
+    return ("\t".join(frame.columns) + "\n").encode() * header + format_rows(frame)
 
 
 def seg_text(samples: list[Table], without_chr: bool) -> str:

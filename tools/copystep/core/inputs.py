@@ -25,7 +25,11 @@ SUFFIXES = re.compile(
 
 def read_bytes(path: Path) -> bytes:
     """The file's content, without compression or a byte-order mark."""
-    data = path.read_bytes()
+    return unpacked(path, path.read_bytes())
+
+
+def unpacked(path: Path, data: bytes) -> bytes:
+    """The same for content that is already in memory, as a pipe's must be."""
     if data.startswith(GZIP_MAGIC):
         data = gunzip(path, data)
     if b"\0" in data[:4096]:

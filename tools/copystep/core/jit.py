@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import numba
 from numba.core import caching
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -47,6 +48,11 @@ class CacheFiles(caching.CompileResultCacheImpl):
 
 class Cache(caching.FunctionCache):
     _impl_class = CacheFiles
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first import all that a compilation needs, which loading does not.
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with contextlib.suppress(OSError):  # a read-only image still runs the kernel

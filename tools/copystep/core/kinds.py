@@ -15,7 +15,7 @@ from copystep.core.noise import LN2, noise_weights
 from copystep.core.tables import Table, genome_positions, on_genome, read_table, require_columns
 
 COUNT_COLUMNS = ("reads", "depth", "mapq", "gc", "n_fraction", "ambiguous", "mappability")
-RATIO_COLUMNS = ("log2", "weight", "expected", "corrected_depth", "ratio")
+RATIO_COLUMNS = ("log2", "weight", "expected", "corrected_depth", "ratio", "panel_sd")
 SEGMENT_COLUMNS = ("bins", "log2")
 JUNCTION_NUMBERS = (
     "position",
@@ -31,6 +31,7 @@ CALL_NUMBERS = (
     *("score", "copy_number", "log2", "quality", "bins", "normal_copy_number", "minor_copy_number"),
     *("cell_fraction", "z", "split_reads", "pairs", "start_low", "start_high", "end_low", "end_high"),
 )
+SUMMARY_NUMBERS = ("purity", "ploidy", "fetal_fraction", "neutral_ratio", "sex_confidence", "mean_depth")
 SUMMARY_SCHEMA = 1
 LOWEST_RATIO = 2.0**-8
 
@@ -172,4 +173,7 @@ def read_summary(path: Path) -> dict[str, Any]:
         raise DataError(
             path, f"it is not a summary of schema version {SUMMARY_SCHEMA}", "give S.summary.json, or upgrade"
         )
+    for key in SUMMARY_NUMBERS:
+        if not isinstance(summary.get(key), int | float | None):
+            raise DataError(path, f"its {key} is not a number", "make it again with copystep call")
     return summary

@@ -1,5 +1,6 @@
 """The tables that stages exchange: a DataFrame in genome order, its genome and its header."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,6 +23,7 @@ FORMAT_VERSION = 1
 DECIMALS = 4
 ROWS_PER_WRITE = 100_000
 MAX_POSITION = 2**40
+NOT_A_CONTIG = re.compile(r'[\s"\x00-\x1f]|^(total|sum)$', re.IGNORECASE)
 STRUCTURAL_KEYS = ("kind", "format", "copystep", "sample", "rows", "build", "contig")
 
 
@@ -157,6 +159,10 @@ def table_genome(path: Path, frame: pd.DataFrame, stated: dict[str, str], named:
     """Contigs from the header, else from `--genome`, else from the rows themselves."""
     by_contig = frame.groupby("chrom", observed=True)
     last_starts, last_ends = by_contig["start"].max().to_dict(), by_contig["end"].max().to_dict()
+    if odd := [contig for contig in last_ends if NOT_A_CONTIG.search(contig)]:
+        raise DataError(
+            path, f"{odd[0]!r} is not a contig name", "remove the row, or the spaces and quotes in it"
+        )
     if unknown := [contig for contig in last_ends if stated and contig not in stated]:
         raise DataError(path, f"{unknown[0]} is not among its ##contig lines", "restore the header")
     if stated and all(size.isdecimal() for size in stated.values()):

@@ -3,13 +3,12 @@
 import dataclasses
 import re
 from pathlib import Path
-from typing import cast
 
 from copystep.core.command import note
 from copystep.core.delimited import find_layout, lines, split
 from copystep.core.errors import DataError
 from copystep.core.grids import regrid, typical_width
-from copystep.core.inputs import read_bytes
+from copystep.core.inputs import unpacked
 from copystep.core.intervals import covered_share
 from copystep.core.kinds import as_counts, read_counts
 from copystep.core.tables import Table, read_table
@@ -65,7 +64,7 @@ def import_counts(source: Source, settings: CountSettings) -> Table:
     if source.format == "npz":
         table = as_counts(read_npz(path, source.read_bytes(), settings.genome), settings.sample)
     else:
-        table = read_text_counts(path, read_bytes(cast(Path, source)), settings)
+        table = read_text_counts(path, unpacked(path, source.read_bytes()), settings)
     if settings.bin_size:
         table = widen(table, settings.bin_size)
     regions, excluded = read_limits(settings, table.genome)

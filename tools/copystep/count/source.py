@@ -66,12 +66,8 @@ class Source:
         while size := self.readinto(buffer):
             yield buffer[:size]
 
-    # With these two it can stand in for the path of a text input, which a pipe could not give twice.
     def read_bytes(self) -> bytes:
         return self.start + self.file.read()
-
-    def __str__(self) -> str:
-        return str(self.path)
 
 
 @contextlib.contextmanager

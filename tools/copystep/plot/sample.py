@@ -92,8 +92,6 @@ def read_sample(settings: PlotSettings) -> Sample:
     frame = ratios.frame
     shown = [name for name in ("chrom", "start", "end", "ratio", "weight", "panel_sd") if name in frame]
     bins = frame.loc[frame["weight"] > 0, shown].reset_index(drop=True)
-    if "panel_sd" in bins:
-        bins["panel_sd"] = pd.to_numeric(bins["panel_sd"], errors="coerce").astype(float)
     nothing = Table("", "", ratios.genome, bins.loc[[], ["chrom", "start", "end"]])
     segments = read_segments(settings.segments[0], ratios) if settings.segments else nothing
     calls = read_calls(settings.calls[0], ratios) if settings.calls else nothing

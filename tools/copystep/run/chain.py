@@ -4,10 +4,10 @@ import itertools
 from pathlib import Path
 from typing import Any
 
+from copystep.core.command import load_quickly
 from copystep.core.delimited import find_layout
 from copystep.core.errors import DataError
 from copystep.core.inputs import read_start, sample_name
-from copystep.core.options import load
 from copystep.core.recipes import RECIPES
 from copystep.count.formats import is_alignments
 from copystep.run.settings import EXTRAS, RunSettings
@@ -15,7 +15,7 @@ from copystep.run.stages import STAGES
 
 
 def run_stage(settings: RunSettings, stage: str, **files: Any) -> None:
-    load(STAGES[stage].function)(settings.for_stage(stage, **files))
+    load_quickly(STAGES[stage].function)(settings.for_stage(stage, **files))
 
 
 def peek(path: Path) -> tuple[str, str | None]:
