@@ -153,10 +153,10 @@ $advanced.seg_without_chr
                 <option value="lof">lof: CIRCNV's local outlier factor, with an estimate of purity</option>
             </param>
             <when value="unset">
-                <param argument="--min-quality" type="float" optional="true" min="0" label="Lowest quality" help="Calls below this Phred quality are filtered. At 10, one call in 10 is false; at 20, one in 100. Default: 8." />
+                <param argument="--min-quality" type="float" optional="true" min="0" label="Lowest quality" help="Calls below this Phred quality are filtered. At 10, one call in 10 is false; at 20, one in 100. Default: 7." />
             </when>
             <when value="posterior">
-                <param argument="--min-quality" type="float" optional="true" min="0" label="Lowest quality" help="Calls below this Phred quality are filtered. At 10, one call in 10 is false; at 20, one in 100. Default: 8." />
+                <param argument="--min-quality" type="float" optional="true" min="0" label="Lowest quality" help="Calls below this Phred quality are filtered. At 10, one call in 10 is false; at 20, one in 100. Default: 7." />
             </when>
             <when value="cutoff">
                 <param argument="--cutoff-loss" type="float" optional="true" min="-20" max="0" label="Loss threshold" help="A segment below this log2 ratio is a loss. Default: a third of a copy below normal." />

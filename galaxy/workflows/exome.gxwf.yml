@@ -22,11 +22,17 @@ inputs:
     format: [fasta, fasta.gz]
     doc: The FASTA file that the reads were aligned to.
     position: {left: 0, top: 240}
+  Genes:
+    type: data
+    format: [gtf, gtf.gz, gff3, gff3.gz, bed]
+    optional: true
+    doc: 'To name the genes in each call: GTF, GFF3 or BED.'
+    position: {left: 0, top: 360}
   Capture targets:
     type: data
     format: bed
     doc: The kit's BED file.
-    position: {left: 0, top: 360}
+    position: {left: 0, top: 480}
 outputs:
   Counts: {outputSource: count/output}
   Junctions: {outputSource: count/junctions}
@@ -208,7 +214,7 @@ steps:
       purity: null
       ploidy: null
       wanted: [vcf, seg, summary]
-    in: {junctions: count/junctions, reference|fasta: Reference genome, panel: panel/output, segments: segment/output,
+    in: {junctions: count/junctions, reference|fasta: Reference genome, genes: Genes, panel: panel/output, segments: segment/output,
       ratios: normalize/output}
     out:
       vcf: {rename: Calls as VCF}
@@ -239,7 +245,8 @@ steps:
       locus: null
       figure_format: unset
       wanted: [output, report]
-    in: {junctions: count/junctions, ratios: normalize/output, segments: segment/output, calls: call/output, summary: call/summary}
+    in: {junctions: count/junctions, genes: Genes, ratios: normalize/output, segments: segment/output, calls: call/output,
+      summary: call/summary}
     out:
       output: {rename: Figure}
       report: {rename: Report}
@@ -265,7 +272,7 @@ steps:
       locus: null
       figure_format: unset
       wanted: [output, report, quality_table, cohort_seg]
-    in: {segments: segment/output, calls: call/output, summary: call/summary}
+    in: {genes: Genes, segments: segment/output, calls: call/output, summary: call/summary}
     out:
       output: {rename: Cohort figure}
       report: {rename: Cohort report}

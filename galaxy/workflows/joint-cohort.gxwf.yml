@@ -17,6 +17,12 @@ inputs:
     format: [fasta, fasta.gz]
     doc: The FASTA file that the reads were aligned to.
     position: {left: 0, top: 120}
+  Genes:
+    type: data
+    format: [gtf, gtf.gz, gff3, gff3.gz, bed]
+    optional: true
+    doc: 'To name the genes in each call: GTF, GFF3 or BED.'
+    position: {left: 0, top: 240}
 outputs:
   Counts: {outputSource: count/output}
   Junctions: {outputSource: count/junctions}
@@ -136,7 +142,8 @@ steps:
       purity: null
       ploidy: null
       wanted: [vcf, seg, summary]
-    in: {junctions: count/junctions, reference|fasta: Reference genome, segments: segment/output, ratios: normalize/output}
+    in: {junctions: count/junctions, reference|fasta: Reference genome, genes: Genes, segments: segment/output,
+      ratios: normalize/output}
     out:
       vcf: {rename: Calls as VCF}
       seg: {rename: Segments as SEG}
@@ -166,7 +173,8 @@ steps:
       locus: null
       figure_format: unset
       wanted: [output, report]
-    in: {junctions: count/junctions, ratios: normalize/output, segments: segment/output, calls: call/output, summary: call/summary}
+    in: {junctions: count/junctions, genes: Genes, ratios: normalize/output, segments: segment/output, calls: call/output,
+      summary: call/summary}
     out:
       output: {rename: Figure}
       report: {rename: Report}
@@ -192,7 +200,7 @@ steps:
       locus: null
       figure_format: unset
       wanted: [output, report, quality_table, cohort_seg]
-    in: {segments: segment/output, calls: call/output, summary: call/summary}
+    in: {genes: Genes, segments: segment/output, calls: call/output, summary: call/summary}
     out:
       output: {rename: Cohort figure}
       report: {rename: Cohort report}

@@ -17,12 +17,18 @@ inputs:
     format: [fasta, fasta.gz]
     doc: The FASTA file that the reads were aligned to.
     position: {left: 0, top: 120}
+  Genes:
+    type: data
+    format: [gtf, gtf.gz, gff3, gff3.gz, bed]
+    optional: true
+    doc: 'To name the genes in each call: GTF, GFF3 or BED.'
+    position: {left: 0, top: 240}
   Kind of sample:
     type: text
     default: germline
     restrictOnConnections: true
     doc: What was sequenced.
-    position: {left: 0, top: 240}
+    position: {left: 0, top: 360}
 outputs:
   Counts: {outputSource: count/output}
   Junctions: {outputSource: count/junctions}
@@ -142,7 +148,7 @@ steps:
       purity: null
       ploidy: null
       wanted: [vcf, seg, summary]
-    in: {junctions: count/junctions, reference|fasta: Reference genome, assay: Kind of sample, segments: segment/output,
+    in: {junctions: count/junctions, reference|fasta: Reference genome, assay: Kind of sample, genes: Genes, segments: segment/output,
       ratios: normalize/output}
     out:
       vcf: {rename: Calls as VCF}
@@ -173,7 +179,8 @@ steps:
       locus: null
       figure_format: unset
       wanted: [output, report]
-    in: {junctions: count/junctions, ratios: normalize/output, segments: segment/output, calls: call/output, summary: call/summary}
+    in: {junctions: count/junctions, genes: Genes, ratios: normalize/output, segments: segment/output, calls: call/output,
+      summary: call/summary}
     out:
       output: {rename: Figure}
       report: {rename: Report}
@@ -199,7 +206,7 @@ steps:
       locus: null
       figure_format: unset
       wanted: [output, report, quality_table, cohort_seg]
-    in: {segments: segment/output, calls: call/output, summary: call/summary}
+    in: {genes: Genes, segments: segment/output, calls: call/output, summary: call/summary}
     out:
       output: {rename: Cohort figure}
       report: {rename: Cohort report}

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 from scripts.frontends import steps
-from scripts.frontends.galaxy_forms import UNSET, branches_of, is_checkbox, variable
+from scripts.frontends.galaxy_forms import INPUT_FORMATS, UNSET, branches_of, is_checkbox, variable
 from scripts.frontends.steps import STEP, Step
 
 from copystep import __version__
@@ -186,6 +186,8 @@ def workflow(study: Study) -> dict[str, Any]:
     flow = Workflow(study)
     doc = "The FASTA file that the reads were aligned to."
     flow.shared["reference"] = flow.ask("Reference genome", doc, type="data", format=["fasta", "fasta.gz"])
+    details: dict[str, Any] = {"type": "data", "format": INPUT_FORMATS["genes"].split(","), "optional": True}
+    flow.shared["genes"] = flow.ask("Genes", "To name the genes in each call: GTF, GFF3 or BED.", **details)
     if study.targets:
         flow.shared["targets"] = flow.ask("Capture targets", "The kit's BED file.", type="data", format="bed")
     if study.asks_assay:

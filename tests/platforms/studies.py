@@ -6,11 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from copystep.cli import main
 from copystep.simulate.alignments import simulate_sample
 from copystep.simulate.counts import simulate_counts
 from copystep.simulate.genomes import Event, random_sequence
-from helpers import save
+from helpers import copystep, save
 from platforms.support import CASE, NORMAL, REFERENCE, direct
 
 MINIATURE = {f"chr{number}": 1_000_000 for number in range(1, 23)}
@@ -29,15 +28,12 @@ class Study:
     def expected(self, folder):
         """The results of count, panel and run, in `folder`."""
         folder.mkdir()
-        counting = [
-            f"--{name}={self.options[name]}" for name in ("targets", "recipe") if name in self.options
-        ]
-        building = [f"--{name}={self.options[name]}" for name in ("assay", "recipe") if name in self.options]
-        counts = [str(folder / f"{name}.tsv.gz") for name in self.controls]
-        reference = f"--reference={self.reference}"
+        counting = {name: self.options.get(name) for name in ("targets", "recipe")}
+        building = {name: self.options.get(name) for name in ("assay", "recipe")}
+        counts = [folder / f"{name}.tsv.gz" for name in self.controls]
         for (name, source), table in zip(self.controls.items(), counts, strict=True):
-            assert main(["count", str(source), f"--sample={name}", reference, *counting, "-o", table]) == 0
-        assert main(["panel", *counts, reference, *building, "-o", str(folder / "panel.npz")]) == 0
+            copystep("count", source, sample=name, reference=self.reference, output=table, **counting)
+        copystep("panel", *counts, reference=self.reference, output=folder / "panel.npz", **building)
         details = {"sample": "case", "panel": folder / "panel.npz", "reference": self.reference}
         return direct(folder, self.case, **details, **self.options)
 

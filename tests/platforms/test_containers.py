@@ -1,9 +1,11 @@
 """Each image as a cluster runs it: offline, read-only, under a stranger's uid and with no home."""
 
+import shutil
+
 import pytest
 
 from helpers import header, rows
-from platforms.support import AWKWARD_NAME, CASE, DATA, PLANTED, REFERENCE, ROOT, direct, execute, image
+from platforms.support import AWKWARD_NAME, CASE, DATA, PLANTED, ROOT, direct, engine, execute, image
 
 pytestmark = [pytest.mark.platform, pytest.mark.xdist_group("containers")]
 STAGES = ("count", "normalize", "segment", "call", "plot")
@@ -66,11 +68,12 @@ def test_an_image_holds_its_own_stage_and_what_nextflow_needs(stage, tmp_path):
     assert f"usage: copystep {stage}" in confined(stage, tmp_path)
 
 
-def test_apptainer_runs_a_converted_image(tmp_path):
-    execute(
-        ROOT / "containers/convert.sh", tmp_path, "count", MKSQUASHFS_ARGS="-noI -noD -noF", ENGINE="podman"
-    )
-    (converted,) = tmp_path.glob("*.img")
+def test_converted_images_run_under_apptainer_alone_and_from_nextflow(tmp_path):
+    library, ratios = tmp_path / "images", DATA / "case.ratios.tsv.gz"
+    uncompressed = {"MKSQUASHFS_ARGS": "-noI -noD -noF", "ENGINE": "podman"}
+    execute(ROOT / "containers/convert.sh", library, "segment", "call", **uncompressed)
+    expected = direct(tmp_path / "direct", ratios)
+
     limits = [
         "--no-privs",
         "--containall",
@@ -78,16 +81,25 @@ def test_apptainer_runs_a_converted_image(tmp_path):
         "--network=none",
         f"--bind={DATA}:/in:ro,{tmp_path}:/data",
     ]
-    execute(
-        "apptainer",
-        "exec",
-        *limits,
-        "--pwd=/data",
-        converted,
-        "copystep-count",
-        *CHAIN["count"][:-1],
-        "counts.gz",
-    )
-    converted.unlink()
-    expected = direct(tmp_path / "direct", CASE, reference=REFERENCE) / "case.counts.tsv.gz"
-    assert (tmp_path / "counts.gz").read_bytes() == expected.read_bytes()
+    command = ["copystep-segment", f"/in/{ratios.name}", "-o", "/data/segments"]
+    execute("apptainer", "exec", *limits, *library.glob("*-segment-*.img"), *command)
+    assert (tmp_path / "segments").read_bytes() == (expected / "case.segments.tsv").read_bytes()
+
+    (tmp_path / "sheet.csv").write_text(f"sample,ratios\ncase,{ratios}\n")
+    (tmp_path / "root.config").write_text("apptainer.runOptions = '--no-privs'\n")  # or it fails as root
+    words = [
+        "run",
+        ROOT,
+        "-profile",
+        "test,apptainer",
+        "-c",
+        "root.config",
+        "--input",
+        "sheet.csv",
+        "--no-plots",
+    ]
+    execute(engine("nextflow/nextflow"), *words, cwd=tmp_path, NXF_APPTAINER_LIBRARYDIR=str(library))
+    calls = tmp_path / "results/samples/case/case.calls.bed"
+    assert calls.read_bytes() == (expected / calls.name).read_bytes()
+    assert all("apptainer exec" in script.read_text() for script in tmp_path.glob("work/*/*/.command.run"))
+    shutil.rmtree(library)
