@@ -117,7 +117,7 @@ def test_controls_of_one_sex_serve_both(lab, adults, first):
     panel = lab.build(adults[first::2], **RECIPE)[0]
     for sex, x in (("female", 1), ("male", 0.5)):
         result = Result(lab.sample(sex, male=sex == "male"), panel, **RECIPE)
-        assert result.summary["sex"] == sex
+        assert result.summary["sex"] == sex and "X" not in list(result.calls["chrom"])
         assert result.ratios.query("chrom == 'X'")["ratio"].median() == pytest.approx(x, abs=0.03)
 
 

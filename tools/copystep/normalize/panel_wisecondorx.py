@@ -24,7 +24,7 @@ def within_sample(
     else:
         male = np.nansum(observed[places.x]) < ONE_X * depth * np.nansum(baseline[places.x])
     male = (sex == "male" if sex else male) and settings["panel.assay"] != "nipt"
-    factor = np.where(places.on_x | places.on_y, 2.0 if male else 1.0, 1.0)
+    factor = np.where((places.x | places.y) & male, 2.0, 1.0)
     name = gonosomal_name(male, panel.facts["references"])
     autosomal, gonosomal = (
         Reference.stored(panel.arrays, key) if key else None for key in ("autosomal", name)
@@ -36,8 +36,8 @@ def within_sample(
     mask.add("panel", np.isnan(ratio) | (places.on_y & (not male)))
     if not mask.usable.any():
         raise DataError(counts.source, "no bin has enough reference bins", "check its depth, and the panel")
-    # Here a male's X has the ratio 0.5, as after every other normalization, but its paired part keeps 1.
-    ratio = ratio / np.where(places.x | places.y, factor, 1)
+    # Here a male's X has the ratio 0.5, as after every other normalization.
+    ratio = ratio / factor
     expected = np.where(ratio > 0, observed / np.where(ratio > 0, ratio, 1), baseline * depth)
     precision = weight * noise_weights(np.where(mask.usable & places.autosomal, ratio, np.nan))
     notes = {"normalize.sex": "male" if male else "female", "normalize.gc_corrected": "true"}

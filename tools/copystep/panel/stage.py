@@ -46,7 +46,7 @@ def panel(settings: PanelSettings) -> None:
             with outputs.open(settings.audit) as file:
                 file.write(tab_separated(table))
     if used.sum() < FEW_CONTROLS:
-        note(f"with {used.sum()} controls, a variant that most of them share is taken for two copies")
+        note(f"with under {FEW_CONTROLS} controls, a variant that most of them share is taken for two copies")
     for row in table[table["verdict"].isin(["empty", "outlier", "large_variant"])].itertuples():
         detail = f" at {row.large_variants}" if row.verdict == "large_variant" else ""
         left_out = "; it is left out" if row.used == "no" else ""

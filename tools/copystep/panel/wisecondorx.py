@@ -34,7 +34,7 @@ def fit(cohort: Cohort, controls: Controls, exposure: np.ndarray, settings: Pane
     male = shares > cutoff if places.on_y.any() else controls.male
     doubled = male & (not nipt)
     counts = np.nan_to_num(cohort.counts)
-    counts[np.ix_(doubled, places.on_x | places.on_y)] *= 2
+    counts[np.ix_(doubled, places.x | places.y)] *= 2
     groups = {"autosomal": used, "female": used & ~male, "male": used & doubled}
     groups = {name: members for name, members in groups.items() if members.sum() >= FEWEST_CONTROLS}
     if len(groups) == 1 and places.on_x.any():
