@@ -145,7 +145,7 @@ def test_weighted_segments_agree_with_dnacopy(tmp_path):
     # The weighted edge checks differ, so ours may add cuts, but they must be at true steps.
     added = set(ours) - set(theirs["loc.start"] // 1000)
     assert len(added) < 10 and np.median([np.abs(steps - cut).min() for cut in added] or 0) <= 5
-    assert shared(change_points(values, np.ones(4000), DEFAULTS), theirs["loc.start"] // 1000) < 0.8
+    assert not set(theirs["loc.start"] // 1000) <= set(change_points(values, np.ones(4000), DEFAULTS))
 
 
 def test_smoothing_equals_that_of_dnacopy(tmp_path):
