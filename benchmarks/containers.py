@@ -1,4 +1,4 @@
-"""Each image's size, and the time of a small job in it beside the same job outside. Build the images first."""
+"""Each built image's size, and the time of a small job in it beside the same job outside."""
 
 import argparse
 import subprocess
@@ -47,9 +47,8 @@ def main() -> None:
                 [Path(sys.executable).with_name(program), *arguments], folder, options.repeats
             )
             inside = best_time([*run, image, program, *arguments], folder, options.repeats)
-            print(
-                f"| {stage} | {size / 1e6:.0f} MB | {inside:.2f} s | {outside:.2f} s | {inside / outside:.2f} |"
-            )
+            times = f"{inside:.2f} s | {outside:.2f} s | {inside / outside:.2f}"
+            print(f"| {stage} | {size / 1e6:.0f} MB | {times} |")
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@
 
     <xml name="reference" tokens="none,cached">
         <conditional name="reference">
-            <param name="source" type="select" label="Reference genome" help="The genome that the reads were aligned to. It gives GC content and the bases in the VCF, and CRAM files need it.">
+            <param name="source" type="select" label="Reference genome" help="The genome that the reads were aligned to. It gives GC content and the bases in the VCF.">
                 <option value="none" selected="@NONE@">None</option>
                 <option value="cached" selected="@CACHED@">A genome installed on this server</option>
                 <option value="history">A FASTA file from the history</option>

@@ -203,6 +203,7 @@ def test_a_typed_name_with_an_apostrophe_is_refused(on_path):
 def test_every_form_opens_in_a_browser(server):
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.route("**/citations", lambda route: route.abort())  # the server would look the DOIs up
         for wrapper in WRAPPERS:
             page.goto(f"{server.url}/?tool_id={wrapper.stem}", timeout=120_000)
             page.wait_for_selector("#execute", timeout=120_000)
