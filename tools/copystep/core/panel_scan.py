@@ -57,7 +57,7 @@ class Scan:
     def __init__(self, bins: pd.DataFrame) -> None:
         self.size, self.contigs = len(bins), list(itertools.pairwise(contig_edges(bins).tolist()))
         start, end = bins["start"].to_numpy(), bins["end"].to_numpy()
-        spacing = sum(end[high - 1] - start[low] for low, high in self.contigs) / len(bins)
+        self.spacing = spacing = sum(end[high - 1] - start[low] for low, high in self.contigs) / len(bins)
         self.coarse = [runs_between(low, high, 1, 2.0, 2) for low, high in self.contigs]
         shortest = max(int(SHORTEST_FAINT / spacing), 4)
         self.fine = [runs_between(low, high, shortest, 1.3, 6) for low, high in self.contigs]

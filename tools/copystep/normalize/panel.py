@@ -96,8 +96,11 @@ def projected(
     variance[usable] = ratio_variance(observed[usable], expected[usable], panel.facts["signal"] == "reads")
     corrected = "gc" in frame or "gc" in panel.arrays or panel.facts["components"] >= 3
     variance *= panel.arrays["inflation"]
-    # Biases multiply, so however much a deep bin varies, none of them empties it.
-    emptied = (expected >= DEEP_BIN) & (observed < STRAY_SHARE * expected)
+    # Biases multiply, so however much deep bins vary, none empties several in a row.
+    empty = np.flatnonzero(usable)[(observed < STRAY_SHARE * expected)[usable]]
+    follows = np.diff(np.cumsum(usable)[empty]) == 1
+    emptied = np.union1d(empty[1:][follows], empty[:-1][follows])
+    emptied = emptied[expected[emptied] >= DEEP_BIN]
     variance[emptied] = np.minimum(variance[emptied], 1 / DEEP_BIN)
     return expected, variance, {"normalize.gc_corrected": str(corrected).lower()}
 
@@ -111,8 +114,8 @@ def panel_notes(counts: Table, panel: Panel, observed: np.ndarray, places: Place
     if same := [control["sample"] for control in controls if control["fingerprint"] == own]:
         notes["normalize.in_panel"] = same[0]
         note(f"{counts.sample} is the panel's control {same[0]}, which hides part of its own changes")
-    if "y_usual" in panel.arrays and not np.isnan(observed[places.y]).all():
+    if "y_weight" in panel.arrays and not np.isnan(observed[places.y]).all():
         typical = mean_count(observed[places.autosomal])
-        level, sd = y_level(observed[places.y], typical, panel.arrays["y_usual"])
+        level, sd = y_level(observed[places.y], typical, panel.arrays["y_weight"])
         notes |= {"normalize.y_level": f"{level:.6g}", "normalize.y_level_sd": f"{sd:.6g}"}
     return notes

@@ -81,7 +81,6 @@ def audit_controls(cohort: Cohort, fit: Fit, depth: np.ndarray, faint: bool) -> 
     bins = np.flatnonzero(np.isfinite(fit.baseline))
     inflation, sd, noise = bin_noise(cohort, fit, depth, bins)
     frame, rows = cohort.grid.frame.iloc[bins], np.flatnonzero(np.isfinite(noise))
-    start, end = frame["start"].to_numpy(), frame["end"].to_numpy()
     # One copy of X or Y gives half of the reads, and so twice the variance.
     precision = np.where(cohort.places.autosomal[bins] | faint, 1, 0.5) / sd**2
 
@@ -96,7 +95,7 @@ def audit_controls(cohort: Cohort, fit: Fit, depth: np.ndarray, faint: bool) -> 
         return event.among(means / np.sqrt(variance))
 
     def is_large(event: Event) -> bool:
-        return end[event.after - 1] - start[event.first] >= SHORTEST_LARGE and abs(event.z) > WHOLE_Z
+        return (event.after - event.first) * scan.spacing >= SHORTEST_LARGE and abs(event.z) > WHOLE_Z
 
     waves = measure_waves(map(track_of, rows[:MOST_COMPARED])) if len(rows) else np.zeros(1)
     scan = Scan(frame)

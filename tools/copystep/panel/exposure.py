@@ -6,9 +6,9 @@ import numpy as np
 
 from copystep.core.errors import DataError
 from copystep.core.noise import modal_ratio
-from copystep.core.panel_fetus import FetalModel, mean_count, y_level
+from copystep.core.panel_fetus import FetalModel, mean_count
 from copystep.panel.cohort import Cohort
-from copystep.panel.fetuses import calibrated, find_background
+from copystep.panel.fetuses import calibrated, learn_y
 
 ONE_X, TWO_SEXES, MALE_Y = 0.72, 1.6, 0.2
 FEWEST_FETAL_BINS = 10
@@ -24,7 +24,7 @@ class Controls:
     said_pregnant: bool
     fetal: FetalModel | None = None
     y_levels: np.ndarray | None = None  # the level and its SD
-    y_usual: np.ndarray | None = None
+    y_weight: np.ndarray | None = None
 
     @property
     def pregnant(self) -> bool:
@@ -92,11 +92,6 @@ def find_males(x: np.ndarray, x_level: float, y: np.ndarray) -> np.ndarray:
 def add_fetuses(controls: Controls, y_counts: np.ndarray, typical: np.ndarray, x: np.ndarray) -> None:
     """Controls that all have two X may be pregnant, whether or not the user says so."""
     good = controls.depth > 0
-    per_bin = np.where(good, typical, 1)
-    shares = np.nan_to_num(y_counts) / per_bin[:, None] * good[:, None]
-    controls.y_usual = shares.sum(axis=0) / good.sum()
-    others = (shares.sum(axis=0) - shares) / (good.sum() - 1) if good.sum() > 1 else shares
-    controls.y_levels = np.array(
-        [y_level(*control) for control in zip(y_counts, per_bin, others, strict=True)]
-    )
-    controls.set_fetal(calibrated(find_background(controls.y_levels[good]), controls.y_levels[good], x[good]))
+    model, controls.y_weight, levels = learn_y(y_counts, np.where(good, typical, 1), good)
+    controls.y_levels = levels
+    controls.set_fetal(calibrated(model, levels[good], x[good]))

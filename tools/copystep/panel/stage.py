@@ -104,8 +104,8 @@ def assemble(cohort: Cohort, controls: Controls, used: np.ndarray, fit: Fit, aud
     }
     if "gc" in cohort.grid.frame:
         arrays["gc"] = cohort.grid.frame["gc"].to_numpy()
-    if controls.y_usual is not None:
-        arrays["y_usual"] = controls.y_usual
+    if controls.y_weight is not None:
+        arrays["y_weight"] = controls.y_weight
     facts = {
         "id": hashlib.sha256(
             repr((cohort.fingerprints, cohort.grid.notes, "gc" in arrays)).encode()
