@@ -39,8 +39,8 @@ The sample's ratios, and whichever of its segments, calls, summary, junctions an
 **Outputs**
 
 - *Figure*: the whole genome, or the chromosome, region or gene that you name.
-- *Report*: one page with the findings, their evidence and the sample's quality. If it does not zoom inside
-  Galaxy, download it and open it in your browser.
+- *Report*: one page with the findings, their evidence and the sample's quality. If Galaxy shows it as
+  text, download it and open it in your browser.
 
 @SUITE_HELP@
     ]]></help>

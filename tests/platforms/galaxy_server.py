@@ -15,6 +15,8 @@ from bioblend.galaxy import GalaxyInstance
 from helpers import BIN
 from platforms.support import ROOT, engine
 
+# On a busy machine, SQLite's usual five seconds of waiting for a lock fail jobs.
+PATIENT = "isolation_level=IMMEDIATE&timeout=120"
 USER = "tester@example.org"
 SWITCHED_OFF = (
     *("conda_auto_init", "conda_auto_install", "involucro_auto_init", "enable_mulled_containers"),
@@ -79,7 +81,8 @@ def configure(folder, url, admin_key):
     settings |= {
         "data_dir": str(folder / "data"),
         "managed_config_dir": str(folder / "managed"),
-        "database_connection": f"sqlite:///{folder}/galaxy.sqlite?isolation_level=IMMEDIATE",
+        "database_connection": f"sqlite:///{folder}/galaxy.sqlite?{PATIENT}",
+        "amqp_internal_connection": f"sqlalchemy+sqlite:///{folder}/control.sqlite?{PATIENT}",
         "galaxy_infrastructure_url": url,
         "admin_users": USER,
         "bootstrap_admin_api_key": admin_key,

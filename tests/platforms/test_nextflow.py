@@ -140,11 +140,10 @@ def test_joint_segmentation_waits_for_the_whole_cohort(tmp_path):
 
 def test_a_killed_task_is_retried_with_more_memory(tmp_path):
     (tmp_path / "site.config").write_text(
-        "process.resourceLimits = [cpus: 1]\n"
         "process { withName: CALL { ext.args = { task.attempt == 1 ? '; exit 137' : '' } } }\n"
     )
     sheet = f"sample,ratios\ncase,{DATA}/case.ratios.tsv.gz\n"
-    pipeline(tmp_path, "-c", "site.config", "--no-plots", sheet=sheet, profile="test")
+    pipeline(tmp_path, "-c", "site.config", "--no-plots", sheet=sheet, profile="standard")
     first, second = (int(row["memory"].split()[0]) for row in trace(tmp_path) if "CALL" in row["name"])
     assert second == 2 * first
 
