@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+import zipfile
 from collections import Counter
 
 import pytest
@@ -48,6 +49,12 @@ def tasks(folder, status="COMPLETED"):
 
 def result(folder, sample, ending="calls.bed"):
     return folder / f"results/samples/{sample}/{sample}.{ending}"
+
+
+def members(archive):
+    """A zip file's own headers differ between patch releases of Python."""
+    with zipfile.ZipFile(archive) as opened:
+        return {name: opened.read(name) for name in opened.namelist()}
 
 
 def assert_same(folder, sample, expected):
@@ -117,7 +124,7 @@ def test_a_panel_is_built_from_the_rows_marked_as_controls(name, tmp_path):
     options = [word for key, value in study.options.items() for word in (f"--{key}", value)]
     pipeline(tmp_path, "--no-plots", "--reference", study.reference, *options, sheet=sheet)
     expected = study.expected(tmp_path / "direct")
-    assert (tmp_path / "results/panel/panel.npz").read_bytes() == (expected / "panel.npz").read_bytes()
+    assert members(tmp_path / "results/panel/panel.npz") == members(expected / "panel.npz")
     assert_same(tmp_path, "case", expected)
     assert study.finding in rows(result(tmp_path, "case"))[["chrom", "type"]].itertuples(index=False)
     assert all(name in (tmp_path / "results/panel/false_calls.tsv").read_text() for name in study.controls)
