@@ -19,6 +19,7 @@ FILTERS = {
     "Short": "Under 700 bp with no junction, as dips and spikes of depth often are",
     "VariesInPanel": "Many controls also differ here, so the panel may not stand for two copies",
     "NoResult": "The prenatal sample failed quality control",
+    "MissingData": "No reads over more than 10 Mb of a human genome, which no living cell could lose",
     "PossibleGap": "No reads at all, which with no reference may be a gap in the assembly",
 }
 

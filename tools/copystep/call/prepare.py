@@ -6,7 +6,14 @@ import pandas as pd
 from copystep.call.evidence import Evidence
 from copystep.call.gaps import possible_gaps
 from copystep.call.settings import CallSettings
-from copystep.call.sex import Sex, infer_sex, normal_copy_numbers
+from copystep.call.sex import (
+    Sex,
+    against_own_sex,
+    infer_sex,
+    is_foreign,
+    measured_copies,
+    normal_copy_numbers,
+)
 from copystep.core.errors import DataError, UsageError
 from copystep.core.kinds import LOWEST_RATIO
 from copystep.core.segments import bin_ranges, usable_bins
@@ -31,8 +38,16 @@ def prepare(
     """The evidence, the sex, and the empty stretches that were set aside as possible gaps."""
     bins, ploidy = usable_bins(ratios.frame), normal_ploidy(settings)
     given = "female" if settings.assay == "nipt" else settings.sex or ratios.notes.get("normalize.sex")
-    sex = infer_sex(bins, ratios.genome, given, ratios.notes.get("normalize.gaps_known") != "false")
+    is_tumor, copies = settings.assay == "tumor", measured_copies(bins, ratios)
+    given = given or (ratios.notes.get("normalize.control_sex") if is_tumor else None)
+    flat = against_own_sex(ratios, copies)
+    sex = infer_sex(dict.fromkeys(copies) if flat else copies, given, is_tumor)
     normal = normal_copy_numbers(bins, ratios.genome, sex.name, ploidy)
+    if flat:
+        share = np.maximum(normal, 1) / ploidy
+        bins = bins.assign(
+            ratio=bins["ratio"] * share, log2=bins["log2"] + np.log2(share), weight=bins["weight"] / share
+        )
     bins = bins.assign(normal_copy_number=normal, baseline=normal / ploidy)
     if not normal.all():
         bins = bins[normal > 0].reset_index(drop=True)
@@ -65,6 +80,8 @@ def fit_segments(segments: Table, bins: pd.DataFrame, ratios: Table) -> pd.DataF
     kept = after > first
     frame, first, after = frame[kept].reset_index(drop=True), first[kept], after[kept]
     unchanged = frame["bins"] == after - first if "bins" in frame and "log2" in frame else False
+    if is_foreign(ratios):  # whose single copies may have been rescaled
+        unchanged &= normal[first] == normal.max()
     log2 = np.where(unchanged, frame.get("log2", 0), mean_log2(bins, first, after))
     # An end stays where the segmenter put it, unless the bins there have been set aside.
     width = bin_end - bin_start

@@ -28,9 +28,9 @@ def summarize(
     masks = ratios.frame["mask"].value_counts() if "mask" in ratios.frame else pd.Series()
     passed = int((calls["filter"] == "PASS").sum())
     sd_by_length = {
-        str(length): round(float(np.sqrt(mean_variance(profile, waves, length / profile.bin_width))), 4)
+        str(length): round(float(np.sqrt(mean_variance(profile, waves, length / profile.spacing))), 4)
         for length in LENGTHS
-        if profile.bin_width <= length <= profile.bin_width * profile.size
+        if profile.spacing <= length <= profile.spacing * profile.size
     }
     purity = found.get("purity") or found.get("fetal_fraction") or 1.0
     summary = {
@@ -79,19 +79,23 @@ def smallest_detectable(profile: Profile, waves: np.ndarray, step: float) -> int
     enough = (
         step**2 / 2 / mean_variance(profile, waves, bins) >= np.log(profile.size / bins) + EVIDENCE_TO_PASS
     )
-    return int(float(f"{bins[enough.argmax()] * profile.bin_width:.2g}")) if enough.any() else None
+    return int(float(f"{bins[enough.argmax()] * profile.spacing:.2g}")) if enough.any() else None
 
 
 def quality_control(evidence: Evidence) -> dict[str, Any]:
     reasons = []
-    wave_sd = float(np.sqrt(wave_variance(evidence.waves, np.array(1e6 / evidence.profile.bin_width))))
+    wave_sd = float(np.sqrt(wave_variance(evidence.waves, np.array(1e6 / evidence.profile.spacing))))
     if wave_sd > NOISIEST_WAVES:
         reasons.append(f"Depth varies by {wave_sd:.0%} between megabases, which hides most changes.")
     if len(evidence.bins) < FEWEST_USABLE * len(evidence.ratios.frame):
         reasons.append(
             f"Only {len(evidence.bins) / len(evidence.ratios.frame):.0%} of the bins could be measured."
         )
-    notes = evidence.ratios.notes
+    frame, notes = evidence.ratios.frame, evidence.ratios.notes
+    if evidence.ratios.genome.build and "mask" in frame:
+        unread = frame.loc[frame["mask"] == "no_reads", "chrom"].unique()
+        if len(unread):
+            reasons.append(f"There are no reads on {', '.join(unread)}; the input may be incomplete.")
     if "normalize.in_panel" in notes and int(notes["panel.controls"]) < CONTROLS_TO_DILUTE_ONE:
         reasons.append("The sample is one of the panel's few controls, which hides its own changes.")
     return {"passed": not reasons, "reasons": reasons}

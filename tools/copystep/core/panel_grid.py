@@ -9,6 +9,7 @@ import numpy as np
 from copystep.core.errors import DataError
 from copystep.core.genome import bare_name
 from copystep.core.grids import check_counted_alike, typical_width
+from copystep.core.intervals import in_pseudoautosomal
 from copystep.core.tables import Table, contig_slices, on_genome
 
 BASES_PER_FRAGMENT = 300  # puts depth on the scale of counts; the weights learn the true one
@@ -28,13 +29,11 @@ class Places:
     @classmethod
     def of(cls, table: Table) -> "Places":
         frame, genome = table.frame, table.genome
-        autosomal, on_x, on_y, paired = (np.zeros(len(frame), bool) for _ in range(4))
-        middle = (frame["start"] + frame["end"]).to_numpy() // 2
+        autosomal, on_x, on_y = (np.zeros(len(frame), bool) for _ in range(3))
+        paired = in_pseudoautosomal(frame, genome)
         for contig, rows in contig_slices(frame):
             autosomal[rows] = genome.is_autosome(contig)
             on_x[rows], on_y[rows] = bare_name(contig) == "X", bare_name(contig) == "Y"
-            for low, high in genome.pseudoautosomal(contig):
-                paired[rows] |= (middle[rows] >= low) & (middle[rows] < high)
         return cls(autosomal, on_x, on_y, on_x & ~paired, on_y & ~paired)
 
 

@@ -10,7 +10,8 @@ from copystep.core.noise import LN2, modal_ratio
 from copystep.core.panel_grid import BASES_PER_FRAGMENT
 from copystep.core.tables import Table
 from copystep.core.weights import ratio_variance
-from copystep.normalize.control import control_exposure
+from copystep.core.whole_sample import raw_totals, whole_sample_notes
+from copystep.normalize.control import control_exposure, sex_of
 from copystep.normalize.masks import Mask, mask_by_place, unique_share
 from copystep.normalize.methods import METHODS
 from copystep.normalize.multiscale import mappability_bias
@@ -71,6 +72,10 @@ def normalize_counts(
         control is not None or "gc" in frame or "mappability" in frame
     ).lower()
     notes["normalize.against"] = "itself" if control is None else "control"
+    if control is not None:
+        notes = whole_sample_notes(frame, counts.genome) | notes  # a female control masks the sample's Y
+        if control_sex := sex_of(control):
+            notes["normalize.control_sex"] = control_sex
     if signal == "reads":
         notes["normalize.dispersion"] = f"{np.median((variance * expected)[usable]):.3f}"
     ratios = ratios_frame(frame, signal, observed, expected, unique**2 / variance, mask)
@@ -88,11 +93,23 @@ def scaled_to_autosomes(counts: Table, observed: np.ndarray, exposure: np.ndarra
     autosomal = np.array([counts.genome.is_autosome(name) for name in contigs.categories])[contigs.codes]
     basis = usable & autosomal if (usable & autosomal).any() else usable
     level = modal_ratio(observed[basis], exposure[basis])
-    mean = observed[basis].sum() / exposure[basis].sum()
+    ratio = observed[basis] / exposure[basis]
+    mean = np.minimum(ratio, np.quantile(ratio, 0.9)).mean()  # capped, for the sake of amplifications
     if level < 0.25 * mean or level == 0:
         remedy = "give --regions for a slice of the genome, or --targets for captured DNA"
         raise DataError(counts.source, "most of the genome has no reads", remedy)
-    return np.where(usable, exposure * level, np.nan)
+    return np.where(usable, exposure * level / level_of_regions(counts, basis), np.nan)
+
+
+def level_of_regions(counts: Table, basis: np.ndarray) -> float:
+    """The ratio of the regions' commonest level to the whole sample's, to the nearest copy."""
+    if "whole.cut" not in counts.notes:
+        return 1.0
+    frame = counts.frame[basis]
+    width = (frame["end"] - frame["start"]).to_numpy(np.float64)
+    level = modal_ratio(raw_totals(frame), width) * 1e6 / float(counts.notes["whole.per_mb"])
+    # GC alone can move a region's raw depth by a quarter.
+    return 1.0 if 0.7 < level < 1.35 else max(round(2 * level), 1) / 2
 
 
 def library_bias(bins: pd.DataFrame, usable: np.ndarray, settings: NormalizeSettings) -> np.ndarray:

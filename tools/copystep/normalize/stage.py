@@ -13,6 +13,7 @@ from copystep.core.outputs import Outputs
 from copystep.core.panel_file import read_panel
 from copystep.core.tables import Table, write_table
 from copystep.core.tracks import read_share_track
+from copystep.core.whole_sample import region_notes
 from copystep.normalize.control import on_one_grid
 from copystep.normalize.panel import normalize_with_panel, on_panel_grid
 from copystep.normalize.ratios import normalize_counts
@@ -64,7 +65,8 @@ def within_regions(counts: Table, settings: NormalizeSettings) -> Table:
     inside = covered_share(counts.frame, read_bed(settings.regions, counts.genome, counts.source)) >= 1
     if not inside.any():
         raise DataError(settings.regions, f"it holds no whole bin of {counts.source}", "give wider regions")
-    return dataclasses.replace(counts, frame=counts.frame[inside].reset_index(drop=True))
+    notes = counts.notes if inside.all() else region_notes(counts.frame, counts.genome) | counts.notes
+    return dataclasses.replace(counts, frame=counts.frame[inside].reset_index(drop=True), notes=notes)
 
 
 def with_sequence_facts(counts: Table, settings: NormalizeSettings) -> Table:
