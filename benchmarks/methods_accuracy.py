@@ -22,15 +22,12 @@ from copystep.run.settings import RunSettings
 CHR20 = Library(63_000_000, read=70, insert=500, gc_width=np.inf)
 CHR21 = Library(40_000_000, read=100, insert=400, gc_width=0.16)
 DEFAULT_BIN = 500
-PAIRED_BIN = 200  # at 2.2x, a control has too few reads in 100 bp to divide by
 
 
 def calls_of(
     work: Path, recipe: str | None, counts: pd.DataFrame, control: pd.DataFrame | None = None, **options: str
 ) -> pd.DataFrame:
     size = RECIPES[recipe].stages["count"]["bin_size"] if recipe else DEFAULT_BIN
-    if control is not None:
-        size = max(size, PAIRED_BIN)
     files = {"inputs": work / "sample.tsv"} | ({} if control is None else {"control": work / "control.tsv"})
     for path, table in zip(files.values(), (counts, control), strict=False):
         save(in_bins(table, size), path)

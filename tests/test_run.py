@@ -141,3 +141,13 @@ def test_bad_options_are_one_line(tmp_path, options, cause):
     counts = save(simulate_counts(CONTIGS), tmp_path / "s.tsv")
     assert cause in refusal("run", counts, outdir=tmp_path / "out", **options)
     assert not list(tmp_path.glob("out/*"))
+
+
+def test_a_rerun_leaves_no_report_of_other_calls(tmp_path):
+    counts = save(simulate_counts(CONTIGS, [LOSS]), tmp_path / "s.tsv")
+    (tmp_path / "s.report.html").write_text("an earlier run's")
+    copystep("run", counts, outdir=tmp_path, no_plots=True)
+    assert not (tmp_path / "s.report.html").exists()
+    assert "--exclude" in refusal(
+        "run", tmp_path / "s.ratios.tsv.gz", exclude=tmp_path / "s.calls.bed", outdir=tmp_path
+    )

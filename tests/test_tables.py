@@ -140,3 +140,10 @@ def test_a_damaged_first_row_of_a_bed_is_not_taken_for_a_title(tmp_path):
     genome = read_counts(written(tmp_path, CLEAN)).genome
     with pytest.raises(DataError, match="#DIV/0!"):
         read_bed(written(tmp_path, "2\t#DIV/0!\t500\n2\t600\t700\n"), genome, "counts")
+
+
+def test_negative_ratios_are_not_read_as_deletions(tmp_path):
+    ratios = CLEAN.replace("reads", "ratio")
+    assert read_ratios(written(tmp_path, ratios.replace("\t9\n", "\t-1\n"))).frame["weight"][1] == 0
+    with pytest.raises(DataError, match="name it log2"):
+        read_ratios(written(tmp_path, ratios.replace("\t9\n", "\t-0.3\n")))

@@ -24,6 +24,7 @@ from copystep.core.bgzf import BgzfWriter
 from copystep.core.errors import DataError
 from copystep.core.genome import Genome
 from copystep.core.progress import Progress
+from copystep.core.wisecondorx_npz import read_npz
 from copystep.count import grid, tally
 from copystep.count.alleles import count_alleles, read_sites
 from copystep.count.bam import BamReader
@@ -31,7 +32,6 @@ from copystep.count.cram import checked_pieces
 from copystep.count.junctions import JunctionFinder
 from copystep.count.settings import CountSettings
 from copystep.count.source import Source
-from copystep.count.wisecondorx import read_npz
 
 PATH = Path("fuzzed")
 GENOME = Genome({"a": 3000, "b": 2000})

@@ -114,6 +114,6 @@ def test_a_pickle_cannot_run_code(counted, write, tmp_path):
 
 
 def test_npz_past_the_limit(counted, write, monkeypatch):
-    monkeypatch.setattr("copystep.count.wisecondorx.MAX_MEMBER_BYTES", 1 << 20)
+    monkeypatch.setattr("copystep.core.wisecondorx_npz.MAX_MEMBER_BYTES", 1 << 20)
     with pytest.raises(DataError, match="over the limit of 1 MB"):
         counted(write("s.npz", npz({"1": np.zeros(300_000, "i4")})))

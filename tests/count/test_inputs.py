@@ -11,8 +11,8 @@ import pytest
 
 from copystep.core.bgzf import BgzfWriter
 from copystep.core.errors import DataError, UsageError
+from copystep.core.formats import is_alignments
 from copystep.core.progress import Progress
-from copystep.count.formats import is_alignments
 from helpers import BIN, copystep, header, rows
 
 

@@ -149,3 +149,63 @@ def test_the_smallest_detectable_size_is_where_half_are_found(tmp_path):
         ]
         calls, _ = analyse(tmp_path, simulate_counts(CONTIGS, events, fragments=8))
         assert lowest <= np.mean([number is not None for number in copy_numbers(calls, events)]) <= highest
+
+
+@pytest.mark.parametrize(
+    ("events", "region", "expected"),
+    [
+        ([NO_Y, Event("21", 0, HUMAN["21"], 3)], f"21\t0\t{HUMAN['21']}", [3]),
+        ([NO_Y, Event("5", 10_000_000, 30_000_000, 1)], "5\t10000000\t40000000", [1]),
+        ([ONE_X, ONE_Y], "X\t70000000\t90000000", []),
+    ],
+    ids=["trisomy", "mostly deleted", "male X"],
+)
+def test_regions_keep_the_whole_samples_baseline(tmp_path, events, region, expected):
+    (tmp_path / "regions.bed").write_text(region + "\n")
+    calls, _ = analyse(tmp_path, human(events), genome="hg38", regions=tmp_path / "regions.bed")
+    assert list(calls["copy_number"]) == expected
+
+
+def test_regions_of_alignments_keep_it_too(tmp_path):
+    event = Event("chr2", 100_000, 200_000, 1)
+    sample = simulate_sample(tmp_path, events=[event], depth=8)
+    (tmp_path / "regions.bed").write_text("chr2\t100000\t230000\n")
+    calls, _ = analyse(tmp_path, sample.alignments, regions=tmp_path / "regions.bed")
+    assert (len(calls), copy_numbers(calls, [event])) == (1, [1])
+    assert set(rows(tmp_path / "S.counts.tsv.gz")["chrom"]) == {"chr2"}
+
+
+def probes(events, **options):
+    counts = human(events, gc_waves=0, **options).iloc[::4]
+    log2 = np.log2(counts["reads"] / 1000) + 0.5 * np.square((counts["gc"] - 0.45) / 0.2) / np.log(2)
+    return counts[["chrom", "start"]].assign(end=counts["start"] + 60, log2=log2).query("log2 > -1.5")
+
+
+@pytest.mark.parametrize("sex", ["male", "female"])
+def test_an_array_against_its_own_sex(tmp_path, sex):
+    array = probes([Event("8", 0, HUMAN["8"], 3)], purity=0.45)
+    calls, summary = analyse(tmp_path, array, genome="hg38", sex=sex)
+    assert list(calls["chrom"]) == ["8"]
+    assert calls["cell_fraction"][0] == pytest.approx(0.45, abs=0.06)
+    assert summary["smallest_detectable_bp"] > 300_000
+
+
+def test_a_female_control_does_not_make_a_lost_x_male(tmp_path):
+    control = save(human([NO_Y], seed=2), tmp_path / "control.tsv")
+    calls, summary = analyse(tmp_path, human([Event("X", 0, X, 1), NO_Y]), genome="hg38", control=control)
+    assert (summary["sex"], list(calls["chrom"])) == ("female", ["X"])
+
+
+def test_a_shallow_control_does_not_bias_a_male_x(tmp_path):
+    contigs, one_x = {"1": 30_000_000, "X": 20_000_000}, [Event("X", 0, 20_000_000, 1)]
+    control = save(simulate_counts(contigs, one_x, fragments=4, seed=2), tmp_path / "control.tsv")
+    _, summary = analyse(tmp_path, simulate_counts(contigs, one_x, fragments=4), control=control)
+    assert summary["sex_chromosome_copies"]["X"] == pytest.approx(1, abs=0.03)
+
+
+def test_counts_that_stop_part_way_fail(tmp_path):
+    counts = human([NO_Y])
+    counts.loc[counts.query("chrom == '17' and start == 41e6").index[0] :, "reads"] = 0
+    calls, summary = analyse(tmp_path, counts, genome="hg38")
+    assert calls.empty
+    assert "no reads on 18, 19" in summary["quality_control"]["reasons"][0]

@@ -106,3 +106,19 @@ def test_alleles_reveal_a_ploidy_that_depth_cannot(tmp_path):
     assert analyse(tmp_path, counts, assay="tumor")[1]["ploidy"] < 2.5
     summary = analyse(tmp_path, counts, assay="tumor", alleles=alleles)[1]
     assert (summary["purity"], summary["ploidy"]) == pytest.approx((0.5, 3.08), abs=0.05)
+
+
+def test_an_amplification_does_not_move_the_fit(tmp_path):
+    events = [*arms(1, 3, 1, 4, 3, 1), Event("c9", 10_000_000, 30_000_000, 150)]
+    calls, summary = analyse(tmp_path, tumor(events, 0.8), assay="tumor")
+    assert summary["purity"] == pytest.approx(0.8, abs=0.03)
+    assert len(calls) == len(events)
+
+
+def test_a_few_linked_sites_are_not_loh(tmp_path):
+    position = np.concatenate([start + 200 * np.arange(15) for start in (20_000_000, 60_000_000)])
+    sites = pd.concat(
+        pd.DataFrame({"chrom": name, "position": position, "ref_reads": 20, "alt_reads": 20 * (i % 3 > 0)})
+        for i, name in enumerate(CONTIGS)
+    )
+    assert analyse(tmp_path, tumor([], 1), alleles=save(sites, tmp_path / "alleles.tsv"))[0].empty

@@ -12,6 +12,7 @@ SHARES = np.linspace(0, 0.5, 51)
 READ_ERROR = 0.01
 CONCENTRATION = 150  # of the beta-binomial, for the sites' own small biases
 SITES_PER_BLOCK = 5
+LOCUS, SITES_PER_LOCUS, FEWEST_LOCI = 30_000, 5, 20
 SWITCH_COST = 15.0
 SHARE_SD = 0.02  # however many sites there are, a stretch's share is known no better
 
@@ -48,13 +49,17 @@ def allele_runs(alleles: pd.DataFrame | None) -> AlleleRuns:
     starts, ends, curves = [], [], []
     for rows in np.split(np.arange(len(sites)), np.flatnonzero(np.diff(position // MAX_POSITION)) + 1):
         blocks = np.arange(0, len(rows), SITES_PER_BLOCK)
-        block_fit = np.add.reduceat(fit[kind[rows]], blocks).astype(np.float64)
+        # Sites close together share a haplotype, so they are not independent evidence.
+        _, locus, crowd = np.unique(position[rows] // LOCUS, return_inverse=True, return_counts=True)
+        weight = np.minimum(SITES_PER_LOCUS / crowd[locus], 1).astype(np.float32)
+        block_fit = np.add.reduceat(fit[kind[rows]] * weight[:, None], blocks).astype(np.float64)
         path = best_path(block_fit, np.full(len(blocks), SWITCH_COST), np.zeros(len(SHARES)))
         first = np.flatnonzero(np.diff(path, prepend=-1))
         edges = np.append(position[rows[blocks[first]]], position[rows[-1]] + 1)
         starts.append(edges[:-1])
         ends.append(edges[1:])
-        curves.append(np.add.reduceat(block_fit, first))
+        loci = np.diff(np.append(locus[blocks[first]], locus[-1] + 1))
+        curves.append(np.add.reduceat(block_fit, first) * (loci >= FEWEST_LOCI)[:, None])
     return AlleleRuns(np.concatenate(starts), np.concatenate(ends), blur(np.concatenate(curves)))
 
 

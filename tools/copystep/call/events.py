@@ -7,12 +7,13 @@ import pandas as pd
 
 from copystep.call.ends import weigh_end
 from copystep.call.evidence import Evidence
-from copystep.call.lattice import Lattice, Measured, Mixture
+from copystep.call.lattice import CHANGED_MISFIT, SUBCLONAL_PRIOR, Lattice, Measured, Mixture
 from copystep.call.stretches import measure
 from copystep.call.viterbi import best_path
 from copystep.core.tables import MAX_POSITION
 
 EVENT_COST = 3.0  # beyond the price of the search, to stand as its own run of copy number
+PLAIN_STEP = 5.5  # standard deviations
 WORTH_WEIGHING = 4.0
 PRIOR_EVENTS = 0.15  # per e-fold of length, before the sample has shown any
 # At the edge of detection most events go unseen. This factor is set by benchmarks/calibration.py.
@@ -52,11 +53,11 @@ class Model:
 
     def fit(self, stretches: pd.DataFrame) -> np.ndarray:
         """For stretches of one normal copy number: each state's log likelihood against the normal."""
-        profile = self.evidence.profile
-        start, end = stretches["start"].to_numpy(), stretches["end"].to_numpy()
-        length = (profile.place(end) - profile.place(start)) * profile.bin_width
-        lattice = self.lattices[stretches["normal"].iloc[0]]
-        return lattice.fit(self.measure(stretches), length >= self.shortest_subclonal)
+        return self.lattices[stretches["normal"].iloc[0]].fit(self.measure(stretches))
+
+    def without_short_subclones(self, fit: np.ndarray, normal: int, bins: np.ndarray) -> np.ndarray:
+        is_short = bins * self.evidence.profile.spacing < self.shortest_subclonal
+        return np.where(self.lattices[normal].subclonal & is_short[:, None], -np.inf, fit)
 
     def weigh(self, stretches: pd.DataFrame, per_copy: float | None = None) -> pd.DataFrame:
         """Add the depth's log Bayes factors for a change in `direction` and for an artefact.
@@ -69,7 +70,8 @@ class Model:
             prior = np.where(
                 np.sign(lattice.change) == group["direction"].to_numpy()[:, None], lattice.log_prior, -np.inf
             )
-            joint = self.fit(group) + prior - np.logaddexp.reduce(prior, axis=1, keepdims=True)
+            fit = self.without_short_subclones(self.fit(group), normal, self.measure(group).bins)
+            joint = fit + prior - np.logaddexp.reduce(prior, axis=1, keepdims=True)
             found["factor"][rows] = np.logaddexp.reduce(joint, axis=1)
             rarity = np.log(np.maximum((group["end"] - group["start"]) / LONGEST_ARTEFACT, 1))
             found["artefact"][rows] = lattice.artefact_fit(self.measure(group)) - 2 * rarity
@@ -97,13 +99,27 @@ def assign_states(model: Model, pieces: pd.DataFrame) -> pd.DataFrame:
     block, bins = pieces["block"].to_numpy(), pieces["bins"].to_numpy()
     shorter = np.maximum(np.minimum(bins, np.roll(bins, 1)), 1)
     switch_cost = (np.log(model.evidence.profile.size / shorter) + EVENT_COST) / 2
+    # Where depth plainly steps, no price may keep both sides in one broad state.
+    measured = model.measure(pieces)
+    variance = (
+        measured.sd(np.maximum(measured.ratio, 0.1)) ** 2 + (CHANGED_MISFIT * model.mixture.step) ** 2 / 2
+    )
+    steps = np.square(measured.ratio - np.roll(measured.ratio, 1)) / (variance + np.roll(variance, 1))
+    switch_cost[steps > PLAIN_STEP**2] = 0
     for normal, rows in pieces.groupby("normal").indices.items():
         lattice, fit = model.lattices[normal], model.fit(pieces.iloc[rows])
+        # A subclonal state is broad, so it pays at every piece, or it would win wherever depth is rough.
+        fit += np.log(SUBCLONAL_PRIOR) * lattice.subclonal
+        entry = lattice.log_prior - np.log(SUBCLONAL_PRIOR) * lattice.subclonal
         for part in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(block[rows])) + 1):
-            copies[rows[part]] = lattice.copies[
-                best_path(fit[part], switch_cost[rows[part]], lattice.log_prior)
-            ]
-        joint = fit + lattice.log_prior
+            # Whether a subclonal level is long enough depends on the run, not on each of its pieces.
+            path = best_path(fit[part], switch_cost[rows[part]], entry)
+            run = np.cumsum(np.diff(path, prepend=-1) != 0)
+            allowed = model.without_short_subclones(
+                fit[part], normal, np.bincount(run, bins[rows[part]])[run]
+            )
+            copies[rows[part]] = lattice.copies[best_path(allowed, switch_cost[rows[part]], entry)]
+        joint = model.without_short_subclones(fit, normal, bins[rows]) + entry
         alone[rows] = np.where(
             joint.max(axis=1) > WORTH_WEIGHING, lattice.copies[joint.argmax(axis=1)], normal
         )

@@ -15,7 +15,7 @@ from copystep.core.tables import Table
 FILTERS = {
     "LowQuality": "The chance that the call is false is above the limit",
     "LowMappability": "Most of the region is masked or lies in repeats",
-    "SingleBin": "One bin alone, with no junction or control to show that it is not an artefact",
+    "SingleBin": "One bin alone, with nothing else to show that it is not an artefact",
     "Short": "Under 700 bp with no junction, as dips and spikes of depth often are",
     "VariesInPanel": "Many controls also differ here, so the panel may not stand for two copies",
     "NoResult": "The prenatal sample failed quality control",

@@ -96,10 +96,10 @@ class Lattice:
         )
         self.log_prior = np.log(np.where(self.change == 0, 1, prior))
 
-    def fit(self, measured: Measured, may_be_subclonal: np.ndarray) -> np.ndarray:
+    def fit(self, measured: Measured) -> np.ndarray:
         """Log likelihood of each state against the normal one."""
         fit = measured.log_likelihood(self.ratio, self.misfit)
-        return np.where(self.subclonal & ~may_be_subclonal[:, None], -np.inf, fit - fit[:, :1])
+        return fit - fit[:, :1]
 
     def artefact_fit(self, measured: Measured) -> np.ndarray:
         """The same for a local bias, which can leave the ratio anywhere short of a whole copy."""

@@ -12,7 +12,7 @@ from copystep.call.events import Model, assign_states, depth_events, log_odds
 from copystep.call.evidence import Evidence, Findings
 from copystep.call.junction_events import with_junctions
 from copystep.call.lattice import Lattice, Mixture
-from copystep.call.posterior_calls import as_calls
+from copystep.call.posterior_calls import INTERVALS, as_calls
 from copystep.call.prepare import normal_ploidy
 from copystep.call.purity import common_level, fit_tumor
 from copystep.call.settings import CallSettings
@@ -51,7 +51,9 @@ def call(evidence: Evidence, settings: CallSettings) -> Findings:
     events = with_minor_copies(events.assign(copies=events["state_copies"]), balance.over(events), mixture)
     events = with_copy_numbers(model, bridged(events, evidence.profile))
     if evidence.alleles is not None:
-        events = pd.concat([events, neutral_loh(pieces)], ignore_index=True)
+        events = pd.concat(
+            [events.astype(dict.fromkeys(INTERVALS, "Int64")), neutral_loh(pieces)], ignore_index=True
+        )
     return Findings(as_calls(model, events, settings.min_quality), summary)
 
 
@@ -64,7 +66,7 @@ def fit_mixture(
     ]
     basis = basis if basis.any() else (pieces["normal"] == pieces["normal"].max()).to_numpy()
     measured = measure(evidence, pieces[basis])
-    length = pieces["bins"].to_numpy()[basis] * evidence.profile.bin_width
+    length = pieces["bins"].to_numpy()[basis] * evidence.profile.spacing
     if settings.assay == "tumor":
         mixture, summary = fit_tumor(measured, length, curves[basis], settings.purity, settings.ploidy)
         # The grid of ploidies is coarser than a long segment's error, so centre on the commonest level.
@@ -74,6 +76,8 @@ def fit_mixture(
             mixture = dataclasses.replace(mixture, neutral=mixture.neutral * common / level)
     else:
         neutral = common_level(measured, length) * ploidy / pieces["normal"][basis].max()
+        if "whole.cut" in evidence.ratios.notes and not 0.8 < neutral < 1.25:
+            neutral = 1.0  # the regions' commonest level is itself a change
         mixture, summary = Mixture(1.0, neutral, ploidy), {}
     return mixture, summary | {"neutral_ratio": round(mixture.neutral, 4)}
 
@@ -87,7 +91,10 @@ def with_minor_copies(stretches: pd.DataFrame, curves: np.ndarray, mixture: Mixt
 
 def neutral_loh(pieces: pd.DataFrame) -> pd.DataFrame:
     """Long runs with two copies of one haplotype. Short events inside do not end them."""
-    pieces = pieces[(pieces["end"] - pieces["start"] >= SHORTEST_LOH / 10) | (pieces["copies"] == 2)]
+    pieces = pieces[
+        (pieces["end"] - pieces["start"] >= SHORTEST_LOH / 10)
+        | ((pieces["copies"] == 2) & (pieces["minor"] == 0))
+    ]
     keys = pieces[["block"]].assign(lost=(pieces["copies"] == 2) & (pieces["minor"] == 0))
     runs = pieces[keys["lost"]].groupby((keys != keys.shift()).any(axis=1).cumsum())
     found = runs.agg(start=("start", "first"), end=("end", "last"), odds=("minor_lead", "max"))

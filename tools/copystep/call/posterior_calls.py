@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from copystep.call.events import Model
+from copystep.call.gaps import EMPTY
 from copystep.call.stretches import measure
 from copystep.core.intervals import integrate
 from copystep.core.kinds import LOWEST_RATIO
@@ -11,6 +12,7 @@ from copystep.core.tables import MAX_POSITION, chrom_column
 
 HIGHEST_QUALITY = 99
 LEAST_MEASURED = 0.3
+LONGEST_NULLISOMY = 10_000_000
 SHORTEST_BY_DEPTH = 700  # depth has dips and spikes as long as a fragment or two
 INTERVALS = ("start_low", "start_high", "end_low", "end_high")
 
@@ -23,7 +25,7 @@ def as_calls(model: Model, events: pd.DataFrame, min_quality: float) -> pd.DataF
     )
     length = np.array(list(genome.lengths.values()))[contig]
     for name in INTERVALS:
-        bound = (events[name].astype(float) - contig * float(MAX_POSITION)).clip(0, length)
+        bound = (events[name].astype("Int64") - contig * MAX_POSITION).astype(float).clip(0, length)
         calls[name] = (np.minimum if name.endswith("low") else np.maximum)(bound, calls[name.split("_")[0]])
 
     measured, normal = measure(evidence, events), events["normal"].to_numpy(int)
@@ -34,16 +36,16 @@ def as_calls(model: Model, events: pd.DataFrame, min_quality: float) -> pd.DataF
     mostly_masked = integrate(calls, evidence.bins) < LEAST_MEASURED * integrate(calls, evidence.ratios.frame)
     is_short = (calls["end"] - calls["start"] < SHORTEST_BY_DEPTH) & ~(events["fragments"] > 0)
     # A target has no neighbours to blur into, so a short one stands on its own.
-    is_short &= (
-        (evidence.profile.start[1:] == evidence.profile.end[:-1]).mean() > 0.5 if len(events) else False
-    )
+    is_short &= evidence.profile.is_tiled
+    is_empty = (measured.ratio < EMPTY) & (normal > 1) & (model.mixture.purity == 1)
+    is_lethal = is_empty & (calls["end"] - calls["start"] > LONGEST_NULLISOMY) & (genome.build is not None)
     calls = calls.assign(
         type=np.array(["DEL", "LOH", "DUP"])[events["direction"].to_numpy(int) + 1],
         log2=np.log2(np.maximum(measured.ratio, LOWEST_RATIO)),
         quality=quality,
         filter=np.select(
-            [quality < min_quality, mostly_masked, is_lone_bin(model, events), is_short],
-            ["LowQuality", "LowMappability", "SingleBin", "Short"],
+            [quality < min_quality, mostly_masked, is_lone_bin(model, events), is_short, is_lethal],
+            ["LowQuality", "LowMappability", "SingleBin", "Short", "MissingData"],
             "PASS",
         ),
         normal_copy_number=normal,
@@ -54,13 +56,13 @@ def as_calls(model: Model, events: pd.DataFrame, min_quality: float) -> pd.DataF
 
 
 def is_lone_bin(model: Model, events: pd.DataFrame) -> np.ndarray:
-    """One odd bin is most often a flaw of the reference, which only a control or a junction rules out.
+    """One odd bin is most often an artefact, unless a junction or, on targets, other samples rule that out.
 
-    Mapping quality rules it out for a loss.
+    Mapping quality or other samples rule it out for a loss.
     """
     ratios, profile = model.evidence.ratios, model.evidence.profile
-    if ratios.notes.get("normalize.against", "itself") != "itself":
-        return np.zeros(len(events), bool)
-    bins = profile.place(events["end"].to_numpy(np.int64)) - profile.place(events["start"].to_numpy(np.int64))
-    cleared = (events["fragments"] > 0) | ((events["direction"] < 0) & ("mapq" in ratios.frame))
-    return (bins <= 1) & ~cleared.to_numpy()
+    compared = ratios.notes.get("normalize.against", "itself") != "itself"
+    first, after = (profile.place(events[end].to_numpy(np.int64)) for end in ("start", "end"))
+    cleared = (events["fragments"] > 0) | (compared and not profile.is_tiled)
+    cleared |= (events["direction"] < 0) & (compared or "mapq" in ratios.frame)
+    return (after - first <= 1) & ~cleared.to_numpy()

@@ -14,13 +14,14 @@ PLOIDIES = np.arange(65, 276) / 50
 MOST_PIECES = 400
 FULL_VOTE = 1 / 300  # of the genome; shorter pieces are more often inherited or artefacts
 LEVEL_SD, CHANGE_MISFIT = 0.01, 0.05
-SUBCLONAL, OUTLIER = 0.1, 0.005
+SUBCLONAL, OUTLIER = 0.2, 0.005
 PLOIDY_COST = 2.5  # per copy away from two, since adding a copy everywhere fits the depth as well
 FAINT_PURITY = 0.2  # below it, levels blur together and say ever less about ploidy
 NULLISOMY_LENGTH = 8e6  # a cell cannot lose every copy of much
 # Purity is reported only if changes this sure and this large cover this much of the genome.
 SURE_Z, SMALLEST_CHANGE, CHANGED_SHARE = 5.0, 0.025, 0.03
-CLOSE_FIT = 2.0
+CLOSE_FIT = 3.0
+AMPLIFIED = 3.0
 
 
 def fit_tumor(
@@ -37,7 +38,10 @@ def fit_tumor(
         }
     purities = PURITIES if purity is None else np.array([purity])
     ploidies = PLOIDIES if ploidy is None else np.array([ploidy])
-    mean = float(np.average(measured.ratio, weights=length))
+    # An amplification would raise the mean, and so push every other level down a copy.
+    mean = float(
+        np.average(np.where(measured.ratio > AMPLIFIED * common, common, measured.ratio), weights=length)
+    )
     vote = np.minimum(np.sqrt(length / length.sum() / FULL_VOTE), 2)
     rows = np.argsort(-length, kind="stable")[:MOST_PIECES]
     variance = measured.sd(np.maximum(measured.ratio, 0.1)) ** 2 + LEVEL_SD**2

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from copystep.core.genome import Genome, bare_name
+from copystep.core.intervals import in_pseudoautosomal
 from copystep.core.noise import window_sums
-from copystep.core.tables import contig_slices
+from copystep.core.tables import Table, contig_slices
 
 # Copies of X and Y, the sex whose baseline applies, and how common that is.
 KARYOTYPES = (
@@ -20,6 +21,13 @@ KARYOTYPES = (
     (1, 2, "male", 0.002),
     (2, 2, "male", 0.001),
 )
+# A tumor's X and Y drift from those, by their own changes and by the ploidy of the rest.
+TUMOR_KARYOTYPES = (
+    (1.45, 0, "female", 0.2),
+    (2.6, 0, "female", 0.1),
+    (1.4, 0.7, "male", 0.1),
+    (1, 0.2, "male", 0.05),
+)
 X_SD, Y_SD = 0.12, 0.08
 
 
@@ -30,29 +38,40 @@ class Sex:
     copies: dict[str, float | None]
 
 
-def in_pseudoautosomal(bins: pd.DataFrame, genome: Genome, contig: str) -> np.ndarray:
-    middle = ((bins["start"] + bins["end"]) // 2).to_numpy()
-    inside = np.zeros(len(bins), bool)
-    for start, end in genome.pseudoautosomal(contig):
-        inside |= (middle >= start) & (middle < end)
-    return inside
+def is_foreign(ratios: Table) -> bool:
+    return "normalize.against" not in ratios.notes
 
 
-def infer_sex(bins: pd.DataFrame, genome: Genome, given: str | None, gaps_known: bool) -> Sex:
-    """Ratios are relative to the autosomes, so a sample with none has no sex to infer."""
-    slices = dict(contig_slices(bins))
-    copies: dict[str, float | None] = {"X": None, "Y": None}
+def measured_copies(bins: pd.DataFrame, ratios: Table) -> dict[str, float | None]:
+    """Copies of X and Y, relative to the autosomes; None where either is missing."""
+    genome, notes, slices = ratios.genome, ratios.notes, dict(contig_slices(bins))
+    copies = {name: float(notes[f"whole.{name}"]) if f"whole.{name}" in notes else None for name in "XY"}
+    autosomal = np.array([genome.is_autosome(contig) for contig in genome.lengths])[bins["chrom"].cat.codes]
+    if "whole.cut" in notes or not autosomal.any():
+        return copies
+    usual = (
+        typical_copies(bins[autosomal], 0.5) or 2.0 if is_foreign(ratios) else 2.0
+    )  # a user's table may be off centre
     for name in copies:
-        contig = genome.find(name)
-        if contig in slices and any(map(genome.is_autosome, slices)):
+        if (contig := genome.find(name)) in slices:
             rows = bins.iloc[slices[contig]]
-            rows = rows[~in_pseudoautosomal(rows, genome, contig)]
             # Over half of the human Y is a gap, which looks empty unless it has been masked.
-            copies[name] = typical_copies(rows, 0.5 if name == "X" or gaps_known else 0.75)
+            quantile = 0.75 if name == "Y" and notes.get("normalize.gaps_known") == "false" else 0.5
+            if (found := typical_copies(rows[~in_pseudoautosomal(rows, genome)], quantile)) is not None:
+                copies[name] = round(2 * found / usual, 3)
+    return copies
+
+
+def against_own_sex(ratios: Table, copies: dict[str, float | None]) -> bool:
+    """Whether a user's ratios have a flat X and Y, as an array against a reference of the same sex does."""
+    return is_foreign(ratios) and all(value is not None and abs(value - 2) < 0.4 for value in copies.values())
+
+
+def infer_sex(copies: dict[str, float | None], given: str | None, is_tumor: bool) -> Sex:
     if given or copies["X"] is None:
         return Sex(given, None, copies)
     odds = {"female": 0.0, "male": 0.0}
-    for x, y, sex, prior in KARYOTYPES:
+    for x, y, sex, prior in KARYOTYPES + TUMOR_KARYOTYPES * is_tumor:
         y_fit = 1 if copies["Y"] is None else closeness(copies["Y"], y, Y_SD * (1 + y))
         odds[sex] += prior * closeness(copies["X"], x, X_SD) * y_fit
     best = max(odds, key=odds.__getitem__)
@@ -75,12 +94,12 @@ def closeness(measured: float, copies: float, sd: float) -> float:
 
 def normal_copy_numbers(bins: pd.DataFrame, genome: Genome, sex: str | None, ploidy: int) -> np.ndarray:
     """Zero where nothing can be called: Y unless the sample is male, and Y's copy of the PARs."""
-    normal = np.full(len(bins), ploidy)
+    normal, paired = np.full(len(bins), ploidy), in_pseudoautosomal(bins, genome)
+    single = max(ploidy // 2, 1)
     for contig, rows in contig_slices(bins):
-        name = bare_name(contig)
-        if name == "Y" and sex != "male":
-            normal[rows] = 0
-        elif name in ("X", "Y") and sex == "male":
-            paired = in_pseudoautosomal(bins.iloc[rows], genome, contig)
-            normal[rows] = np.where(paired, ploidy if name == "X" else 0, max(ploidy // 2, 1))
+        if bare_name(contig) == "Y":
+            normal[rows] = np.where(paired[rows], 0, single if sex == "male" else 0)
+        elif bare_name(contig) == "X":
+            # With no sex, the rest of X cannot say what the PARs' level should be.
+            normal[rows] = np.where(paired[rows], ploidy if sex else 0, single if sex == "male" else ploidy)
     return normal

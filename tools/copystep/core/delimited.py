@@ -63,7 +63,7 @@ def find_layout(path: Path, data: bytes, unnamed: Sequence[str] = (), key: str =
     header, titles = [], 0
     for start, end, line in lines(path, data):
         if line.startswith("##"):
-            name, _, value = line[2:].rstrip("\t").partition("=")
+            name, _, value = line[2:].rstrip("\t,;").partition("=")
             header.append((name, value))
             continue
         for delimiter in DELIMITERS:
@@ -76,7 +76,7 @@ def find_layout(path: Path, data: bytes, unnamed: Sequence[str] = (), key: str =
             is_row = len(fields) >= 3 and positions > (delimiter == " ") and not line.startswith("#")
             if is_row and unnamed:
                 return Layout(header, [*unnamed, *[""] * len(fields)][: len(fields)], delimiter, start)
-        titles += not line.startswith("#")
+        titles += not line.startswith(("#", "@"))
         if titles > MAX_TITLE_LINES:
             break
     if not data.strip():

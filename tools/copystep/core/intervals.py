@@ -7,7 +7,7 @@ import pandas as pd
 
 from copystep.core.errors import DataError
 from copystep.core.genome import Genome
-from copystep.core.tables import genome_positions, on_genome, read_table
+from copystep.core.tables import contig_slices, genome_positions, on_genome, read_table
 
 BED_COLUMNS = ("chrom", "start", "end", "name")
 ANY_KIND = ("regions", "calls", "segments", "counts", "ratios")
@@ -59,3 +59,13 @@ def integrate(bins: pd.DataFrame, regions: pd.DataFrame, per_base: np.ndarray | 
 def covered_share(bins: pd.DataFrame, regions: pd.DataFrame) -> np.ndarray:
     """The share of each bin that lies in any of the sorted regions."""
     return integrate(bins, merge(regions)) / (bins["end"] - bins["start"]).to_numpy()
+
+
+def in_pseudoautosomal(bins: pd.DataFrame, genome: Genome) -> np.ndarray:
+    """Whether each bin's middle lies where X and Y are alike."""
+    middle = (bins["start"] + bins["end"]).to_numpy() // 2
+    inside = np.zeros(len(bins), bool)
+    for contig, rows in contig_slices(bins):
+        for start, end in genome.pseudoautosomal(contig):
+            inside[rows] |= (middle[rows] >= start) & (middle[rows] < end)
+    return inside

@@ -37,17 +37,22 @@ LOWEST_RATIO = 2.0**-8
 
 
 def as_bins(table: Table, kind: str, sample: str | None) -> Table:
-    """Check that the rows are bins, which have width and do not overlap, and settle the sample's name."""
+    """Check that the rows are bins, which do not overlap, and settle the sample's name."""
     frame, path = table.frame, table.source
     if frame.empty:
         raise DataError(path, "it has no rows", "check the step that made it")
+    frame = frame.assign(end=np.maximum(frame["end"], frame["start"] + 1))  # a point, as of an array probe
     start, end = genome_positions(frame, "start"), genome_positions(frame, "end")
-    bad = end <= start
-    bad[1:] |= start[1:] < end[:-1]
+    bad = np.zeros(len(frame), bool)
+    bad[1:] = start[1:] < end[:-1]
     if bad.any():
         row = frame.iloc[int(np.argmax(bad))]
-        cause = f"the bin {row['chrom']}:{row['start']}-{row['end']} is empty or overlaps the one before"
-        raise DataError(path, cause, "give one sample, with each 0-based, half-open bin once")
+        cause = f"the bin {row['chrom']}:{row['start']}-{row['end']} overlaps the one before"
+        raise DataError(
+            path,
+            cause,
+            "give one sample, with each 0-based, half-open bin once",
+        )
     if table.genome.exact and not table.kind:
         length = np.array(list(table.genome.lengths.values()))[frame["chrom"].cat.codes]
         frame = frame.assign(end=np.minimum(frame["end"], length))[frame["start"] < length].reset_index(
@@ -113,6 +118,11 @@ def read_ratios(
         raise DataError(
             path, "it has no log2 or ratio column", "give ratios, such as copystep normalize writes"
         )
+    if "ratio" in frame:
+        frame = frame.assign(ratio=frame["ratio"].mask(frame["ratio"] == -1))  # some tools' mark for unknown
+        # Correction can push an empty bin a little below zero, but not many bins, or far.
+        if (frame["ratio"] < 0).mean() > 0.05 or (frame["ratio"] < -0.5).any():
+            raise DataError(path, "its ratio column has negative values", "if they are logs, name it log2")
     with np.errstate(over="ignore"):
         ratio = frame["ratio"].clip(lower=0) if "ratio" in frame else np.exp2(frame["log2"])
     log2 = frame["log2"] if "log2" in frame else np.log2(ratio.clip(lower=LOWEST_RATIO))

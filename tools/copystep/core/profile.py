@@ -28,6 +28,10 @@ class Profile:
         self.bin_width = float(np.median(self.end - self.start))
         changes = np.flatnonzero(np.diff(bins["chrom"].cat.codes.to_numpy())) + 1
         self.contig_edges = np.concatenate([[0], changes, [self.size]])
+        self.is_tiled = bool(np.mean(np.append(self.start[1:] == self.end[:-1], True)) > 0.5)
+        # Bases of genome that a bin stands for: on targets or probes, far more than its width.
+        spanned = self.end[self.contig_edges[1:] - 1] - self.start[self.contig_edges[:-1]]
+        self.spacing = self.bin_width if self.is_tiled else float(spanned.sum() / self.size)
 
     def place(self, position: np.ndarray) -> np.ndarray:
         """Where genome positions fall. One in a masked stretch falls between the bins around it."""
@@ -88,9 +92,8 @@ class Profile:
         expected = expected * level
         by_width: list[float] = []
         fewest = min(FEWEST_UNSEGMENTED_WINDOWS, self.size // 2) if edges is None else 0
-        while (
-            len(observed) >= max(fewest, FEWEST_WINDOWS)
-            and 2 ** len(by_width) * self.bin_width <= WIDEST_WAVE
+        while len(observed) >= max(fewest, FEWEST_WINDOWS) and 2 ** len(by_width) <= max(
+            WIDEST_WAVE / self.spacing, 4
         ):
             excess = dispersion(neighbour_scores(observed, expected)) - 1
             by_width.append(max(excess, 0) / (2 * float(np.median(expected[:: 1 + len(expected) // 10_000]))))

@@ -177,6 +177,8 @@ def table_genome(path: Path, frame: pd.DataFrame, stated: dict[str, str], named:
     genome.check_matches(known, f"--genome {named}", path)
     if genome.exact:
         return genome
+    if known.build and "23" in genome.lengths:
+        raise DataError(path, f"{named} has no chromosome 23", "rename 23 to X, and 24 to Y")
     spelling = {own: contig for contig in genome.lengths if (own := known.find(contig))}
     for own, contig in spelling.items():
         # Some tools write one empty bin past the end, so only the start of the last bin must fit.

@@ -13,6 +13,7 @@ from copystep.core.genome import Genome, load_genome
 from copystep.core.inflate import inflated_chunks, is_bgzf
 from copystep.core.inputs import sample_name
 from copystep.core.tables import Table
+from copystep.core.whole_sample import region_notes
 from copystep.count import grid
 from copystep.count.alleles import AlleleCounter
 from copystep.count.bam import BamReader
@@ -33,7 +34,8 @@ def bam_content(source: Source, settings: CountSettings) -> Generator[np.ndarray
     needs_bases = source.format == "cram" and (settings.snps or settings.min_base_quality)
     if needs_bases and not settings.reference:
         cause = f"{'--snps' if settings.snps else '--min-base-quality'} needs the bases of this CRAM"
-        raise DataError(source.path, cause, "give the --reference that it was written with")
+        instead = "" if settings.snps else ", or --min-base-quality 0"
+        raise DataError(source.path, cause, f"give the --reference that it was written with{instead}")
     yield from converted_chunks(source, settings.threads, settings.reference if needs_bases else None)
 
 
@@ -49,10 +51,15 @@ def choose_sample(reader: BamReader, given: str | None) -> tuple[str, list[str] 
 
 
 def counts_frame(
-    genome: Genome, tally: Tally, size: int | None, excluded: Spans
-) -> tuple[pd.DataFrame, int | None]:
-    """The rows, and their bin size. Unless that was fixed, the bins were counted at the finest `size`."""
+    genome: Genome, tally: Tally, size: int | None, regions: Spans | None, excluded: Spans
+) -> tuple[pd.DataFrame, dict[str, str]]:
+    """The rows and their notes. Unless it was fixed, the bins were counted at the finest `size`."""
     bins, sums = tally.finish()
+    notes = {}
+    if regions is not None:
+        inside = regions.overlaps(*bins)
+        notes = region_notes(frame_of(genome, Spans(*np.array(bins)), sums), genome)
+        bins, sums = bins.take(inside), {name: values[inside] for name, values in sums.items()}
     settings, finest = tally.settings, size
     if size and not (settings.bin_size or settings.breakpoints):
         size = grid.choose_size(bins, sums["reads"], size)
@@ -66,7 +73,7 @@ def counts_frame(
         depth = sums.pop("bases") / (bins.end - bins.start)
         mapq = np.divide(sums.pop("mapq"), sums["reads"] + sums["ambiguous"], dtype=np.float32)
     columns = {"reads": sums["reads"], "depth": depth, "mapq": mapq, "ambiguous": sums["ambiguous"]}
-    return frame_of(genome, bins, columns), size
+    return frame_of(genome, bins, columns), notes | ({"count.bin_size": str(size)} if size else {})
 
 
 def count_alignments(source: Source, settings: CountSettings) -> dict[str, Table]:
@@ -83,6 +90,9 @@ def count_alignments(source: Source, settings: CountSettings) -> dict[str, Table
         regions, excluded = read_limits(settings, genome)
         alleles = AlleleCounter(settings.snps, genome, path) if settings.snps else None
         bins, size = plan_bins(settings, genome, regions)
+        surrounded = regions if settings.regions and not settings.targets else None
+        if surrounded is not None:
+            bins = grid.with_surroundings(path, bins, regions, genome)
         tally = Tally(bins, settings)
         del bins
         finder = JunctionFinder(path, genome, tally.unwanted)
@@ -101,9 +111,9 @@ def count_alignments(source: Source, settings: CountSettings) -> dict[str, Table
         notes["count.fragment_length"] = str(library.median)
     support = {"count.junction_support": ",".join(map(str, SUPPORT_LEVELS[finder.level]))}
     del finder
-    frame, size = counts_frame(genome, tally, size, excluded)
+    frame, bin_notes = counts_frame(genome, tally, size, surrounded, excluded)
     notes.pop("count.bin_size", None)
-    notes |= {"count.bin_size": str(size)} if size else {}
+    notes |= bin_notes
     counts = Table("counts", sample, genome, frame, notes, path)
     tables = {"counts": counts}
     if junctions is not None:

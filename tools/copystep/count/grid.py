@@ -7,6 +7,7 @@ import numpy as np
 
 from copystep.core.errors import DataError
 from copystep.core.genome import Genome
+from copystep.core.whole_sample import WINDOW
 from copystep.count.records import CONTIG_SPAN, UNPLACED
 
 LADDER = (100, 500, 1000, 5000, 10_000, 50_000, 100_000, 500_000, 1_000_000)
@@ -43,6 +44,13 @@ def whole_genome(genome: Genome) -> Spans:
     lengths = np.array(list(genome.lengths.values()), np.int64)
     start = np.arange(len(lengths)) * CONTIG_SPAN
     return Spans(start, start + lengths).take(lengths > 0)
+
+
+def with_surroundings(path: Path, bins: Spans, regions: Spans, genome: Genome) -> Spans:
+    """The bins, which lie in `regions`, and coarse ones over the rest of the genome."""
+    between = Spans(np.append(0, regions.end), np.append(regions.start, UNPLACED))
+    rest = tile(path, whole_genome(genome).within(between), WINDOW)
+    return Spans(np.sort(np.append(bins.start, rest.start)), np.sort(np.append(bins.end, rest.end)))
 
 
 def grid_steps(spans: Spans, size: int) -> tuple[np.ndarray, np.ndarray]:

@@ -13,11 +13,12 @@ from copystep.core.intervals import covered_share
 from copystep.core.kinds import as_counts, read_counts
 from copystep.core.tables import Table, read_table
 from copystep.core.tracks import is_wig, parse_wig
+from copystep.core.whole_sample import region_notes
+from copystep.core.wisecondorx_npz import read_npz
 from copystep.count import grid
 from copystep.count.layout import frame_of, read_limits, require_bins, spans_of
 from copystep.count.settings import CountSettings
 from copystep.count.source import Source
-from copystep.count.wisecondorx import read_npz
 
 UNNAMED = ("chrom", "start", "end", "?")
 DECIMAL = re.compile(r"\d+\.\d+([eE][-+]?\d+)?")
@@ -72,4 +73,5 @@ def import_counts(source: Source, settings: CountSettings) -> Table:
     keep = covered_share(table.frame, frame_of(table.genome, regions, {})) >= 0.5
     keep &= ~excluded.overlaps(*spans_of(table.frame))
     require_bins(settings, keep.sum())
-    return dataclasses.replace(table, frame=table.frame[keep].reset_index(drop=True))
+    notes = (region_notes(table.frame, table.genome) if settings.regions else {}) | table.notes
+    return dataclasses.replace(table, frame=table.frame[keep].reset_index(drop=True), notes=notes)

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from copystep.core.bgzf import END_MARKER
 from copystep.core.errors import DataError
+from copystep.core.formats import ALIGNMENT_FORMATS, SNIFFED_BYTES, format_of
 from copystep.core.inflate import is_bgzf
 from copystep.core.inputs import CUT_OFF, GZIP_MAGIC
 from copystep.core.progress import Progress
-from copystep.count.formats import ALIGNMENT_FORMATS, SNIFFED_BYTES, format_of
 
 TAIL_BYTES = 38  # CRAM 3's closing container; CRAM 2.1's has 30
 PIECE_BYTES = 1 << 20

@@ -5,10 +5,10 @@ import dataclasses
 import pandas as pd
 
 from copystep.core.fasta import base_composition
+from copystep.core.formats import ALIGNMENT_FORMATS
 from copystep.core.outputs import Outputs
 from copystep.core.tables import Table, write_table
 from copystep.count.alignments import count_alignments
-from copystep.count.formats import ALIGNMENT_FORMATS
 from copystep.count.imported import import_counts
 from copystep.count.junctions import no_junctions
 from copystep.count.settings import CountSettings

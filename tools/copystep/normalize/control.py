@@ -1,18 +1,23 @@
 """A matched normal as the sample's expectation."""
 
 import dataclasses
+import math
 
 import numpy as np
+import pandas as pd
 
 from copystep.core.errors import DataError
 from copystep.core.genome import bare_name
 from copystep.core.grids import check_counted_alike, regrid, typical_width
+from copystep.core.intervals import in_pseudoautosomal
 from copystep.core.noise import modal_ratio, running_sum
-from copystep.core.tables import Table, contig_slices, on_genome
+from copystep.core.tables import Table, contig_slices, genome_positions, on_genome
+from copystep.core.whole_sample import whole_sample_notes
 from copystep.normalize.masks import Mask
 
 LOWEST_RELATIVE_DEPTH = 0.2
 FRAGMENTS_TO_JUDGE_DEPTH = 50
+FEWEST_FRAGMENTS = 15
 
 
 def on_one_grid(counts: Table, control: Table) -> tuple[Table, Table]:
@@ -23,8 +28,25 @@ def on_one_grid(counts: Table, control: Table) -> tuple[Table, Table]:
         control, genome=counts.genome, frame=on_genome(control.frame, counts.genome)
     )
     if typical_width(control.frame) > typical_width(counts.frame):
-        return regrid(counts, control.frame, control.source), control
-    return counts, regrid(control, counts.frame, counts.source)
+        counts = regrid(counts, control.frame, control.source)
+    else:
+        control = regrid(control, counts.frame, counts.source)
+    grid = deep_enough(control.frame)
+    return regrid(counts, grid, control.source), regrid(control, grid, control.source)
+
+
+def deep_enough(control: pd.DataFrame) -> pd.DataFrame:
+    """Adjacent bins merged until the control's are seldom empty. Masking empty ones biases the ratio."""
+    if "reads" not in control or not (control["reads"] > 0).any():
+        return control
+    mean = control["reads"].clip(upper=10 * FEWEST_FRAGMENTS).mean()
+    if mean >= FEWEST_FRAGMENTS or mean < 0.1:
+        return control
+    start, end = genome_positions(control, "start"), genome_positions(control, "end")
+    cell = control["start"].to_numpy() // (typical_width(control) * math.ceil(FEWEST_FRAGMENTS / mean))
+    first = np.flatnonzero(np.append(True, (start[1:] != end[:-1]) | (np.diff(cell) != 0)))
+    grid = control.iloc[first][["chrom", "start"]].reset_index(drop=True)
+    return grid.assign(end=np.maximum.reduceat(control["end"].to_numpy(), first))
 
 
 def control_exposure(control: Table, observed: np.ndarray, mask: Mask) -> np.ndarray:
@@ -38,28 +60,30 @@ def control_exposure(control: Table, observed: np.ndarray, mask: Mask) -> np.nda
         raise DataError(
             control.source, "the control has almost no reads", "use another control, or wider bins"
         )
-    exposure = observed * haploid_factor(control, observed / (per_base * width), usable)
+    exposure = observed * haploid_factor(control)
     reach = int(FRAGMENTS_TO_JUDGE_DEPTH / (per_base * np.median(width)) / 2)
     thin = running_sum(exposure, reach) < LOWEST_RELATIVE_DEPTH * per_base * running_sum(width, reach)
     mask.add("control", thin | (exposure == 0))
     return exposure
 
 
-def haploid_factor(control: Table, ratio: np.ndarray, usable: np.ndarray) -> np.ndarray:
+def sex_of(control: Table) -> str | None:
+    """By Y where there is one, since captured X can be shallow in anyone."""
+    notes = (
+        control.notes if "whole.cut" in control.notes else whole_sample_notes(control.frame, control.genome)
+    )
+    if "whole.Y" in notes:
+        return "male" if float(notes["whole.Y"]) > 0.3 else "female"
+    if "whole.X" in notes:
+        return "male" if float(notes["whole.X"]) < 1.25 else "female"
+    return None
+
+
+def haploid_factor(control: Table) -> np.ndarray:
     """2 where a male control has one copy, so that ratios mean the same with and without a control."""
-    frame = control.frame
+    frame, is_male = control.frame, sex_of(control) == "male"
     factor = np.ones(len(frame))
     for contig, rows in contig_slices(frame):
-        name, known = bare_name(contig), ratio[rows][usable[rows]]
-        if name not in ("X", "Y") or not len(known):
-            continue
-        if name == "Y":
-            # A female's stray reads on Y say nothing about it.
-            factor[rows] = 2 if np.mean(np.minimum(known, 1)) > 0.12 else 0
-        elif modal_ratio(known * 100, np.full(len(known), 100.0)) < 0.75:
-            start = frame["start"].to_numpy()[rows]
-            paired = np.zeros(len(start), bool)
-            for low, high in control.genome.pseudoautosomal(contig):
-                paired |= (start >= low) & (start < high)
-            factor[rows] = np.where(paired, 1, 2)
-    return factor
+        # A female's stray reads on Y say nothing about it.
+        factor[rows] = {"X": 1 + is_male, "Y": 2 * is_male}.get(bare_name(contig), 1)
+    return np.where(in_pseudoautosomal(frame, control.genome), 1, factor)

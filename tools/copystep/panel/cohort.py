@@ -9,14 +9,14 @@ import pandas as pd
 
 from copystep.core.command import note
 from copystep.core.errors import DataError, UsageError
+from copystep.core.formats import SNIFFED_BYTES, format_of
 from copystep.core.grids import COUNTING_RULES, regrid, typical_width
 from copystep.core.kinds import as_counts, read_counts
 from copystep.core.panel_grid import Places, fingerprint, fragments_of, on_same_genome
 from copystep.core.pieces import changes, contig_codes
 from copystep.core.progress import Progress
 from copystep.core.tables import Table, contig_slices
-from copystep.count.formats import SNIFFED_BYTES, format_of
-from copystep.count.wisecondorx import read_npz
+from copystep.core.wisecondorx_npz import read_npz
 from copystep.panel.settings import PanelSettings
 
 LADDER = (100, 500, 1000, 5000, 10_000, 50_000, 100_000, 500_000, 1_000_000)

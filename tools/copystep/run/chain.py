@@ -7,9 +7,9 @@ from typing import Any
 from copystep.core.command import load_quickly
 from copystep.core.delimited import find_layout
 from copystep.core.errors import DataError
+from copystep.core.formats import is_alignments
 from copystep.core.inputs import read_start, sample_name
 from copystep.core.recipes import RECIPES
-from copystep.count.formats import is_alignments
 from copystep.run.settings import EXTRAS, RunSettings
 from copystep.run.stages import STAGES
 
@@ -48,7 +48,8 @@ class Chain:
 
     def count(self, with_evidence: bool = True) -> Path:
         kind = peek(self.source)[0]
-        if kind == "counts" and self.settings.bin_size is None:
+        # Count merges our own counts into wider bins, and explains why it cannot give them alleles.
+        if kind == "counts" and not (self.settings.bin_size or (with_evidence and self.settings.snps)):
             return self.source
         counts = self.folder / "counts.tsv.gz"
         files: dict[str, Any] = {"alignments": self.source, "output": counts}
@@ -67,7 +68,22 @@ class Chain:
         return counts
 
     def make_ratios(self, control: Path | None) -> None:
-        if peek(self.source)[0] != "ratios":
+        if peek(self.source)[0] == "ratios":
+            for name in (
+                "control",
+                "panel",
+                "regions",
+                "exclude",
+                "targets",
+                "gc",
+                "mappability",
+                "snps",
+                "bin_size",
+            ):
+                if getattr(self.settings, name):
+                    remedy = f"give counts or alignments, or leave out --{name.replace('_', '-')}"
+                    raise DataError(self.source, "it is already normalized", remedy)
+        else:
             self.ratios = self.folder / "ratios.tsv.gz"
             run_stage(self.settings, "normalize", counts=self.count(), control=control, output=self.ratios)
         self.sample = sample_name(self.source, self.settings.sample, peek(self.ratios)[1])
@@ -90,6 +106,12 @@ class Chain:
             run_stage(
                 settings, "plot", **tables, **self.evidence, output=figure, report=folder / "report.html"
             )
+
+    def outdated(self) -> list[Path]:
+        """An earlier run's views of the sample, which would disagree with the new calls."""
+        endings = ["report.html", "genome.png", "genome.svg", "genome.pdf", *EXTRAS.values()]
+        stale = [ending for ending in endings if not (self.folder / ending).exists()]
+        return [self.settings.outdir / f"{self.sample}.{ending}" for ending in stale]
 
     def results(self) -> dict[Path, Path]:
         """Each finished file, and where it belongs."""

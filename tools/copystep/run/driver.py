@@ -10,7 +10,7 @@ from pathlib import Path
 from copystep.core.errors import CopystepError, DataError, UsageError, describe_os_error
 from copystep.core.outputs import Outputs
 from copystep.core.recipes import RECIPES
-from copystep.run.chain import Chain, peek, run_stage
+from copystep.run.chain import Chain, run_stage
 from copystep.run.settings import RunSettings
 
 
@@ -51,10 +51,6 @@ class Batch:
         joint = settings.for_stage("segment", ratios="", output="").method == "joint-slm"
         for chain in self.chains:
             with self.guard(chain):
-                if control and peek(chain.source)[0] == "ratios":
-                    raise DataError(
-                        chain.source, "it is already normalized", "give counts, or leave out --control"
-                    )
                 chain.make_ratios(control)
                 self.check_name(chain)
                 if not joint:
@@ -89,10 +85,13 @@ class Batch:
                 raise DataError(chain.source, cause, "run it apart, with another --sample")
 
     def publish(self, chain: Chain) -> None:
-        results = chain.results()
+        results, outdated = chain.results(), chain.outdated()
         with Outputs(self.settings, check_inputs=False) as outputs:
+            outputs.check(outdated)
             for file, path in results.items():
                 file.replace(outputs.draft(path))
+        for path in outdated:
+            path.unlink(missing_ok=True)
 
     def plot_cohort(self) -> None:
         settings = self.settings

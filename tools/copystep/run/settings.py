@@ -14,6 +14,10 @@ EXTRAS = {
     "bedgraph": "bedgraph.gz",
     "multiqc": "copystep_mqc.json",
     "gene_table": "genes.tsv",
+    "wisecondorx_bins": "wisecondorx_bins.bed",
+    "wisecondorx_segments": "wisecondorx_segments.bed",
+    "wisecondorx_aberrations": "wisecondorx_aberrations.bed",
+    "wisecondorx_statistics": "wisecondorx_statistics.txt",
 }
 
 

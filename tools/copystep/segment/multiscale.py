@@ -31,9 +31,9 @@ def segment(ratios: Table, junctions: pd.DataFrame | None, settings: SegmentSett
             start[edge] = end[edge - 1] = position
             exact.append(position)
         cuts = short_events(profile, edges, junctions, waves)
-        cuts = [cut for cut in cuts if np.any((start < cut) & (cut < end))]
-        start, end = np.sort(np.append(start, cuts)).astype(int), np.sort(np.append(end, cuts)).astype(int)
-        exact += cuts
+        inner = np.array([cut for cut in cuts if np.any((start < cut) & (cut < end))], np.int64)
+        start, end = np.sort(np.append(start, inner)), np.sort(np.append(end, inner))
+        exact += inner.tolist()
     start, end = start[end > start], end[end > start]
 
     segments = pd.DataFrame({"chrom": chrom_column(start // MAX_POSITION, ratios.genome)})
