@@ -147,3 +147,11 @@ def test_negative_ratios_are_not_read_as_deletions(tmp_path):
     assert read_ratios(written(tmp_path, ratios.replace("\t9\n", "\t-1\n"))).frame["weight"][1] == 0
     with pytest.raises(DataError, match="name it log2"):
         read_ratios(written(tmp_path, ratios.replace("\t9\n", "\t-0.3\n")))
+
+
+def test_a_few_overlapping_exons_are_left_out(tmp_path, capsys):
+    exons = [f"1\t{start}\t{start + 100}\t5\n" for start in (*range(0, 20_000, 1000), 3050)]
+    assert list(read_counts(written(tmp_path, HEAD + "".join(exons))).frame["start"]) == [
+        *range(0, 20_000, 1000)
+    ]
+    assert "1 rows that overlap" in capsys.readouterr().err

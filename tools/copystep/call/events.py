@@ -101,10 +101,10 @@ def assign_states(model: Model, pieces: pd.DataFrame) -> pd.DataFrame:
     switch_cost = (np.log(model.evidence.profile.size / shorter) + EVENT_COST) / 2
     # Where depth plainly steps, no price may keep both sides in one broad state.
     measured = model.measure(pieces)
-    variance = (
-        measured.sd(np.maximum(measured.ratio, 0.1)) ** 2 + (CHANGED_MISFIT * model.mixture.step) ** 2 / 2
-    )
-    steps = np.square(measured.ratio - np.roll(measured.ratio, 1)) / (variance + np.roll(variance, 1))
+    ratio, before = measured.ratio, np.roll(measured.ratio, 1)
+    level = np.maximum(np.maximum(ratio, before), 0.1)
+    variance = measured.sd(level) ** 2 + np.roll(measured.sd(np.roll(level, -1)), 1) ** 2
+    steps = np.square(ratio - before) / (variance + (CHANGED_MISFIT * model.mixture.step) ** 2)
     switch_cost[steps > PLAIN_STEP**2] = 0
     for normal, rows in pieces.groupby("normal").indices.items():
         lattice, fit = model.lattices[normal], model.fit(pieces.iloc[rows])

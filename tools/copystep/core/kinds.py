@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from copystep.core.command import note
 from copystep.core.errors import DataError
 from copystep.core.inputs import CUT_OFF, read_bytes, sample_name
 from copystep.core.noise import LN2, noise_weights
@@ -33,6 +34,7 @@ CALL_NUMBERS = (
 )
 SUMMARY_NUMBERS = ("purity", "ploidy", "fetal_fraction", "neutral_ratio", "sex_confidence", "mean_depth")
 SUMMARY_SCHEMA = 1
+MOST_OVERLAPS = 0.1
 LOWEST_RATIO = 2.0**-8
 
 
@@ -43,9 +45,12 @@ def as_bins(table: Table, kind: str, sample: str | None) -> Table:
         raise DataError(path, "it has no rows", "check the step that made it")
     frame = frame.assign(end=np.maximum(frame["end"], frame["start"] + 1))  # a point, as of an array probe
     start, end = genome_positions(frame, "start"), genome_positions(frame, "end")
-    bad = np.zeros(len(frame), bool)
-    bad[1:] = start[1:] < end[:-1]
-    if bad.any():
+    bad = np.append(False, start[1:] < np.maximum.accumulate(end)[:-1])
+    # Exons and probes overlap now and then. Many overlaps mean several samples, or sliding windows.
+    if bad.any() and not table.kind and bad.mean() <= MOST_OVERLAPS:
+        note(f"{path}: {bad.sum():,} rows that overlap an earlier one are left out")
+        frame = frame[~bad].reset_index(drop=True)
+    elif bad.any():
         row = frame.iloc[int(np.argmax(bad))]
         cause = f"the bin {row['chrom']}:{row['start']}-{row['end']} overlaps the one before"
         raise DataError(
