@@ -101,16 +101,16 @@ $advanced.seg_without_chr
     --gene-table=out.genes.tsv
 #end if
 #if 'wisecondorx_bins' in str($wanted).split(',')
-    --wisecondorx-bins=out.wisecondorx_bins.tsv
+    --wisecondorx-bins=out.wisecondorx_bins.bed
 #end if
 #if 'wisecondorx_segments' in str($wanted).split(',')
-    --wisecondorx-segments=out.wisecondorx_segments.tsv
+    --wisecondorx-segments=out.wisecondorx_segments.bed
 #end if
 #if 'wisecondorx_aberrations' in str($wanted).split(',')
-    --wisecondorx-aberrations=out.wisecondorx_aberrations.tsv
+    --wisecondorx-aberrations=out.wisecondorx_aberrations.bed
 #end if
 #if 'wisecondorx_statistics' in str($wanted).split(',')
-    --wisecondorx-statistics=out.wisecondorx_statistics.tsv
+    --wisecondorx-statistics=out.wisecondorx_statistics.txt
 #end if
 --output=out.calls.bed
 #if 'summary' in str($wanted).split(',')
@@ -239,16 +239,16 @@ $advanced.seg_without_chr
         <data name="gene_table" format="tabular" from_work_dir="out.genes.tsv" label="${tool.name} on ${on_string}: Gene table">
             <filter>wanted and 'gene_table' in wanted</filter>
         </data>
-        <data name="wisecondorx_bins" format="tabular" from_work_dir="out.wisecondorx_bins.tsv" label="${tool.name} on ${on_string}: WisecondorX bins">
+        <data name="wisecondorx_bins" format="bed" from_work_dir="out.wisecondorx_bins.bed" label="${tool.name} on ${on_string}: WisecondorX bins">
             <filter>wanted and 'wisecondorx_bins' in wanted</filter>
         </data>
-        <data name="wisecondorx_segments" format="tabular" from_work_dir="out.wisecondorx_segments.tsv" label="${tool.name} on ${on_string}: WisecondorX segments">
+        <data name="wisecondorx_segments" format="bed" from_work_dir="out.wisecondorx_segments.bed" label="${tool.name} on ${on_string}: WisecondorX segments">
             <filter>wanted and 'wisecondorx_segments' in wanted</filter>
         </data>
-        <data name="wisecondorx_aberrations" format="tabular" from_work_dir="out.wisecondorx_aberrations.tsv" label="${tool.name} on ${on_string}: WisecondorX aberrations">
+        <data name="wisecondorx_aberrations" format="bed" from_work_dir="out.wisecondorx_aberrations.bed" label="${tool.name} on ${on_string}: WisecondorX aberrations">
             <filter>wanted and 'wisecondorx_aberrations' in wanted</filter>
         </data>
-        <data name="wisecondorx_statistics" format="tabular" from_work_dir="out.wisecondorx_statistics.tsv" label="${tool.name} on ${on_string}: WisecondorX statistics">
+        <data name="wisecondorx_statistics" format="tabular" from_work_dir="out.wisecondorx_statistics.txt" label="${tool.name} on ${on_string}: WisecondorX statistics">
             <filter>wanted and 'wisecondorx_statistics' in wanted</filter>
         </data>
         <data name="summary" format="json" from_work_dir="out.summary.json" label="${tool.name} on ${on_string}: Summary">
