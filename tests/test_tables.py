@@ -35,6 +35,7 @@ SAVED = {
     "out of order": HEAD + "".join(BODY[::-1]),
     "exponents": CLEAN.replace("100000", "1e+05"),
     "no last newline": CLEAN.rstrip(),
+    "column order": "".join("\t".join(line.split("\t")[::-1]) + "\n" for line in CLEAN.splitlines()),
     "trailing tab": CLEAN.replace("\n", "\t\n"),
 }
 DAMAGED = {

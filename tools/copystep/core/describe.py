@@ -74,7 +74,7 @@ def whole_chromosomes(calls: pd.DataFrame, bands: pd.DataFrame, genome: Genome) 
 
 
 def iscn(call: dict, bands: str, whole: bool, genome: Genome) -> str:
-    copies, fraction = call.get("copy_number"), call.get("cell_fraction")
+    copies, fraction = call.get("copy_number"), call.get("cell_fraction", 1)
     state = "×" + ("?" if pd.isna(copies) else f"{copies:.0f}") + (" hmz" if call["type"] == "LOH" else "")
     if not pd.isna(fraction) and fraction < CLONAL:
         state += f"[{fraction:.2g}]"

@@ -73,7 +73,7 @@ def write_panel(outputs: Outputs, path: Path, panel: Panel) -> None:
     with zipfile.ZipFile(outputs.draft(path), "w") as archive:
         archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(header | panel.facts, indent=1, allow_nan=False))
         for name, values in arrays.items():
-            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as file:
+            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as file:
                 np.lib.format.write_array(file, np.ascontiguousarray(values), allow_pickle=False)
 
 

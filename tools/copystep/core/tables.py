@@ -124,7 +124,8 @@ def read_table(
     if "rows" in header and (header["rows"] != str(len(frame)) or not data.endswith((b"\n", b"\r"))):
         cause = f"it does not hold the {header['rows']} whole rows that its header promises"
         raise DataError(path, cause, f"{CUT_OFF}; if you edited it, delete the ##rows line")
-    frame = whole_positions(path, frame)
+    place = ["chrom", "start", "end"]
+    frame = whole_positions(path, frame[[*place, *frame.columns.drop(place)]])
     contigs = [value.rpartition(",") for key, value in layout.header if key == "contig"]
     found = table_genome(path, frame, {name: size for name, _, size in contigs}, genome)
     notes = {key: value for key, value in header.items() if key not in STRUCTURAL_KEYS and "kind" in header}

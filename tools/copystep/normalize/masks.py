@@ -64,7 +64,9 @@ def mask_by_place(counts: Table, observed: np.ndarray, excluded: pd.DataFrame | 
         unknown = frame["gc"].isna().to_numpy()
         if "n_fraction" not in frame:  # then the bins beside a gap may be mostly in it
             touches = start[1:] == end[:-1]
-            unknown = unknown | np.append(unknown[1:] & touches, False) | np.append(False, unknown[:-1] & touches)
+            unknown = (
+                unknown | np.append(unknown[1:] & touches, False) | np.append(False, unknown[:-1] & touches)
+            )
         mask.add("gap", unknown)
     mask.add("no_reads", unread)
     return mask

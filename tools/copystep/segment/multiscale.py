@@ -52,11 +52,12 @@ def segment(ratios: Table, junctions: pd.DataFrame | None, settings: SegmentSett
 
 def find_edges(profile: Profile, waves: np.ndarray, threads: int) -> np.ndarray:
     """The first bin of every segment, and the number of bins."""
-    totals = profile.observed_before, profile.expected_before
+    observed, expected = profile.observed_before, profile.expected_before
 
     def of_contig(index: int) -> np.ndarray:
         low, high = profile.contig_edges[index : index + 2]
-        model = waves, float(max(high - low, profile.size / CHROMOSOMES)), ARC_COST
-        return prune(*totals, split(*totals, low, high, *model), *model)
+        span = float(max(high - low, profile.size / CHROMOSOMES))
+        edges = split(observed, expected, low, high, waves, span, ARC_COST)
+        return prune(observed, expected, edges, waves, span, ARC_COST)
 
     return np.unique(np.concatenate(map_threads(of_contig, range(len(profile.contig_edges) - 1), threads)))
