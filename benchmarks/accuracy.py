@@ -14,7 +14,8 @@ from pathlib import Path
 from statistics import mean
 
 COPYSTEP = Path(sys.executable).parent / "copystep"
-REFERENCE_OFFSET = 36_000_000
+# Where on chrX the reference of each seed starts. The first stretch holds the centromere.
+REFERENCE_OFFSETS = (36_000_000, 36_000_000, 3_000_000)
 # Design, depth, purity, first seed, and the target for F1.
 SAMPLES = {
     "g2": ("germline", 2.2, 1.0, 101, "0.83"),
@@ -30,17 +31,20 @@ def run(*command: object) -> str:
     return subprocess.run(list(map(str, command)), check=True, capture_output=True, text=True).stdout
 
 
-def make_sample(options: argparse.Namespace, name: str, seed: int) -> Path:
-    design, depth, purity, *_ = SAMPLES[name]
-    prefix = options.work / f"{name}-{seed}"
+def make_sample(options: argparse.Namespace, name: str, replicate: int) -> Path:
+    design, depth, purity, first_seed, _ = SAMPLES[name]
+    seed, offset = first_seed + replicate, REFERENCE_OFFSETS[replicate % len(REFERENCE_OFFSETS)]
+    prefix = options.work / str(offset) / f"{name}-{seed}"
+    if not (prefix.parent / "ref.fa.sa").exists():
+        run(options.yardstick / "make_reference.sh", prefix.parent, offset)
     if not Path(f"{prefix}.bam.bai").exists():
         settings = f"--design={design}", f"--depth={depth}", f"--purity={purity}", f"--seed={seed}"
-        run(sys.executable, options.yardstick / "make_sample.py", options.work / "ref.fa", prefix, *settings)
+        run(sys.executable, options.yardstick / "make_sample.py", prefix.parent / "ref.fa", prefix, *settings)
     return prefix
 
 
 def calls_of(options: argparse.Namespace, caller: str, name: str, prefix: Path) -> Path:
-    reference, bam = options.work / "ref.fa", f"{prefix}.bam"
+    reference, bam = prefix.parent / "ref.fa", f"{prefix}.bam"
     if caller == "copystep":
         assay = "tumor" if SAMPLES[name][0] == "tumor" else "germline"
         run(
@@ -53,7 +57,7 @@ def calls_of(options: argparse.Namespace, caller: str, name: str, prefix: Path) 
             assay,
             "--no-plots",
             "--outdir",
-            options.work,
+            prefix.parent,
         )
         return Path(f"{prefix}.calls.bed")
     calls = Path(f"{prefix}.{caller}.bed")
@@ -79,8 +83,6 @@ def main() -> None:
     parser.add_argument("--samples", nargs="+", default=list(SAMPLES), choices=SAMPLES)
     parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
-    if not (options.work / "ref.fa.sa").exists():
-        run(options.yardstick / "make_reference.sh", options.work, REFERENCE_OFFSET)
 
     callers = ["copystep", *options.peers]
     titles = [
@@ -94,8 +96,8 @@ def main() -> None:
     ]
     print("| " + " | ".join(titles) + " |\n" + "|---" * len(titles) + "|")
     for name in options.samples:
-        design, _, _, first_seed, target = SAMPLES[name]
-        prefixes = [make_sample(options, name, first_seed + offset) for offset in range(options.seeds)]
+        design, *_, target = SAMPLES[name]
+        prefixes = [make_sample(options, name, replicate) for replicate in range(options.seeds)]
         pairs = {caller: [(p, calls_of(options, caller, name, p)) for p in prefixes] for caller in callers}
         ours = score(options, pairs["copystep"])
         if design == "null":
