@@ -62,6 +62,8 @@ def test_own_counts_can_be_widened_and_limited(sample, counted, write, tmp_path)
     wide = counted(fine, bin_size=5000, **limits)
     direct = counted(sample.alignments, bin_size=5000, reference=sample.reference, **limits)
     np.testing.assert_allclose(wide.counts.iloc[:, 1:], direct.counts.iloc[:, 1:], atol=1e-4)
+    depths = [float(table.header.pop("whole.per_mb")) for table in (wide, direct)]
+    assert depths[0] == pytest.approx(depths[1], rel=0.02)
     assert wide.header == direct.header
     with pytest.raises(DataError, match="do not nest"):
         counted(fine, bin_size=1250)

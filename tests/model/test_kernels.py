@@ -69,4 +69,5 @@ def test_gc_waves_go_and_gains_stay(tmp_path):
     assert by_megabase["ratio"].std() < 0.04
     assert ratios.query("chrom == 'b' and end <= 40e6")["ratio"].mean() == pytest.approx(1.5, abs=0.02)
     neutral = ratios[ratios["chrom"] == "a"]
-    assert (neutral["log2"] * np.sqrt(neutral["weight"])).std() == pytest.approx(1, abs=0.05)
+    # Weights describe the noise between neighbours, not the waves that they share.
+    assert (neutral["log2"].diff() * np.sqrt(neutral["weight"] / 2)).std() == pytest.approx(1, abs=0.05)
