@@ -122,3 +122,16 @@ def test_a_few_linked_sites_are_not_loh(tmp_path):
         for i, name in enumerate(CONTIGS)
     )
     assert analyse(tmp_path, tumor([], 1), alleles=save(sites, tmp_path / "alleles.tsv"))[0].empty
+
+
+def test_a_contig_a_little_too_deep_is_not_a_copy(tmp_path):
+    events = [Event("c1", start, start + 4_000_000, copies) for start, copies in ((10**7, 1), (3 * 10**7, 4))]
+    events += [
+        Event("c2", start * 10**6, (start + 1) * 10**6, 1 + 2 * (start % 20 == 5))
+        for start in range(5, 95, 10)
+    ]
+    counts = simulate_counts(
+        {"c1": 150_000_000, "c2": LENGTH}, events, bin_size=100_000, fragments=8000, purity=0.4, waves=0.01
+    )
+    counts.loc[counts["chrom"] == "c2", "reads"] = (counts["reads"] * 1.07).round()
+    assert analyse(tmp_path, counts, assay="tumor")[1]["purity"] == pytest.approx(0.4, abs=0.05)

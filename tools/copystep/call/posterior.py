@@ -68,7 +68,10 @@ def fit_mixture(
     measured = measure(evidence, pieces[basis])
     length = pieces["bins"].to_numpy()[basis] * evidence.profile.spacing
     if settings.assay == "tumor":
-        mixture, summary = fit_tumor(measured, length, curves[basis], settings.purity, settings.ploidy)
+        contig = pieces["start"].to_numpy()[basis] // MAX_POSITION
+        mixture, summary = fit_tumor(
+            measured, length, contig, curves[basis], settings.purity, settings.ploidy
+        )
         # The grid of ploidies is coarser than a long segment's error, so centre on the commonest level.
         common = common_level(measured, length)
         level = float(mixture.ratio(np.round(mixture.copies(common, 2)), 2))

@@ -1,6 +1,7 @@
 """A tumor's purity and ploidy: the lattice of copy numbers that its segments sit on best."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,10 +23,16 @@ NULLISOMY_LENGTH = 8e6  # a cell cannot lose every copy of much
 SURE_Z, SMALLEST_CHANGE, CHANGED_SHARE = 5.0, 0.025, 0.03
 CLOSE_FIT = 3.0
 AMPLIFIED = 3.0
+CONTIG_BIAS_SD, LARGEST_BIAS = 0.025, 0.1
 
 
 def fit_tumor(
-    measured: Measured, length: np.ndarray, curves: np.ndarray, purity: float | None, ploidy: float | None
+    measured: Measured,
+    length: np.ndarray,
+    contig: np.ndarray,
+    curves: np.ndarray,
+    purity: float | None,
+    ploidy: float | None,
 ) -> tuple[Mixture, dict[str, Any]]:
     """Fit the autosomal pieces, holding `purity` and `ploidy` where given. Also returns the summary."""
     common = common_level(measured, length)
@@ -38,16 +45,15 @@ def fit_tumor(
         }
     purities = PURITIES if purity is None else np.array([purity])
     ploidies = PLOIDIES if ploidy is None else np.array([ploidy])
-    # An amplification would raise the mean, and so push every other level down a copy.
-    mean = float(
-        np.average(np.where(measured.ratio > AMPLIFIED * common, common, measured.ratio), weights=length)
-    )
-    vote = np.minimum(np.sqrt(length / length.sum() / FULL_VOTE), 2)
-    rows = np.argsort(-length, kind="stable")[:MOST_PIECES]
-    variance = measured.sd(np.maximum(measured.ratio, 0.1)) ** 2 + LEVEL_SD**2
-    variance += (CHANGE_MISFIT * (measured.ratio - common)) ** 2
-    pieces = np.column_stack([measured.ratio, np.sqrt(variance), vote, length / NULLISOMY_LENGTH])[rows]
-    landscape = score_lattices(pieces, np.exp(curves[rows]), mean, common, purities, ploidies)
+    landscape, mean = score_fits(measured, length, curves, common, purities, ploidies)
+    # A contig a little off the common level may be biased, not changed. The likelier reading wins.
+    bias = contig_biases(measured, length, contig, common)
+    level = replace(measured, ratio=measured.ratio / bias[contig])
+    if (bias != 1).any() and is_aberrant(level, length, curves, common):
+        other, other_mean = score_fits(level, length, curves, common, purities, ploidies)
+        other -= np.square((bias - 1) / CONTIG_BIAS_SD).sum() / 2
+        if other.max() > landscape.max():
+            landscape, mean = other, other_mean
     landscape -= PLOIDY_COST * abs(ploidies[:, None] - 2) * np.maximum(FAINT_PURITY / purities, 1)
     landscape -= landscape.max()
     fits = ranked_fits(landscape, purities, ploidies)
@@ -61,6 +67,37 @@ def fit_tumor(
         "alternatives": fits,
         "landscape": thinned(landscape, purities, ploidies),
     }
+
+
+def score_fits(
+    measured: Measured,
+    length: np.ndarray,
+    curves: np.ndarray,
+    common: float,
+    purities: np.ndarray,
+    ploidies: np.ndarray,
+) -> tuple[np.ndarray, float]:
+    """Log likelihood by ploidy and purity, and the mean ratio that the ploidy stands for."""
+    # An amplification would raise the mean, and so push every other level down a copy.
+    mean = float(
+        np.average(np.where(measured.ratio > AMPLIFIED * common, common, measured.ratio), weights=length)
+    )
+    vote = np.minimum(np.sqrt(length / length.sum() / FULL_VOTE), 2)
+    rows = np.argsort(-length, kind="stable")[:MOST_PIECES]
+    variance = measured.sd(np.maximum(measured.ratio, 0.1)) ** 2 + LEVEL_SD**2
+    variance += (CHANGE_MISFIT * (measured.ratio - common)) ** 2
+    pieces = np.column_stack([measured.ratio, np.sqrt(variance), vote, length / NULLISOMY_LENGTH])[rows]
+    return score_lattices(pieces, np.exp(curves[rows]), mean, common, purities, ploidies), mean
+
+
+def contig_biases(measured: Measured, length: np.ndarray, contig: np.ndarray, common: float) -> np.ndarray:
+    """For each contig that lies mostly a little off the common level, by what factor; else 1."""
+    size, relative = contig.max() + 1, measured.ratio / common
+    near = length * (abs(relative - 1) < LARGEST_BIAS)
+    covered = np.bincount(contig, near, size)
+    bias = np.bincount(contig, near * relative, size) / np.maximum(covered, 1)
+    is_off = (covered > np.bincount(contig, length, size) / 2) & (abs(bias - 1) > CONTIG_BIAS_SD)
+    return np.where(is_off, bias, 1)
 
 
 def common_level(measured: Measured, length: np.ndarray) -> float:
