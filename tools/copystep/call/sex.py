@@ -46,7 +46,7 @@ def measured_copies(bins: pd.DataFrame, ratios: Table) -> dict[str, float | None
     """Copies of X and Y, relative to the autosomes; None where either is missing."""
     genome, notes, slices = ratios.genome, ratios.notes, dict(contig_slices(bins))
     copies = {name: float(notes[f"whole.{name}"]) if f"whole.{name}" in notes else None for name in "XY"}
-    autosomal = np.array([genome.is_autosome(contig) for contig in genome.lengths])[bins["chrom"].cat.codes]
+    autosomal = genome.autosomal()[bins["chrom"].cat.codes]
     if "whole.cut" in notes or not autosomal.any():
         return copies
     usual = (

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from copystep.core.builds import BUILDS, Build
 from copystep.core.errors import DataError
 from copystep.core.inputs import read_bytes
@@ -60,6 +62,10 @@ class Genome:
 
     def is_autosome(self, contig: str) -> bool:
         return self.is_nuclear_chromosome(contig) and bare_name(contig) not in ("X", "Y")
+
+    def autosomal(self) -> np.ndarray:
+        """For each contig in order, whether it is an autosome."""
+        return np.array([self.is_autosome(contig) for contig in self.lengths])
 
     def centromere(self, contig: str) -> tuple[int, int] | None:
         facts = self.build.chromosomes.get(bare_name(contig)) if self.build else None

@@ -27,7 +27,7 @@ def whole_sample_notes(frame: pd.DataFrame, genome: Genome) -> dict[str, str]:
         (frame["end"] - frame["start"]).to_numpy(), first
     )
     contig = genome_positions(frame.iloc[first], "start") // MAX_POSITION
-    autosomal = rate[np.array([genome.is_autosome(name) for name in genome.lengths])[contig]]
+    autosomal = rate[genome.autosomal()[contig]]
     if not len(autosomal) or np.mean(autosomal > 0) < LEAST_COVERED:
         return {}
     usual = float(np.median(autosomal[autosomal > 0]))

@@ -81,9 +81,7 @@ def priors_of(
     if len(bins) < FEWEST_WINDOWS:
         cause = f"it has {len(bins)} usable bins, and rjmcmc needs {FEWEST_WINDOWS} to set its priors"
         raise DataError(ratios.source, cause, "use smaller bins or a longer region")
-    autosomal = np.array([ratios.genome.is_autosome(name) for name in ratios.genome.lengths])[
-        contig_codes(bins)
-    ]
+    autosomal = ratios.genome.autosomal()[contig_codes(bins)]
     states = settings.rjmcmc_states or (3 if ratios.notes.get("normalize.against") == "control" else 5)
     width = float(np.median(bins["end"] - bins["start"]))
     break_chance = min(settings.rjmcmc_break_rate * width / 100, HIGHEST_BREAK_CHANCE)
