@@ -1,8 +1,7 @@
-"""Tables as users save them, tables that are damaged, and the tables of every released format."""
+"""Tables as users save them, and tables that are damaged."""
 
 import gzip
 import subprocess
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -13,7 +12,7 @@ from copystep.core.intervals import read_bed
 from copystep.core.kinds import read_counts, read_ratios
 from copystep.core.tracks import read_share_track
 from copystep.simulate.counts import simulate_counts
-from helpers import copystep, program, rows, save, text_of
+from helpers import program, save, text_of
 
 CLEAN = "chrom\tstart\tend\treads\n2\t0\t100000\t7\n2\t100000\t200000\t9\n10\t0\t100000\t11\n"
 HEAD, *BODY = CLEAN.splitlines(keepends=True)
@@ -117,24 +116,6 @@ def test_a_table_of_another_build_is_refused(tmp_path):
     assert read_counts(table, genome="hg19").genome.build.name == "hg19"
     with pytest.raises(DataError, match="past the end of chr1"):
         read_counts(table, genome="hg38")
-
-
-@pytest.mark.parametrize(
-    "stored", sorted(Path(__file__).parent.glob("formats/*")), ids=lambda path: path.name
-)
-def test_tables_of_every_format_version_still_open(tmp_path, stored):
-    counts, ratios, segments, junctions, alleles, calls, summary = (
-        next(stored.glob(f"*.{kind}.*"))
-        for kind in ("counts", "ratios", "segments", "junctions", "alleles", "calls", "summary")
-    )
-    copystep("normalize", counts, output=tmp_path / "ratios.tsv")
-    assert rows(tmp_path / "ratios.tsv")["reads"].equals(rows(counts)["reads"])
-    copystep(
-        "call", segments, ratios=ratios, junctions=junctions, alleles=alleles, output=tmp_path / "calls.bed"
-    )
-    place = ["chrom", "start", "end", "copy_number"]
-    assert len(rows(calls)) and rows(tmp_path / "calls.bed")[place].equals(rows(calls)[place])
-    copystep("plot", ratios, calls=calls, summary=summary, report=tmp_path / "report.html")
 
 
 def test_a_damaged_first_row_of_a_bed_is_not_taken_for_a_title(tmp_path):

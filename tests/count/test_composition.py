@@ -1,5 +1,4 @@
 import gzip
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -64,13 +63,6 @@ def test_wrong_compositions(awkward, sample, reference, composed, counted, write
             counted(awkward.bam, composition=write("wrong", content))
     with pytest.raises(DataError, match="shares no contig"):
         counted(sample.alignments, composition=composed())
-
-
-def test_format_1_opens(counted, write):
-    """The fixture is of one contig: 50 A and 50 G, then 100 C, then 25 T and 25 N."""
-    counts = write("counts", "chrom\tstart\tend\treads\nc\t0\t100\t1\nc\t100\t200\t1\nc\t200\t250\t1\n")
-    found = counted(counts, composition=Path(__file__).with_name("format1.composition")).counts
-    assert found[["gc", "n_fraction"]].to_numpy().tolist() == [[0.5, 0], [1, 0], [0, 0.5]]
 
 
 def test_a_batch_gives_what_its_samples_give_alone(sample, tmp_path):

@@ -15,7 +15,7 @@ from copystep.core.panel_file import read_panel
 from copystep.count.splitting import bam_cuts
 from faults.mutations import in_a_byte
 
-PANEL = Path(__file__).parents[1] / "panel/format1.panel"
+PANEL = Path(__file__).parents[1] / "formats/1/panels/exons.panel"
 DATA = Path(__file__).parents[2] / "galaxy/test-data"
 
 

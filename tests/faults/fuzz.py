@@ -25,7 +25,7 @@ from faults.plain_parsers import FORMATS
 from helpers import text_of
 
 TESTS = Path(__file__).parents[1]
-STORED = {path.name.split(".")[1]: path for path in sorted((TESTS / "formats/1").iterdir())}
+STORED = {path.name.split(".")[1]: path for path in sorted((TESTS / "formats/1").glob("S.*"))}
 SEGMENTERS = ("multiscale", "cbs", "slm", "hslm", "two-stage")
 CALLERS = ("posterior", "pcc", "lof", "zscore", "cutoff")
 

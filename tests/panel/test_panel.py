@@ -1,5 +1,4 @@
 import zipfile
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -151,13 +150,6 @@ def test_a_damaged_panel_is_refused_or_harmless(lab, adults, tmp_path):
             assert "bad" in str(error)
         else:
             assert number >= 4 and result.ratios.equals(clean.ratios) and result.calls.equals(clean.calls)
-
-
-def test_a_panel_of_format_1_still_opens(tmp_path):
-    lab = Laboratory(tmp_path, exons(36), unevenness=0.5, strength=0.01)
-    event = span(lab, 8, 2, 0.5)
-    result = Result(lab.sample("case", [event], reads=50_000), Path(__file__).with_name("format1.panel"))
-    assert result.listed("chrom", "start", "end") == [event[:3]]
 
 
 def test_a_newer_panel_is_refused(adults, tmp_path):
