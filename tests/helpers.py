@@ -71,10 +71,12 @@ def save(frame, path):
 
 
 def real_data(name):
-    """A file of the public data sets in $COPYSTEP_REAL_DATA (docs/development.md). Skips without them."""
+    """A file of the public data sets (docs/development.md). Skips only if no folder of them is named."""
     if "COPYSTEP_REAL_DATA" not in os.environ:
         pytest.skip("COPYSTEP_REAL_DATA is not set")
-    return Path(os.environ["COPYSTEP_REAL_DATA"], name)
+    if not (path := Path(os.environ["COPYSTEP_REAL_DATA"], name)).exists():
+        pytest.fail(f"{path} is missing")
+    return path
 
 
 def program(name):

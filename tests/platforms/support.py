@@ -1,6 +1,8 @@
 """Where the engines and the test data are, and the results that every front end must reproduce."""
 
+import gzip
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -48,3 +50,20 @@ def direct(folder, *inputs, **options):
     """The folder of results that `copystep run` gives."""
     copystep("run", *inputs, outdir=folder, no_plots=True, **{"reference": REFERENCE} | options)
     return folder
+
+
+def assert_alike(found, expected):
+    """The same text, but for one in the last digit of a decimal.
+
+    A container may get other BLAS kernels than the host, and they round differently.
+    """
+
+    def words_and_decimals(data):
+        text = (gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data).decode()
+        text = re.sub(r"(?<=\t)(DEL|DUP|LOH)\t\d+", r"\1", text)  # a BED's score repeats its quality
+        return re.split(r"((?<![\w.])-?\d+(?:\.\d+)?(?![\w.]))", text)
+
+    for one, other in zip(words_and_decimals(found), words_and_decimals(expected), strict=True):
+        if one != other:
+            digits = max(len(number.partition(".")[2]) for number in (one, other))
+            assert digits and abs(float(one) - float(other)) < 1.5 * 10**-digits, (one, other)

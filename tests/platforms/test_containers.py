@@ -5,7 +5,18 @@ import shutil
 import pytest
 
 from helpers import header, rows
-from platforms.support import AWKWARD_NAME, CASE, DATA, PLANTED, ROOT, direct, engine, execute, image
+from platforms.support import (
+    AWKWARD_NAME,
+    CASE,
+    DATA,
+    PLANTED,
+    ROOT,
+    assert_alike,
+    direct,
+    engine,
+    execute,
+    image,
+)
 
 pytestmark = [pytest.mark.platform, pytest.mark.xdist_group("containers")]
 STAGES = ("count", "normalize", "segment", "call", "plot")
@@ -47,7 +58,7 @@ def test_the_chain_gives_the_same_calls_and_compiles_nothing(tmp_path):
         assert [line for line in said if not line.startswith("[cache] data loaded")] == []
         assert said or stage in ("normalize", "plot")
     expected = direct(tmp_path / "direct", CASE, sample=AWKWARD_NAME) / f"{AWKWARD_NAME}.calls.bed"
-    assert (tmp_path / "calls").read_bytes() == expected.read_bytes()
+    assert_alike((tmp_path / "calls").read_bytes(), expected.read_bytes())
     assert header(tmp_path / "calls")["sample"] == AWKWARD_NAME
     assert list(rows(tmp_path / "calls")[["chrom", "type"]].itertuples(index=False)) == PLANTED
     assert (tmp_path / "figure").read_bytes().startswith(b"\x89PNG")
@@ -82,7 +93,7 @@ def test_converted_images_run_under_apptainer_alone_and_from_nextflow(tmp_path):
     ]
     command = ["copystep-segment", f"/in/{ratios.name}", "-o", "/data/segments"]
     execute("apptainer", "exec", *limits, *library.glob("*-segment-*.img"), *command)
-    assert (tmp_path / "segments").read_bytes() == (expected / "case.segments.tsv").read_bytes()
+    assert_alike((tmp_path / "segments").read_bytes(), (expected / "case.segments.tsv").read_bytes())
 
     (tmp_path / "sheet.csv").write_text(f"sample,ratios\ncase,{ratios}\n")
     (tmp_path / "root.config").write_text("apptainer.runOptions = '--no-privs'\n")  # or it fails as root
@@ -99,6 +110,6 @@ def test_converted_images_run_under_apptainer_alone_and_from_nextflow(tmp_path):
     ]
     execute(engine("nextflow/nextflow"), *words, cwd=tmp_path, NXF_APPTAINER_LIBRARYDIR=str(library))
     calls = tmp_path / "results/samples/case/case.calls.bed"
-    assert calls.read_bytes() == (expected / calls.name).read_bytes()
+    assert_alike(calls.read_bytes(), (expected / calls.name).read_bytes())
     assert all("apptainer exec" in script.read_text() for script in tmp_path.glob("work/*/*/.command.run"))
     shutil.rmtree(library)

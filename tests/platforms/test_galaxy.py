@@ -14,7 +14,7 @@ from copystep.core.recipes import RECIPES
 from platforms.galaxy_server import running_galaxy
 from platforms.galaxy_user import User
 from platforms.studies import STUDIES
-from platforms.support import AWKWARD_NAME, CASE, NORMAL, ROOT, direct, engine, execute
+from platforms.support import AWKWARD_NAME, CASE, NORMAL, ROOT, assert_alike, direct, engine, execute
 
 pytestmark = [pytest.mark.platform, pytest.mark.xdist_group("galaxy")]
 WRAPPERS = sorted(ROOT.glob("galaxy/copystep_*.xml"))
@@ -42,7 +42,7 @@ def assert_same(user, invocation, sample, expected):
         "Calls": "calls.bed",
         "Calls as VCF": "calls.vcf.gz",
     }.items():
-        assert user.output(invocation, label, sample) == (expected / f"{sample}.{ending}").read_bytes()
+        assert_alike(user.output(invocation, label, sample), (expected / f"{sample}.{ending}").read_bytes())
 
 
 def planemo(folder, *words):

@@ -2,9 +2,9 @@
 
 import csv
 import shutil
-import zipfile
 from collections import Counter
 
+import numpy as np
 import pysam
 import pytest
 
@@ -18,6 +18,7 @@ from platforms.support import (
     NORMAL,
     PLANTED,
     ROOT,
+    assert_alike,
     direct,
     engine,
     execute,
@@ -52,15 +53,27 @@ def result(folder, sample, ending="calls.bed"):
     return folder / f"results/samples/{sample}/{sample}.{ending}"
 
 
-def members(archive):
-    """A zip file's own headers differ between patch releases of Python."""
-    with zipfile.ZipFile(archive) as opened:
-        return {name: opened.read(name) for name in opened.namelist()}
-
-
 def assert_same(folder, sample, expected):
     for ending in ("segments.tsv", "calls.bed", "calls.vcf.gz", "summary.json"):
-        assert result(folder, sample, ending).read_bytes() == (expected / f"{sample}.{ending}").read_bytes()
+        assert_alike(
+            result(folder, sample, ending).read_bytes(), (expected / f"{sample}.{ending}").read_bytes()
+        )
+
+
+def assert_same_panel(found, expected):
+    with np.load(found) as one, np.load(expected) as other:
+        assert one.files == other.files
+        assert_alike(one["panel.json"], other["panel.json"])
+        for name in one.files[1:]:
+            here, there = (arrays[name].astype(float) for arrays in (one, other))
+            if name.endswith(("patterns", "components")):  # an eigenvector has no sign of its own
+                here *= np.where((here * there).sum(axis=1, keepdims=True) < 0, -1, 1)
+            if name.endswith("neighbours"):  # bins that are almost equally near may trade places
+                assert (np.sort(here) != np.sort(there)).any(axis=1).mean() < 0.01
+            else:
+                precision = 1e-3 if one[name].dtype == np.float16 else 1e-4
+                scale = np.nanmax(np.abs(there), initial=0)
+                np.testing.assert_allclose(here, there, rtol=0, atol=precision * scale, err_msg=name)
 
 
 def test_lint_finds_nothing(tmp_path):
@@ -125,7 +138,7 @@ def test_a_panel_is_built_from_the_rows_marked_as_controls(name, tmp_path):
     options = [word for key, value in study.options.items() for word in (f"--{key}", value)]
     pipeline(tmp_path, "--no-plots", "--reference", study.reference, *options, sheet=sheet)
     expected = study.expected(tmp_path / "direct")
-    assert members(tmp_path / "results/panel/panel.npz") == members(expected / "panel.npz")
+    assert_same_panel(tmp_path / "results/panel/panel.npz", expected / "panel.npz")
     assert_same(tmp_path, "case", expected)
     assert study.finding in rows(result(tmp_path, "case"))[["chrom", "type"]].itertuples(index=False)
     assert all(name in (tmp_path / "results/panel/false_calls.tsv").read_text() for name in study.controls)
