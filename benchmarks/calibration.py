@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from copystep.core.kinds import CALL_NUMBERS
-from copystep.core.tables import read_table
+from copystep.core.tables.reader import read_table
 from copystep.run.driver import run
 from copystep.run.settings import RunSettings
 from copystep.simulate.counts import scatter_events, simulate_counts

@@ -14,7 +14,7 @@ from pathlib import Path
 from count_inputs import tiled_bam, tiled_fasta
 from measure import COPYSTEP, Cost, fastest, measure, show
 
-from copystep.count.inflate import inflated_chunks
+from copystep.count.alignments.inflate import inflated_chunks
 
 LARGE_BYTES = 6_500_000_000
 

@@ -11,12 +11,12 @@ import numba
 import numpy as np
 import pysam
 
-from copystep.core.bgzf import BLOCK_DATA, BLOCK_START, END_MARKER
-from copystep.core.builds import HG38
-from copystep.core.parallel import map_threads
-from copystep.count.bam import BamReader
-from copystep.count.binary import int32_at
-from copystep.count.inflate import inflated_chunks
+from copystep.core.genome.builds import HG38
+from copystep.core.io.bgzf import BLOCK_DATA, BLOCK_START, END_MARKER
+from copystep.core.runtime.threads import map_threads
+from copystep.count.alignments.bam import BamReader
+from copystep.count.alignments.inflate import inflated_chunks
+from copystep.count.alignments.records import int32_at
 
 HUMAN = {f"chr{name}": facts[0] for name, facts in HG38.chromosomes.items()}
 NAME_BYTES = 32

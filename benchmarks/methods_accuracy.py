@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 from methods_simulation import Library, base_accuracy, f1, gc_content, in_bins, plant, save, sequence
 
-from copystep.core.recipes import RECIPES
-from copystep.core.tables import read_table
+from copystep.core.options.recipes import RECIPES
+from copystep.core.tables.reader import read_table
 from copystep.run.driver import run
 from copystep.run.settings import RunSettings
 

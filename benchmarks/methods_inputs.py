@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from methods_simulation import save
 
-from copystep.core.builds import HG38
+from copystep.core.genome.builds import HG38
 from copystep.simulate.counts import simulate_counts
 
 AUTOSOMES = {str(number): HG38.chromosomes[str(number)][0] for number in range(1, 23)}

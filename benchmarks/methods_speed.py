@@ -22,10 +22,9 @@ from methods_simulation import Library, gc_content, plant, save, sequence
 from copystep.call.methods import METHODS as CALLERS
 from copystep.core.kinds import read_ratios
 from copystep.normalize.methods import METHODS as NORMALIZERS
-from copystep.segment.level_path import likeliest_levels
 from copystep.segment.methods import METHODS
 from copystep.segment.settings import SegmentSettings
-from copystep.segment.slm import level_grid, level_log_prior, shift_chance
+from copystep.segment.slm.method import level_grid, level_log_prior, likeliest_levels, shift_chance
 from copystep.simulate.counts import simulate_counts
 
 DNACOPY = """suppressMessages(library(DNAcopy)); d <- read.delim(commandArgs(TRUE)[1]); set.seed(1)
@@ -48,7 +47,7 @@ def seconds(work: Callable[[], object], clock: Callable[[], float] = time.proces
 def segmenter(table: pd.DataFrame, path: Path, method: str, threads: int = 1) -> Callable[[], pd.DataFrame]:
     save(table, path)
     ratios, settings = read_ratios(path), SegmentSettings(ratios=path, output=path, threads=threads)
-    return lambda: METHODS[method].load()(ratios, None, settings)
+    return lambda: METHODS[method].run(settings, ratios, junctions=None)
 
 
 def dnacopy(options: argparse.Namespace) -> Rows:
@@ -120,7 +119,7 @@ def every_method(options: argparse.Namespace, name: str, counts: Path, controls:
         yield step(
             "segment", method, file("ratios.gz"), "-o", file("segments", method), *needs.get(method, [])
         )
-    for method in (method for method in CALLERS if method != "zscore"):
+    for method in (method for method in CALLERS if method not in ("zscore", "prenatal")):
         segments = file("segments", "rjmcmc" if method == "bayes-factor" else "multiscale")
         more = needs["rjmcmc"] if method == "bayes-factor" else []
         yield step("call", method, segments, "--ratios", file("ratios.gz"), "-o", file("calls"), *more)

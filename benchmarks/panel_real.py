@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from copystep.core.genome.runs import usable_bins
 from copystep.core.kinds import read_ratios
-from copystep.core.noise import MAD_TO_SD, window_sums
-from copystep.core.segments import usable_bins
+from copystep.core.stats.noise import MAD_TO_SD, window_sums
 from copystep.panel.settings import PanelSettings
 from copystep.panel.stage import panel
 from copystep.run.driver import run

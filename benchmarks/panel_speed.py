@@ -13,7 +13,7 @@ import pandas as pd
 from measure import COPYSTEP, measure
 from scipy.ndimage import gaussian_filter1d
 
-from copystep.core.builds import BUILDS
+from copystep.core.genome.builds import BUILDS
 
 
 def compare(cohort: Path, peer: Path | None, folder: Path) -> None:

@@ -17,12 +17,14 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import sync_playwright
 
-from copystep.core.genome import load_genome
-from copystep.core.options import Settings
-from copystep.core.outputs import Outputs
-from copystep.core.segments import segments_from_starts
-from copystep.core.table_writer import write_table
-from copystep.core.tables import Table, chrom_column
+from copystep.core.genome.contigs import load_genome
+from copystep.core.genome.positions import chrom_column
+from copystep.core.genome.runs import segments_from_starts
+from copystep.core.io.outputs import Outputs
+from copystep.core.options.declaration import Settings
+from copystep.core.tables.facts import Facts
+from copystep.core.tables.table import Table
+from copystep.core.tables.writer import write_table
 
 GENOME = load_genome("hg38")
 PLOT = Path(sys.executable).with_name("copystep-plot")
@@ -58,7 +60,9 @@ def simulate(folder, name, bins, events, rng, with_ratios):
         frames["ratios.tsv.gz"] = ratios.assign(n_fraction=0, ambiguous=0)
     with Outputs(NoOptions()) as outputs:
         for ending, frame in frames.items():
-            table = Table(ending.partition(".")[0], name, GENOME, frame, {"segment.method": "multiscale"})
+            table = Table(
+                ending.partition(".")[0], name, GENOME, frame, Facts.read({"segment.method": "multiscale"})
+            )
             write_table(outputs, folder / f"{name}.{ending}", table)
     summary = {"schema_version": 1, "sample": name, "assay": "germline", "neutral_ratio": 1.0}
     summary |= {"mean_depth": rng.normal(30, 3), "noise": {"sd_by_length": {"1000": 0.1, "100000": 0.01}}}

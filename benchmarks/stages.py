@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from measure import COPYSTEP, Cost, measure, show
 
-from copystep.core.builds import HG38
+from copystep.core.genome.builds import HG38
 from copystep.simulate.counts import scatter_events, simulate_counts
 
 

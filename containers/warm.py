@@ -14,8 +14,8 @@ import pysam
 
 import copystep
 from copystep.cli import main
-from copystep.core.recipes import RECIPES
-from copystep.run.stages import STAGES
+from copystep.core.options.recipes import RECIPES
+from copystep.run.settings import STAGES
 from copystep.simulate.alignments import simulate_sample
 from copystep.simulate.counts import simulate_counts
 
@@ -78,7 +78,7 @@ def exercise(folder: Path) -> None:
         run("run", ratios, folder / "tumor.ratios.tsv.gz", "--segment-method", method, *common)
         if method not in ("rjmcmc", "joint-slm"):
             run("run", plain_ratios, "--segment-method", method, *common)
-    for method in sorted(set(methods("call")) - {"zscore"}):
+    for method in sorted(set(methods("call")) - {"zscore", "prenatal"}):
         run(
             "run",
             ratios,
@@ -106,7 +106,7 @@ def exercise_panels(folder: Path) -> None:
 
 def never_compiled() -> Iterator[str]:
     for found in pkgutil.walk_packages(copystep.__path__, "copystep."):
-        if not found.name.endswith("__main__"):
+        if not found.name.endswith(("__main__", ".api")):
             for name, value in vars(importlib.import_module(found.name)).items():
                 if hasattr(value, "py_func") and value.__module__ == found.name and not value.signatures:
                     yield f"{found.name}.{name}"

@@ -9,6 +9,7 @@
 @LINK_FILES@
 copystep-call @FILE_ARGUMENTS@
 @CACHED_REFERENCE@
+$advanced.seg_without_chr
 #if str($advanced.sample) not in ['', 'None']
     --sample='$advanced.sample'
 #end if
@@ -21,10 +22,6 @@ copystep-call @FILE_ARGUMENTS@
 #end if
 #if str($sex) not in ['unset']
     --sex='$sex'
-#end if
-$advanced.seg_without_chr
-#if str($advanced.vcf_version) not in ['unset']
-    --vcf-version='$advanced.vcf_version'
 #end if
 #if str($algorithm.method) in ['zscore'] and str($algorithm.min_zscore) not in ['', 'None']
     --min-zscore='$algorithm.min_zscore'
@@ -85,6 +82,9 @@ $advanced.seg_without_chr
 #end if
 #if str($algorithm.method) in ['posterior', 'unset'] and str($algorithm.min_quality) not in ['', 'None']
     --min-quality='$algorithm.min_quality'
+#end if
+#if str($advanced.vcf_version) not in ['unset']
+    --vcf-version='$advanced.vcf_version'
 #end if
 #if 'vcf' in str($wanted).split(',')
     --vcf=out.calls.vcf.gz
@@ -147,6 +147,7 @@ $advanced.seg_without_chr
             <param argument="--method" type="select" label="Calling method" help="The algorithm.">
                 <option value="unset" selected="true">Default: posterior, or the published method's</option>
                 <option value="posterior">posterior: one model of depth, junctions and alleles, with a calibrated quality</option>
+                <option value="prenatal">prenatal: a screen against held-out pregnancies, which takes the place of posterior with --assay nipt</option>
                 <option value="cutoff">cutoff: fixed log2 thresholds, with no test of significance</option>
                 <option value="bayes-factor">bayes-factor: CONY's Bayes factors, from the posteriors of rjmcmc</option>
                 <option value="zscore">zscore: WisecondorX's z-score of each segment against a panel</option>
@@ -159,6 +160,7 @@ $advanced.seg_without_chr
             <when value="posterior">
                 <param argument="--min-quality" type="float" optional="true" min="0" label="Lowest quality" help="Calls below this Phred quality are filtered. At 10, one call in 10 is false; at 20, one in 100. Default: 7." />
             </when>
+            <when value="prenatal" />
             <when value="cutoff">
                 <param argument="--cutoff-loss" type="float" optional="true" min="-20" max="0" label="Loss threshold" help="A segment below this log2 ratio is a loss. Default: a third of a copy below normal." />
                 <param argument="--cutoff-gain" type="float" optional="true" min="0" max="20" label="Gain threshold" help="A segment above this log2 ratio is a gain. Default: a third of a copy above normal." />
@@ -207,20 +209,20 @@ $advanced.seg_without_chr
         </param>
         <section name="advanced" title="Advanced options" expanded="false">
             <param argument="--posteriors" type="data" format="tabular,tabular.gz" optional="true" label="Posteriors" help="The table that the rjmcmc segmenter wrote." />
+            <param argument="--seg-without-chr" type="boolean" truevalue="--seg-without-chr" falsevalue="" checked="false" label="SEG without chr" help="Write 1 for chr1 in SEG files, as cBioPortal wants." />
             <param argument="--sample" type="text" optional="true" label="Sample name" help="Default: the name inside the input, else the stem of its file name.">
                 <expand macro="plain_text" />
             </param>
             <expand macro="genome" />
-            <param argument="--seg-without-chr" type="boolean" truevalue="--seg-without-chr" falsevalue="" checked="false" label="SEG without chr" help="Write 1 for chr1 in SEG files, as cBioPortal wants." />
+            <param argument="--nipt-trisomy-z" type="float" optional="true" min="1" max="20" label="NIPT: z-score of a trisomy" help="For trisomy 13, 18 and 21. Rarer changes of a whole chromosome need one more. Default: 3." />
+            <param argument="--nipt-false-call-rate" type="float" optional="true" min="1e-06" max="0.2" label="NIPT: false call rate" help="The share of healthy samples that may get a false call of part of a chromosome. Default: 0.02." />
+            <param argument="--nipt-min-fragments" type="integer" optional="true" min="0" label="NIPT: fewest fragments" help="A sample with fewer gets no result. Default: 2000000." />
+            <param argument="--nipt-min-fetal-fraction" type="float" optional="true" min="0" max="1" label="NIPT: lowest fetal fraction" help="A sample whose fetal fraction is known and lower gets no result. Default: 0.02." />
             <param argument="--vcf-version" type="select" label="VCF version" help="The version of the VCF specification to follow.">
                 <option value="unset" selected="true">Default: 4.2</option>
                 <option value="4.2">4.2: read by every program</option>
                 <option value="4.4">4.4: refused by older IGV</option>
             </param>
-            <param argument="--nipt-trisomy-z" type="float" optional="true" min="1" max="20" label="NIPT: z-score of a trisomy" help="For trisomy 13, 18 and 21. Rarer changes of a whole chromosome need one more. Default: 3." />
-            <param argument="--nipt-false-call-rate" type="float" optional="true" min="1e-06" max="0.2" label="NIPT: false call rate" help="The share of healthy samples that may get a false call of part of a chromosome. Default: 0.02." />
-            <param argument="--nipt-min-fragments" type="integer" optional="true" min="0" label="NIPT: fewest fragments" help="A sample with fewer gets no result. Default: 2000000." />
-            <param argument="--nipt-min-fetal-fraction" type="float" optional="true" min="0" max="1" label="NIPT: lowest fetal fraction" help="A sample whose fetal fraction is known and lower gets no result. Default: 0.02." />
         </section>
     </xml>
     <xml name="results">

@@ -6,22 +6,22 @@
 @ADD_GENOME@
 @LINK_FILES@
 copystep-plot @FILE_ARGUMENTS@
-@GENOME@
 $advanced.seg_without_chr
+@GENOME@
 #if str($view) not in ['unset']
     --view='$view'
 #end if
 #if str($locus) not in ['', 'None']
     --locus='$locus'
 #end if
-#if str($figure_format) not in ['unset']
-    --figure-format='$figure_format'
-#end if
 #if str($advanced.figure_width) not in ['', 'None']
     --figure-width='$advanced.figure_width'
 #end if
 #if str($advanced.dpi) not in ['', 'None']
     --dpi='$advanced.dpi'
+#end if
+#if str($figure_format) not in ['unset']
+    --figure-format='$figure_format'
 #end if
 #if str($advanced.gene_values) not in ['unset']
     --gene-values='$advanced.gene_values'
@@ -74,8 +74,8 @@ $advanced.seg_without_chr
             <option value="cohort_seg" selected="true">Cohort segments as SEG</option>
         </param>
         <section name="advanced" title="Advanced options" expanded="false">
-            <expand macro="genome" />
             <param argument="--seg-without-chr" type="boolean" truevalue="--seg-without-chr" falsevalue="" checked="false" label="SEG without chr" help="Write 1 for chr1 in SEG files, as cBioPortal wants." />
+            <expand macro="genome" />
             <param argument="--figure-width" type="float" optional="true" min="5" max="40" label="Figure width" help="In inches. Default: 12." />
             <param argument="--dpi" type="integer" optional="true" min="50" max="600" label="Figure resolution" help="In dots per inch. Default: 150." />
             <param argument="--gene-values" type="select" label="Values of the gene matrix" help="What each cell of the gene-by-sample matrix holds.">

@@ -14,9 +14,6 @@ copystep-count @FILE_ARGUMENTS@
 #if str($recipe) not in ['unset']
     --recipe='$recipe'
 #end if
-#if str($bin_size) not in ['', 'None']
-    --bin-size='$bin_size'
-#end if
 #if str($advanced.min_mapq) not in ['', 'None']
     --min-mapq='$advanced.min_mapq'
 #end if
@@ -27,6 +24,9 @@ copystep-count @FILE_ARGUMENTS@
     --rules='$advanced.rules'
 #end if
 $advanced.keep_duplicates
+#if str($bin_size) not in ['', 'None']
+    --bin-size='$bin_size'
+#end if
 $advanced.allow_missing_end
 --output=out.counts.tsv.gz
 #if 'junctions' in str($wanted).split(',')

@@ -12,10 +12,10 @@ copystep-normalize @FILE_ARGUMENTS@
 #if str($advanced.sample) not in ['', 'None']
     --sample='$advanced.sample'
 #end if
+@GENOME@
 #if str($sex) not in ['unset']
     --sex='$sex'
 #end if
-@GENOME@
 #if str($recipe) not in ['unset']
     --recipe='$recipe'
 #end if

@@ -9,10 +9,10 @@
 @LINK_FILES@
 copystep-panel @FILE_ARGUMENTS@
 @CACHED_REFERENCE@
+@GENOME@
 #if str($assay) not in ['unset']
     --assay='$assay'
 #end if
-@GENOME@
 #if str($recipe) not in ['unset']
     --recipe='$recipe'
 #end if

@@ -16,14 +16,14 @@ copystep-plot @FILE_ARGUMENTS@
 #if str($locus) not in ['', 'None']
     --locus='$locus'
 #end if
-#if str($figure_format) not in ['unset']
-    --figure-format='$figure_format'
-#end if
 #if str($advanced.figure_width) not in ['', 'None']
     --figure-width='$advanced.figure_width'
 #end if
 #if str($advanced.dpi) not in ['', 'None']
     --dpi='$advanced.dpi'
+#end if
+#if str($figure_format) not in ['unset']
+    --figure-format='$figure_format'
 #end if
 #if 'output' in str($wanted).split(',')
     --output=out.genome.png

@@ -16,6 +16,9 @@ copystep-segment @FILE_ARGUMENTS@
 #if str($algorithm.method) in ['two-stage', 'pcc'] and str($algorithm.piece_length) not in ['', 'None']
     --piece-length='$algorithm.piece_length'
 #end if
+#if str($advanced.seed) not in ['', 'None']
+    --seed='$advanced.seed'
+#end if
 #if str($algorithm.method) in ['cbs', 'two-stage'] and str($algorithm.cbs_alpha) not in ['', 'None']
     --cbs-alpha='$algorithm.cbs_alpha'
 #end if
@@ -75,9 +78,6 @@ copystep-segment @FILE_ARGUMENTS@
 #end if
 #if str($algorithm.method) in ['rjmcmc'] and str($algorithm.rjmcmc_iterations) not in ['', 'None']
     --rjmcmc-iterations='$algorithm.rjmcmc_iterations'
-#end if
-#if str($advanced.seed) not in ['', 'None']
-    --seed='$advanced.seed'
 #end if
 #if str($algorithm.method) not in ['unset']
     --method='$algorithm.method'

@@ -65,11 +65,11 @@ steps:
       naming: {source: dataset}
       advanced:
         genome: {build: unset}
-        breakpoints: null
         min_mapq: null
         min_base_quality: null
         rules: unset
         keep_duplicates: false
+        breakpoints: null
         allow_missing_end: false
       recipe: cnv-pcc
       alignments: null
@@ -94,11 +94,11 @@ steps:
       naming: {source: dataset}
       advanced:
         genome: {build: unset}
-        breakpoints: null
         min_mapq: null
         min_base_quality: null
         rules: unset
         keep_duplicates: false
+        breakpoints: null
         allow_missing_end: false
       recipe: cnv-pcc
       alignments: null
@@ -130,10 +130,10 @@ steps:
         min_mappability: null
       sex: unset
       recipe: cnv-pcc
+      algorithm: {method: unset}
       counts: null
       control: null
       mappability: null
-      algorithm: {method: unset}
     in: {reference|fasta: Reference genome, counts: count/output}
     out:
       output: {rename: Ratios}
@@ -150,8 +150,8 @@ steps:
         seed: null
         cohort: null
       recipe: cnv-pcc
-      ratios: null
       algorithm: {method: unset}
+      ratios: null
     in: {junctions: count/junctions, ratios: normalize/output}
     out:
       output: {rename: Segments}
@@ -161,31 +161,31 @@ steps:
     tool_version: 0.1.0+galaxy0
     position: {left: 1920, top: 300}
     state:
-      junctions: null
-      reference: {source: history}
       advanced:
+        seg_without_chr: false
         sample: null
         genome: {build: unset}
-        seg_without_chr: false
-        vcf_version: unset
         nipt_trisomy_z: null
         nipt_false_call_rate: null
         nipt_min_fragments: null
         nipt_min_fetal_fraction: null
         posteriors: null
-      recipe: cnv-pcc
-      assay: unset
-      sex: unset
+        vcf_version: unset
+      junctions: null
+      reference: {source: history}
       genes: null
       cytobands: null
       known_regions: null
       panel: null
-      segments: null
-      ratios: null
-      alleles: null
+      recipe: cnv-pcc
+      assay: unset
+      sex: unset
       algorithm: {method: unset, min_quality: null}
       purity: null
       ploidy: null
+      segments: null
+      ratios: null
+      alleles: null
       wanted: [vcf, seg, summary]
     in: {junctions: count/junctions, reference|fasta: Reference genome, genes: Genes, segments: segment/output,
       ratios: normalize/output}
@@ -230,15 +230,15 @@ steps:
     tool_version: 0.1.0+galaxy0
     position: {left: 2560, top: 420}
     state:
-      genes: null
-      cytobands: null
-      known_regions: null
       advanced:
-        genome: {build: unset}
         seg_without_chr: false
+        genome: {build: unset}
         figure_width: null
         dpi: null
         gene_values: unset
+      genes: null
+      cytobands: null
+      known_regions: null
       segments: null
       calls: null
       summary: null

@@ -66,11 +66,11 @@ steps:
       naming: {source: dataset}
       advanced:
         genome: {build: unset}
-        breakpoints: null
         min_mapq: null
         min_base_quality: null
         rules: unset
         keep_duplicates: false
+        breakpoints: null
         allow_missing_end: false
       recipe: cony
       alignments: null
@@ -101,10 +101,10 @@ steps:
         min_mappability: null
       sex: unset
       recipe: cony
+      algorithm: {method: unset}
       counts: null
       control: null
       mappability: null
-      algorithm: {method: unset}
     in: {reference|fasta: Reference genome, counts: count/output}
     out:
       output: {rename: Ratios}
@@ -121,8 +121,8 @@ steps:
         seed: null
         cohort: null
       recipe: cony
-      ratios: null
       algorithm: {method: unset}
+      ratios: null
     in: {junctions: count/junctions, ratios: normalize/output}
     out:
       output: {rename: Segments}
@@ -133,31 +133,31 @@ steps:
     tool_version: 0.1.0+galaxy0
     position: {left: 1600, top: 240}
     state:
-      junctions: null
-      reference: {source: history}
       advanced:
+        seg_without_chr: false
         sample: null
         genome: {build: unset}
-        seg_without_chr: false
-        vcf_version: unset
         nipt_trisomy_z: null
         nipt_false_call_rate: null
         nipt_min_fragments: null
         nipt_min_fetal_fraction: null
         posteriors: null
-      recipe: cony
-      assay: unset
-      sex: unset
+        vcf_version: unset
+      junctions: null
+      reference: {source: history}
       genes: null
       cytobands: null
       known_regions: null
       panel: null
-      segments: null
-      ratios: null
-      alleles: null
+      recipe: cony
+      assay: unset
+      sex: unset
       algorithm: {method: unset, min_quality: null}
       purity: null
       ploidy: null
+      segments: null
+      ratios: null
+      alleles: null
       wanted: [vcf, seg, summary]
     in: {junctions: count/junctions, reference|fasta: Reference genome, genes: Genes, advanced|posteriors: segment/posteriors,
       segments: segment/output, ratios: normalize/output}
@@ -202,15 +202,15 @@ steps:
     tool_version: 0.1.0+galaxy0
     position: {left: 2240, top: 360}
     state:
-      genes: null
-      cytobands: null
-      known_regions: null
       advanced:
-        genome: {build: unset}
         seg_without_chr: false
+        genome: {build: unset}
         figure_width: null
         dpi: null
         gene_values: unset
+      genes: null
+      cytobands: null
+      known_regions: null
       segments: null
       calls: null
       summary: null

@@ -73,11 +73,11 @@ steps:
       naming: {source: dataset}
       advanced:
         genome: {build: unset}
-        breakpoints: null
         min_mapq: null
         min_base_quality: null
         rules: unset
         keep_duplicates: false
+        breakpoints: null
         allow_missing_end: false
       recipe: wisecondorx
       alignments: null
@@ -102,11 +102,11 @@ steps:
       naming: {source: dataset}
       advanced:
         genome: {build: unset}
-        breakpoints: null
         min_mapq: null
         min_base_quality: null
         rules: unset
         keep_duplicates: false
+        breakpoints: null
         allow_missing_end: false
       recipe: wisecondorx
       alignments: null
@@ -127,15 +127,15 @@ steps:
     state:
       reference: {source: history}
       gc: null
-      assay: unset
       advanced:
         genome: {build: unset}
         components: null
         keep_outliers: false
+      assay: unset
       recipe: wisecondorx
-      counts: null
       algorithm: {method: unset}
       bin_size: null
+      counts: null
       wanted: [audit]
     in: {reference|fasta: Reference genome, counts: count controls/output}
     out:
@@ -168,10 +168,10 @@ steps:
         min_mappability: null
       sex: unset
       recipe: wisecondorx
+      algorithm: {method: unset}
       counts: null
       control: null
       mappability: null
-      algorithm: {method: unset}
     in: {reference|fasta: Reference genome, panel: panel/output, counts: count/output}
     out:
       output: {rename: Ratios}
@@ -188,8 +188,8 @@ steps:
         seed: null
         cohort: null
       recipe: wisecondorx
-      ratios: null
       algorithm: {method: unset}
+      ratios: null
     in: {junctions: count/junctions, ratios: normalize/output}
     out:
       output: {rename: Segments}
@@ -199,31 +199,31 @@ steps:
     tool_version: 0.1.0+galaxy0
     position: {left: 2560, top: 420}
     state:
-      junctions: null
-      reference: {source: history}
       advanced:
+        seg_without_chr: false
         sample: null
         genome: {build: unset}
-        seg_without_chr: false
-        vcf_version: unset
         nipt_trisomy_z: null
         nipt_false_call_rate: null
         nipt_min_fragments: null
         nipt_min_fetal_fraction: null
         posteriors: null
-      recipe: wisecondorx
-      assay: unset
-      sex: unset
+        vcf_version: unset
+      junctions: null
+      reference: {source: history}
       genes: null
       cytobands: null
       known_regions: null
       panel: null
-      segments: null
-      ratios: null
-      alleles: null
+      recipe: wisecondorx
+      assay: unset
+      sex: unset
       algorithm: {method: unset, min_quality: null}
       purity: null
       ploidy: null
+      segments: null
+      ratios: null
+      alleles: null
       wanted: [vcf, seg, summary]
     in: {junctions: count/junctions, reference|fasta: Reference genome, genes: Genes, panel: panel/output, segments: segment/output,
       ratios: normalize/output}
@@ -268,15 +268,15 @@ steps:
     tool_version: 0.1.0+galaxy0
     position: {left: 3200, top: 540}
     state:
-      genes: null
-      cytobands: null
-      known_regions: null
       advanced:
-        genome: {build: unset}
         seg_without_chr: false
+        genome: {build: unset}
         figure_width: null
         dpi: null
         gene_values: unset
+      genes: null
+      cytobands: null
+      known_regions: null
       segments: null
       calls: null
       summary: null

@@ -11,8 +11,8 @@ from scripts.frontends import steps
 from scripts.frontends.steps import STEPS, Step
 
 from copystep import __version__
-from copystep.core.options import Option
-from copystep.core.recipes import RECIPES
+from copystep.core.options.declaration import Option
+from copystep.core.options.recipes import RECIPES
 
 TABLES = "tabular,tabular.gz,tsv,csv,txt"
 # Galaxy's datatypes, by what a file holds.

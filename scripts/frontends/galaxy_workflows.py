@@ -11,8 +11,8 @@ from scripts.frontends.steps import STEP, Step
 
 from copystep import __version__
 from copystep.cli import COMMANDS
-from copystep.core.options import Option
-from copystep.core.recipes import RECIPES
+from copystep.core.options.declaration import Option
+from copystep.core.options.recipes import RECIPES
 
 
 @dataclass(frozen=True)

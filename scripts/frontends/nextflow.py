@@ -9,8 +9,8 @@ from scripts.frontends.steps import STEPS, Step
 
 from copystep import __version__
 from copystep.cli import COMMANDS
-from copystep.core.options import Option
-from copystep.core.recipes import RECIPES
+from copystep.core.options.declaration import Option
+from copystep.core.options.recipes import RECIPES
 
 JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", Path: "string"}
 # Inputs that the workflow fills in from the samplesheet or from other tasks.

@@ -3,9 +3,9 @@
 from scripts.frontends.steps import NOTICE, shown, shown_default
 
 from copystep.cli import COMMANDS
-from copystep.core.command import METAVARS, Command
-from copystep.core.options import Option
-from copystep.core.recipes import RECIPES
+from copystep.core.options.command import METAVARS, Command
+from copystep.core.options.declaration import Option
+from copystep.core.options.recipes import RECIPES
 
 INTRODUCTION = """\
 # Commands

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from copystep.cli import COMMANDS
-from copystep.core.builds import BUILDS
-from copystep.core.options import Option
-from copystep.core.recipes import RECIPES
+from copystep.core.genome.builds import BUILDS
+from copystep.core.options.declaration import Option
+from copystep.core.options.recipes import RECIPES
 from copystep.run.settings import EXTRAS
 
 ROOT = Path(__file__).parents[2]

@@ -19,19 +19,21 @@ from pathlib import Path
 import numba
 import numpy as np
 
-from copystep.core import fasta
-from copystep.core.bgzf import BgzfWriter, block
 from copystep.core.errors import DataError
-from copystep.core.genome import Genome
-from copystep.core.progress import Progress
-from copystep.core.wisecondorx_npz import read_npz
-from copystep.count import grid, inflate, tally
-from copystep.count.alleles import count_alleles, read_sites
-from copystep.count.bam import BamReader
-from copystep.count.cram import checked_pieces
-from copystep.count.junctions import EvidenceGatherer, JunctionFinder
+from copystep.core.foreign import fasta
+from copystep.core.foreign.vcf_sites import read_sites
+from copystep.core.foreign.wisecondorx import read_npz
+from copystep.core.genome.contigs import Genome
+from copystep.core.io.bgzf import BgzfWriter, block
+from copystep.core.runtime.log import Progress
+from copystep.count.alignments import inflate
+from copystep.count.alignments.bam import BamReader
+from copystep.count.alignments.cram import checked_pieces
+from copystep.count.alignments.source import Source
+from copystep.count.allele_tally import count_alleles
+from copystep.count.bins import grid, tally
+from copystep.count.junctions.finder import EvidenceGatherer, JunctionFinder
 from copystep.count.settings import CountSettings
-from copystep.count.source import Source
 
 PATH = Path("fuzzed")
 GENOME = Genome({"a": 3000, "b": 2000})

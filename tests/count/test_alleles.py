@@ -4,7 +4,8 @@ import re
 import pytest
 
 from copystep.core.errors import DataError
-from copystep.simulate.alignments import Event, simulate_sample
+from copystep.simulate.alignments import simulate_sample
+from copystep.simulate.genomes import Event
 
 COLUMNS = "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
 

@@ -3,10 +3,10 @@ import gzip
 import numpy as np
 import pytest
 
-from copystep.core import fasta
 from copystep.core.errors import DataError
-from copystep.count.composition import write_composition
+from copystep.core.foreign import fasta
 from copystep.count.settings import CompositionSettings
+from copystep.count.stage import composition
 from helpers import copystep
 
 RNG = np.random.default_rng(2)
@@ -28,7 +28,7 @@ def reference(awkward, write):
 def composed(reference, tmp_path, monkeypatch):
     def run(**options):
         monkeypatch.setattr(fasta, "CHUNK_BYTES", 777)
-        write_composition(CompositionSettings(reference=reference, output=tmp_path / "gc", **options))
+        composition(CompositionSettings(reference=reference, output=tmp_path / "gc", **options))
         return tmp_path / "gc"
 
     return run

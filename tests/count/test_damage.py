@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from copystep.core.bgzf import END_MARKER, BgzfWriter
 from copystep.core.errors import DataError
+from copystep.core.io.bgzf import END_MARKER, BgzfWriter
 from helpers import BIN, refusal
 
 

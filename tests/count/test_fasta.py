@@ -5,11 +5,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from copystep.core import fasta
-from copystep.core.bgzf import BgzfWriter
 from copystep.core.errors import DataError
-from copystep.core.genome import Genome
-from copystep.core.tables import Table, on_genome
+from copystep.core.foreign import fasta
+from copystep.core.genome.contigs import Genome
+from copystep.core.genome.positions import on_genome
+from copystep.core.io.bgzf import BgzfWriter
+from copystep.core.tables.table import Table
 
 RNG = np.random.default_rng(1)
 SEQUENCES = {

@@ -9,8 +9,8 @@ import zipfile
 import numpy as np
 import pytest
 
-from copystep.core.builds import HG19
 from copystep.core.errors import DataError
+from copystep.core.genome.builds import HG19
 from helpers import program, real_data
 
 
@@ -116,6 +116,6 @@ def test_a_pickle_cannot_run_code(counted, write, tmp_path):
 
 
 def test_npz_past_the_limit(counted, write, monkeypatch):
-    monkeypatch.setattr("copystep.core.wisecondorx_npz.MAX_MEMBER_BYTES", 1 << 20)
+    monkeypatch.setattr("copystep.core.foreign.wisecondorx.MAX_MEMBER_BYTES", 1 << 20)
     with pytest.raises(DataError, match="over the limit of 1 MB"):
         counted(write("s.npz", npz({"1": np.zeros(300_000, "i4")})))

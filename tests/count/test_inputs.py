@@ -11,10 +11,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from copystep.core.bgzf import BgzfWriter, block
 from copystep.core.errors import DataError, UsageError
-from copystep.core.formats import is_alignments
-from copystep.core.progress import Progress
+from copystep.core.io.bgzf import BgzfWriter, block
+from copystep.core.io.formats import is_alignments
+from copystep.core.runtime.log import Progress
 from copystep.simulate.alignments import simulate_sample
 from helpers import BIN, copystep, header, rows
 
@@ -205,7 +205,7 @@ def test_bins_are_cut_at_split_reads(sample, counted, write, tmp_path):
 
 
 def test_progress_shows_on_a_terminal_only(monkeypatch, capsys):
-    monkeypatch.setattr("copystep.core.progress.SECONDS_BETWEEN_UPDATES", 0)
+    monkeypatch.setattr("copystep.core.runtime.log.SECONDS_BETWEEN_UPDATES", 0)
     with Progress("reading", 4) as progress:
         progress.advance()
     assert capsys.readouterr().err == ""

@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from copystep.count import junctions
+from copystep.count.junctions import finder
 from helpers import real_data
 
 HEADER = "@SQ\tSN:a\tLN:1000000\n@SQ\tSN:b\tLN:1000000\n"
@@ -119,7 +119,7 @@ def test_a_flood_of_chimeras_costs_only_the_weak_junctions(found, monkeypatch):
         for n in range(5)
     ]
     roomy = found(*chimeras, *strong)
-    monkeypatch.setattr(junctions, "EVIDENCE_ROWS", 1000)
+    monkeypatch.setattr(finder, "EVIDENCE_ROWS", 1000)
     tight = found(*chimeras, *strong)
     assert len(roomy) > 1900 and len(tight) < 100 and tight.fragments.min() >= 2
     assert tight.query("pairs >= 5").to_numpy().tolist() == roomy.query("pairs >= 5").to_numpy().tolist()

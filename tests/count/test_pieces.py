@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from copystep.core.errors import DataError
-from copystep.count import junctions
+from copystep.count.junctions import finder
 from copystep.count.settings import CountSettings
 from copystep.count.stage import count
 from copystep.simulate.alignments import simulate_sample
@@ -48,7 +48,7 @@ def test_merged_pieces_are_one_pass(awkward, pieces, indexed, samtools, counted,
 
 
 def test_junctions_are_thinned_alike(sample, pieces, indexed, counted, write, monkeypatch):
-    monkeypatch.setattr(junctions, "EVIDENCE_ROWS", 90)
+    monkeypatch.setattr(finder, "EVIDENCE_ROWS", 90)
     options = {"snps": sample.snps, "reference": sample.reference}
     whole = counted(sample.alignments, **options)
     made = pieces(indexed(sample.alignments), 3, snps=sample.snps, threads=2)

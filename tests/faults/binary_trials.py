@@ -9,10 +9,10 @@ import numpy as np
 import pysam
 
 from copystep.cli import COMMANDS
-from copystep.core import bgzf
-from copystep.core.options import load
-from copystep.core.panel_file import read_panel
-from copystep.count.splitting import bam_cuts
+from copystep.core.io import bgzf
+from copystep.core.options.declaration import load
+from copystep.core.panels.file import read_panel
+from copystep.count.alignments.splitting import bam_cuts
 from faults.mutations import in_a_byte
 
 PANEL = Path(__file__).parents[1] / "formats/1/panels/exons.panel"

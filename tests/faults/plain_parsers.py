@@ -13,24 +13,30 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from copystep.core.allele_table import read_alleles
-from copystep.core.annotation import read_bands, read_genes, read_known_regions
-from copystep.core.columns import MISSING
-from copystep.core.genome import Genome, bare_name, load_genome
-from copystep.core.inputs import read_bytes
-from copystep.core.intervals import read_bed
-from copystep.core.kinds import read_calls, read_counts, read_ratios, read_segments
-from copystep.core.posteriors import read_posteriors
-from copystep.core.tables import Table
-from copystep.core.tracks import read_share_track
-from copystep.core.wig import parse_wig
-from copystep.count.alleles import read_sites
+from copystep.core.annotation.features import read_bands, read_genes, read_known_regions
+from copystep.core.foreign.bed import read_bed
+from copystep.core.foreign.tracks import read_share_track
+from copystep.core.foreign.vcf_sites import read_sites
+from copystep.core.foreign.wig import parse_wig
+from copystep.core.genome.contigs import Genome, bare_name, load_genome
+from copystep.core.io.columns import MISSING
+from copystep.core.io.inputs import read_bytes
+from copystep.core.kinds import (
+    read_alleles,
+    read_calls,
+    read_counts,
+    read_posteriors,
+    read_ratios,
+    read_segments,
+)
+from copystep.core.tables.facts import Facts
+from copystep.core.tables.table import Table
 
 LENGTHS = {"1": 9000, "2": 4000}
 GRID = pd.DataFrame(
     {"chrom": pd.Categorical(["1", "2"]), "start": 0, "end": list(LENGTHS.values())},
 )
-MAIN = Table("ratios", "S", Genome(LENGTHS), GRID, {"made": "here"}, Path("main"))
+MAIN = Table("ratios", "S", Genome(LENGTHS), GRID, Facts(against="itself"), Path("main"))
 SPANS = [("1", 1000, 2000), ("1", 2000, 3000), ("1", 5000, 9000), ("2", 0, 1000), ("2", 1000, 4000)]
 
 
@@ -243,7 +249,7 @@ FORMATS = {
     "posteriors": Format(
         own_head("posteriors", "p0 p1 p2 p3", "rjmcmc.prior=0.1,0.8,0.1"),
         table(*[[value] * 5 for value in (0, 0.25, 0.5, 0.25)]),
-        lambda path: tuples(read_posteriors(path, MAIN)[0], "p0", "p1", "p2", "p3"),
+        lambda path: tuples(read_posteriors(path, MAIN).frame, "p0", "p1", "p2", "p3"),
         lambda data: as_bins(spans(data, *[number] * 4, quoted=False)),
     ),
     "alleles": Format(

@@ -9,7 +9,7 @@ from helpers import BIN
 ADDER = """
 import sys
 import numpy as np
-from copystep.core.jit import kernel
+from copystep.core.runtime.jit import kernel
 
 @kernel
 def total(values):

@@ -9,7 +9,8 @@ import zipfile
 import numpy as np
 import pytest
 
-from copystep.core import bgzf, limits
+from copystep.core.io import bgzf
+from copystep.core.runtime import limits
 from helpers import BIN
 
 CAP = 2 << 30

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from copystep.core.errors import DataError
-from copystep.core.genome import load_genome
-from copystep.core.intervals import read_bed
+from copystep.core.foreign.bed import read_bed
+from copystep.core.genome.contigs import load_genome
 from copystep.core.kinds import read_counts, read_summary
 from faults.plain_parsers import FORMATS
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from copystep.core.scratch import scratch_folder
+from copystep.core.runtime.scratch import scratch_folder
 from copystep.simulate.counts import simulate_counts
 from helpers import BIN, contents, copystep, rows, save
 

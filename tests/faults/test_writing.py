@@ -34,7 +34,8 @@ def test_a_full_disk_leaves_earlier_results(tmp_path, counts, room):
 def test_a_full_device_is_an_error(counts):
     for stage in ("count", "normalize", "panel"):
         result = attempt(stage, counts, "-o", "/dev/full")
-        assert result.returncode == 1 and result.stderr.count("\n") == 1 and "No space left" in result.stderr
+        (error,) = (line for line in result.stderr.splitlines() if ": note: " not in line)
+        assert result.returncode == 1 and "No space left" in error
 
 
 def test_an_unwritable_folder_is_refused_before_the_input_is_read(tmp_path):

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.ndimage import gaussian_filter1d
 
-from copystep.core.builds import BUILDS
+from copystep.core.genome.builds import BUILDS
 from copystep.panel.settings import PanelSettings
 from copystep.panel.stage import panel
 from copystep.run.driver import run

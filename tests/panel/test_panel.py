@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from copystep.core.errors import CopystepError
-from copystep.core.panel_file import read_panel
+from copystep.core.panels.file import read_panel
 from copystep.core.panels.haar import Haar
 from helpers import copystep, refusal, rows, save, text_of
 from panel.simulated import Laboratory, Result, exons, tiles

@@ -4,10 +4,10 @@ import pytest
 
 from copystep.call.settings import CallSettings
 from copystep.call.stage import call
-from copystep.core.builds import BUILDS
 from copystep.core.errors import CopystepError
-from copystep.core.panel_file import read_panel
-from copystep.panel.reference_bins import nearest_bins
+from copystep.core.genome.builds import BUILDS
+from copystep.core.panels.file import read_panel
+from copystep.panel.wisecondorx.reference_bins import nearest_bins
 from helpers import copystep, rows
 from panel.simulated import Result
 
@@ -107,7 +107,7 @@ def test_the_blacklist_splits_segments_and_sex_can_be_given(lab, reference, tmp_
 
 def test_nipt_mode(lab, pregnancies):
     panel = lab.build(pregnancies, "prenatal", assay="nipt", **RECIPE)[0]
-    assert read_panel(panel).facts["references"] == ["autosomal", "female"]
+    assert read_panel(panel).about["references"] == ["autosomal", "female"]
     result = Result(lab.sample("t13", [("13", 0, 1e9, 1.05)]), panel, assay="nipt", **RECIPE)
     assert result.listed("chrom", "type") == [("13", "DUP")] and result.verdicts == {"13": "trisomy"}
 

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 
-from copystep.core.recipes import RECIPES
+from copystep.core.options.recipes import RECIPES
 from platforms.galaxy_server import running_galaxy
 from platforms.galaxy_user import User
 from platforms.studies import STUDIES

@@ -14,8 +14,7 @@ import pytest
 
 import copystep
 from copystep.cli import COMMANDS
-from copystep.run.settings import RunSettings
-from copystep.run.stages import STAGES
+from copystep.run.settings import STAGES, RunSettings
 from platforms.support import NAMING, ROOT
 
 GENERATED = ("galaxy", "assets", "conf", "docs", "nextflow_schema.json")

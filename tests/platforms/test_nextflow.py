@@ -8,7 +8,7 @@ import numpy as np
 import pysam
 import pytest
 
-from copystep.core.recipes import RECIPES
+from copystep.core.options.recipes import RECIPES
 from helpers import header, rows
 from platforms.studies import STUDIES
 from platforms.support import (

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from copystep import __version__
 from copystep.count.cli import COMPOSITION
 from copystep.panel.cli import COMMAND as PANEL
-from copystep.run.audit_cli import AUDIT
-from copystep.run.cli import DEMO, RUN
-from copystep.run.stages import STAGES
+from copystep.run.cli import AUDIT, DEMO, RUN
+from copystep.run.settings import STAGES
 
 COMMANDS = {"run": RUN, "demo": DEMO, **STAGES, "composition": COMPOSITION, "panel": PANEL, "audit": AUDIT}
 

@@ -1,5 +1,5 @@
 from copystep.call.settings import CallSettings
-from copystep.core.command import Command
+from copystep.core.options.command import Command
 
 COMMAND = Command(
     "call",

@@ -1,67 +1,39 @@
 from pathlib import Path
 
-from copystep.call.export_options import ExportOptions
-from copystep.call.methods import METHODS, MethodOptions
-from copystep.call.panel_options import PanelCallOptions
-from copystep.core.options import REQUIRED, option, summaries
-from copystep.core.shared_options import (
-    AssayOption,
-    GenomeOption,
-    JunctionsInput,
-    RecipeOption,
-    ReferenceOption,
-    SampleOption,
-    SexOption,
-    ThreadsOption,
-)
+from copystep.call.methods import METHODS, BayesOptions, CutoffOptions, LofOptions, PccOptions, ZscoreOptions
+from copystep.call.prenatal.options import PrenatalOptions
+from copystep.core.errors import UsageError
+from copystep.core.options import shared
+from copystep.core.options.declaration import REQUIRED, file_in, file_out, main_input, option, summaries
 
 
-class CallSettings(
-    ThreadsOption,
-    MethodOptions,
-    PanelCallOptions,
-    ExportOptions,
-    SexOption,
-    AssayOption,
-    RecipeOption,
-    GenomeOption,
-    SampleOption,
-    ReferenceOption,
-    JunctionsInput,
+class CallOptions(
+    shared.ThreadsOption,
+    LofOptions,
+    PccOptions,
+    BayesOptions,
+    CutoffOptions,
+    shared.PieceOption,
+    PrenatalOptions,
+    ZscoreOptions,
+    shared.SexOption,
+    shared.AssayOption,
+    shared.RecipeOption,
 ):
     stage = "call"
 
-    segments: Path = option(REQUIRED, "Segments", "The sample's segments.", role="main", holds="segments")
-    ratios: Path = option(REQUIRED, "Ratios", "The ratios that were segmented.", role="input", holds="ratios")
-    alleles: Path | None = option(
-        None,
-        "Allele counts",
-        "Reads of each allele at SNP sites. They give minor copy numbers and loss of heterozygosity.",
-        role="input",
-        holds="alleles",
-    )
-    output: Path = option(REQUIRED, "Calls", "The calls that pass, as BED.", role="output", holds="calls")
-    summary: Path | None = option(
-        None,
-        "Summary",
-        "Sex, purity, ploidy, noise and detection limits, as JSON.",
-        role="output",
-        holds="summary",
-    )
     method: str = option("posterior", "Calling method", "The algorithm.", choices=summaries(METHODS))
     purity: float | None = option(
         None,
         "Tumor purity",
         "The share of tumor cells, such as 0.6. Default: fitted.",
-        minimum=0.01,
-        maximum=1,
+        between=(0.01, 1),
     )
     ploidy: float | None = option(
         None,
         "Ploidy",
         "A tumor's mean copy number (default: fitted), or a germline sample's normal one (default: 2).",
-        minimum=1,
-        maximum=12,
+        between=(1, 12),
     )
     min_quality: float = option(
         7.0,
@@ -72,7 +44,77 @@ class CallSettings(
         methods=("posterior",),
     )
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if (self.assay, self.method) == ("nipt", "posterior"):
+            vars(self)["method"] = "prenatal"
+
+    def check_together(self) -> None:
+        if self.purity is not None and self.assay != "tumor":
+            raise UsageError("--purity needs --assay tumor")
+        if self.assay == "nipt" and (self.sex == "male" or self.ploidy):
+            raise UsageError("with --assay nipt the baseline is the mother's; leave out --sex and --ploidy")
+        if self.method == "prenatal" and self.assay != "nipt":
+            raise UsageError("the prenatal caller needs --assay nipt")
+
     def recorded(self) -> dict[str, str]:
         """The prenatal options have no effect on other assays."""
         record = super().recorded()
         return {key: text for key, text in record.items() if self.assay == "nipt" or ".nipt_" not in key}
+
+
+class CallInputs(
+    CallOptions,
+    shared.PanelInput,
+    shared.AnnotationOptions,
+    shared.GenomeOption,
+    shared.SampleOption,
+    shared.ReferenceOption,
+    shared.JunctionsInput,
+):
+    posteriors: Path | None = file_in(
+        "posteriors",
+        "Posteriors",
+        "The table that the rjmcmc segmenter wrote.",
+        advanced=True,
+        methods=("bayes-factor",),
+    )
+    segments: Path = main_input("segments", "Segments", "The sample's segments.")
+    ratios: Path = file_in("ratios", "Ratios", "The ratios that were segmented.", REQUIRED)
+    alleles: Path | None = file_in(
+        "alleles",
+        "Allele counts",
+        "Reads of each allele at SNP sites. They give minor copy numbers and loss of heterozygosity.",
+    )
+
+
+def wisecondorx_table(name: str, ending: str) -> Path | None:
+    help = f"The table that WisecondorX names ID_{name}.{ending}, in its layout. It needs the panel."
+    return file_out("table", f"WisecondorX {name}", help, advanced=True)
+
+
+class CallSettings(CallInputs, shared.SegOption):
+    vcf: Path | None = file_out("vcf", "Calls as VCF", "All calls, with the filtered ones.")
+    seg: Path | None = file_out("seg", "Segments as SEG", "All segments, for IGV and GISTIC.")
+    bedgraph: Path | None = file_out("bedgraph", "Ratios as bedGraph", "The log2 ratio of each bin, for IGV.")
+    multiqc: Path | None = file_out(
+        "json",
+        "MultiQC summary",
+        "The sample's row of a MultiQC table. MultiQC finds it if its name ends in _mqc.json.",
+    )
+    gene_table: Path | None = file_out("table", "Gene table", "The copy number of each gene. It needs genes.")
+    vcf_version: str = option(
+        "4.2",
+        "VCF version",
+        "The version of the VCF specification to follow.",
+        choices={"4.2": "read by every program", "4.4": "refused by older IGV"},
+        advanced=True,
+    )
+    wisecondorx_bins: Path | None = wisecondorx_table("bins", "bed")
+    wisecondorx_segments: Path | None = wisecondorx_table("segments", "bed")
+    wisecondorx_aberrations: Path | None = wisecondorx_table("aberrations", "bed")
+    wisecondorx_statistics: Path | None = wisecondorx_table("statistics", "txt")
+    output: Path = file_out("calls", "Calls", "The calls that pass, as BED.", REQUIRED)
+    summary: Path | None = file_out(
+        "summary", "Summary", "Sex, purity, ploidy, noise and detection limits, as JSON."
+    )

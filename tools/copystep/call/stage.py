@@ -1,77 +1,79 @@
 """The call stage, from files to files."""
 
-import dataclasses
+from pathlib import Path
 
-from copystep.call import nipt
-from copystep.call.calls_table import complete, with_copy_numbers
-from copystep.call.evidence import BIN_COLUMNS, Evidence, Findings
-from copystep.call.exports import annotate, write_exports
-from copystep.call.methods import METHODS
-from copystep.call.panel_check import doubt_common_calls, panel_of
-from copystep.call.prepare import prepare
-from copystep.call.settings import CallSettings
-from copystep.call.summary import summarize
-from copystep.call.wisecondorx_tables import write_wisecondorx_tables
-from copystep.core.allele_table import read_alleles
-from copystep.core.command import note
+from copystep.call.calls import Called, call_segments
+from copystep.call.evidence.sample import BIN_COLUMNS
+from copystep.call.output.exports import multiqc_content
+from copystep.call.output.vcf import vcf_text
+from copystep.call.output.wisecondorx_tables import wisecondorx_tables
+from copystep.call.settings import CallInputs, CallSettings
+from copystep.core.annotation.features import read_annotation
 from copystep.core.errors import UsageError
-from copystep.core.kinds import read_junctions, read_ratios, read_segments
-from copystep.core.outputs import Outputs
-from copystep.core.table_writer import write_table
+from copystep.core.foreign.spreadsheets import seg_text, tab_separated
+from copystep.core.io.outputs import Outputs
+from copystep.core.kinds import read_alleles, read_junctions, read_posteriors, read_ratios, read_segments
+from copystep.core.options.shared import AnnotationOptions
+from copystep.core.panels.file import read_panel
+from copystep.core.tables.table import Table
+from copystep.core.tables.writer import write_table
 
 
-def call(settings: CallSettings) -> None:
-    if settings.purity is not None and settings.assay != "tumor":
-        raise UsageError("--purity needs --assay tumor")
-    if settings.assay == "nipt" and (settings.sex == "male" or settings.ploidy):
-        raise UsageError("with --assay nipt the baseline is the mother's; leave out --sex and --ploidy")
+def called(settings: CallInputs, columns: tuple[str, ...] = BIN_COLUMNS) -> Called:
+    settings.check_together()
+    ratios = read_ratios(settings.ratios, sample=settings.sample, genome=settings.genome, columns=columns)
+    segments = read_segments(settings.segments, ratios)
+    ratios = ratios.knowing(segments.facts)
+    posteriors = settings.method == "bayes-factor" and settings.posteriors
+    return call_segments(
+        ratios,
+        segments,
+        settings,
+        read_annotation(AnnotationOptions.among(settings), ratios),
+        read_junctions(settings.junctions, ratios) if settings.junctions else None,
+        read_alleles(settings.alleles, ratios) if settings.alleles else None,
+        read_panel(settings.panel) if settings.panel else None,
+        read_posteriors(posteriors, ratios) if posteriors else None,
+    )
+
+
+def call(settings: CallSettings) -> Called:
+    tables = [
+        getattr(settings, f"wisecondorx_{name}") for name in ("bins", "segments", "aberrations", "statistics")
+    ]
+    if any(tables) and not settings.panel:
+        raise UsageError("a WisecondorX table needs --panel; build one from controls with copystep panel")
     with Outputs(settings) as outputs:
-        columns = (*BIN_COLUMNS, "zscore") if settings.wisecondorx_bins else BIN_COLUMNS
-        ratios = read_ratios(settings.ratios, sample=settings.sample, genome=settings.genome, columns=columns)
-        panel = panel_of(ratios, settings)
-        segments = read_segments(settings.segments, ratios)
-        ratios = dataclasses.replace(ratios, notes=ratios.notes | segments.notes)
-        junctions = read_junctions(settings.junctions, ratios) if settings.junctions else None
-        alleles = read_alleles(settings.alleles, ratios) if settings.alleles else None
-
-        evidence, sex, gaps = prepare(ratios, segments, junctions, alleles, settings)
-        evidence = dataclasses.replace(evidence, panel=panel)
-        findings = find_calls(evidence, settings)
-        check_tumor_options(findings, settings)
-        frame = complete(findings.calls, gaps, evidence)
-        if panel and settings.method == "posterior" and settings.assay != "nipt":
-            frame = doubt_common_calls(frame, evidence)
-        summary = summarize(evidence, sex, frame, findings.summary, settings)
-
-        calls = annotate(
-            dataclasses.replace(ratios, kind="calls", frame=frame, notes=summary["settings"]), settings
-        )
-        passing = calls.frame[calls.frame["filter"] == "PASS"]
-        write_table(outputs, settings.output, dataclasses.replace(calls, frame=passing))
-        segments = dataclasses.replace(segments, frame=with_copy_numbers(evidence.segments, frame))
-        write_exports(outputs, settings, ratios, segments, calls, summary)
-        if settings.wants_wisecondorx_tables:
-            write_wisecondorx_tables(outputs, settings, evidence, frame, sex.name)
+        made = called(settings, (*BIN_COLUMNS, "zscore") if settings.wisecondorx_bins else BIN_COLUMNS)
+        calls, summary = made.all_calls, made.summary
+        write_table(outputs, settings.output, made.calls)
+        if settings.gene_table:
+            write_table(outputs, settings.gene_table, made.genes)
+        if settings.vcf:
+            bases = reference_bases(calls, settings.reference)
+            outputs.write(settings.vcf, vcf_text(calls, bases, summary, settings.vcf_version))
+        if settings.seg:
+            outputs.write(settings.seg, seg_text([made.segments], settings.seg_without_chr))
+        if settings.bedgraph:
+            rows = made.evidence.ratios.frame[["chrom", "start", "end", "log2"]].dropna()
+            outputs.write(settings.bedgraph, tab_separated(rows, header=False))
+        if settings.multiqc:
+            outputs.write_json(settings.multiqc, multiqc_content(calls.sample, summary))
+        if any(tables):
+            for path, text in zip(
+                tables, wisecondorx_tables(made.evidence, calls.frame, summary["sex"]), strict=True
+            ):
+                if path:
+                    outputs.write(path, text())
         if settings.summary:
             outputs.write_json(settings.summary, summary)
-    if not summary["quality_control"]["passed"]:
-        note(f"{ratios.sample} failed quality control: {' '.join(summary['quality_control']['reasons'])}")
-    if len(gaps):
-        note(f"{ratios.sample}: {len(gaps)} empty stretches may be gaps; normalize with --reference to tell")
+    return made
 
 
-def check_tumor_options(findings: Findings, settings: CallSettings) -> None:
-    """A caller reports the purity and ploidy that it used, or says why it used none."""
-    for name in ("purity", "ploidy") if settings.assay == "tumor" else ():
-        if getattr(settings, name) is None or findings.summary.get(name) is not None:
-            continue
-        if name not in findings.summary:
-            raise UsageError(f"the {settings.method} caller cannot use a tumor's --{name}; leave it out")
-        note(findings.summary["purity_note"])
+def reference_bases(calls: Table, reference: Path | None) -> list[str]:
+    if reference is None or calls.frame.empty:
+        return ["N"] * len(calls.frame)
+    from copystep.core.foreign.fasta import bases_at  # spares the import of numba
 
-
-def find_calls(evidence: Evidence, settings: CallSettings) -> Findings:
-    if settings.assay == "nipt" and settings.method == "posterior":
-        return nipt.call(evidence, settings)
-    findings = METHODS[settings.method].load()(evidence, settings)
-    return nipt.with_prenatal_summary(findings, evidence, settings) if settings.assay == "nipt" else findings
+    positions = (calls.frame["start"] - 1).clip(lower=0)
+    return bases_at(reference, calls.genome, list(calls.frame["chrom"]), list(positions))

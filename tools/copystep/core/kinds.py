@@ -9,75 +9,31 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from copystep.core.command import note
 from copystep.core.errors import DataError
-from copystep.core.genome import bare_name
-from copystep.core.inputs import CUT_OFF, read_bytes, sample_name
-from copystep.core.noise import LN2, noise_weights
-from copystep.core.ranges import as_fraction, check_ranges
-from copystep.core.renaming import renamed, same_sample
-from copystep.core.summary_shape import SHAPE, misfit
-from copystep.core.tables import Table, genome_positions, on_genome, read_table, require_columns
+from copystep.core.foreign.allele_counts import READS, parse_allele_counts, whole_reads
+from copystep.core.genome.positions import genome_positions
+from copystep.core.io.delimited import first_entries
+from copystep.core.io.inputs import CUT_OFF, read_bytes
+from copystep.core.stats.noise import LN2, LOWEST_RATIO, noise_weights
+from copystep.core.tables.bins import COUNT_COLUMNS, MOST_OVERLAPS, as_bins, as_counts, check_ranges
+from copystep.core.tables.posteriors import MOST_STATES, state_columns
+from copystep.core.tables.reader import read_table, require_columns
+from copystep.core.tables.summary import SHAPE, SUMMARY_SCHEMA, facts_in, misfit
+from copystep.core.tables.table import Table
 
-COUNT_COLUMNS = ("reads", "depth", "mapq", "gc", "n_fraction", "ambiguous", "mappability")
 RATIO_COLUMNS = ("log2", "weight", "expected", "corrected_depth", "ratio", "panel_sd")
 SEGMENT_COLUMNS = ("bins", "log2")
-JUNCTION_NUMBERS = (
-    "position",
-    "mate_start",
-    "mate_end",
-    "mate_position",
-    "fragments",
-    "split_reads",
-    "pairs",
-    "mapq",
-)
+JUNCTION_PLACES = ("position", "mate_start", "mate_end", "mate_position")
+JUNCTION_NUMBERS = (*JUNCTION_PLACES, "fragments", "split_reads", "pairs", "mapq")
 CALL_NUMBERS = (
     *("score", "copy_number", "log2", "quality", "bins", "normal_copy_number", "minor_copy_number"),
     *("cell_fraction", "z", "split_reads", "pairs", "start_low", "start_high", "end_low", "end_high"),
 )
-SUMMARY_SCHEMA = 1
 JUNCTION_WORDS = {
     "type": ("DEL", "DUP", "INV", "BND"),
     "side": ("left", "right"),
     "mate_side": ("left", "right"),
 }
-MOST_OVERLAPS = 0.1
-LOWEST_RATIO = 2.0**-8
-
-
-def as_bins(table: Table, kind: str, sample: str | None) -> Table:
-    """Check that the rows are bins, which do not overlap, and settle the sample's name."""
-    frame, path = table.frame, table.source
-    if frame.empty:
-        raise DataError(path, "it has no rows", "check the step that made it")
-    if not table.kind and len(table.genome.by_bare_name) < len(table.genome.lengths):
-        twin = next(
-            name for name in table.genome.lengths if table.genome.by_bare_name[bare_name(name)] != name
-        )
-        cause = f"it has rows on both {table.genome.by_bare_name[bare_name(twin)]} and {twin}"
-        raise DataError(path, cause, "spell each contig in one way")
-    frame = frame.assign(end=np.maximum(frame["end"], frame["start"] + 1))  # a point, as of an array probe
-    start, end = genome_positions(frame, "start"), genome_positions(frame, "end")
-    bad = np.append(False, start[1:] < np.maximum.accumulate(end)[:-1])
-    # Exons and probes overlap now and then. Many overlaps mean several samples, or sliding windows.
-    if bad.any() and not table.kind and bad.mean() <= MOST_OVERLAPS:
-        note(f"{path}: {bad.sum():,} rows that overlap an earlier one are left out")
-        frame = frame[~bad].reset_index(drop=True)
-    elif bad.any():
-        row = frame.iloc[int(np.argmax(bad))]
-        cause = f"the bin {row['chrom']}:{row['start']}-{row['end']} overlaps the one before"
-        raise DataError(
-            path,
-            cause,
-            "give one sample, with each 0-based, half-open bin once",
-        )
-    if table.genome.exact and not table.kind:
-        length = np.array(list(table.genome.lengths.values()))[frame["chrom"].cat.codes]
-        frame = frame.assign(end=np.minimum(frame["end"], length))[frame["start"] < length].reset_index(
-            drop=True
-        )
-    return renamed(dataclasses.replace(table, frame=frame), sample_name(path, sample, table.sample), kind)
 
 
 def read_counts(
@@ -91,21 +47,6 @@ def read_counts(
         if "n_fraction" not in table.frame and known.max() == 100:
             table.frame["n_fraction"] = 1 - known / 100
     return as_counts(table, sample)
-
-
-def as_counts(table: Table, sample: str | None) -> Table:
-    frame, path = table.frame, table.source
-    if "reads" not in frame and "depth" not in frame:
-        raise DataError(
-            path, "it has no reads or depth column", "give counts, with the header chrom start end reads"
-        )
-    check_ranges(table, "give raw counts")
-    shares = {
-        name: as_fraction(path, name, frame[name].to_numpy())
-        for name in ("gc", "mappability")
-        if name in frame
-    }
-    return as_bins(dataclasses.replace(table, frame=frame.assign(**shares)), "counts", sample)
 
 
 def read_ratios(
@@ -124,9 +65,8 @@ def read_ratios(
     table = as_bins(read_table(path, ["ratios"], numbers, only=only, genome=genome), "ratios", sample)
     frame = table.frame
     if "log2" not in frame and "ratio" not in frame:
-        raise DataError(
-            path, "it has no log2 or ratio column", "give ratios, such as copystep normalize writes"
-        )
+        cause = "it has no log2 or ratio column"
+        raise DataError(path, cause, "give ratios, such as copystep normalize writes")
     check_ranges(table, "repair the row, or check that the column holds what its name says")
     if "ratio" in frame:
         frame = frame.assign(ratio=frame["ratio"].mask(frame["ratio"] == -1))  # some tools' mark for unknown
@@ -138,7 +78,7 @@ def read_ratios(
     log2 = frame["log2"] if "log2" in frame else np.log2(ratio.clip(lower=LOWEST_RATIO))
     log2 = log2.replace(-np.inf, np.log2(LOWEST_RATIO))
     usable = (np.isfinite(ratio) & np.isfinite(log2)).to_numpy()
-    if table.notes and "weight" in frame:
+    if table.facts and "weight" in frame:
         weight = frame["weight"].to_numpy()
     else:  # another tool's weights are not inverse variances
         weight = noise_weights(np.where(usable, ratio, np.nan)) * LN2**2
@@ -148,21 +88,20 @@ def read_ratios(
     frame = frame.assign(
         log2=log2.where(usable), ratio=ratio.where(usable), weight=np.where(usable, weight, 0.0)
     )
-    return dataclasses.replace(table, frame=frame)
+    return table.holding(frame)
 
 
 def read_beside(path: Path, kind: str, numbers: Collection[str], needed: list[str], main: Table) -> Table:
     """A table that must be of the same sample and genome as `main`, in whose contig spelling it returns."""
     table = read_table(path, [kind], numbers)
     require_columns(path, table.frame.columns, needed)
-    if table.sample and main.notes and not same_sample(table, main):
+    if table.sample and main.facts and not table.is_same_sample(main):
         cause = f"it is of sample {table.sample}, but {main.source} is of {main.sample}"
         raise DataError(path, cause, "give files of one sample")
     check_ranges(table, "repair the row, or make the table again")
     if len(table.frame):
         main.genome.check_matches(table.genome, path, main.source)
-    frame = on_genome(table.frame, main.genome)
-    return dataclasses.replace(table, kind=kind, sample=main.sample, genome=main.genome, frame=frame)
+    return dataclasses.replace(table.on(main.genome), kind=kind, sample=main.sample)
 
 
 def read_segments(path: Path, ratios: Table) -> Table:
@@ -199,7 +138,38 @@ def read_summary(path: Path) -> dict[str, Any]:
         cause = f"its schema version is {summary['schema_version']}, and this release reads {SUMMARY_SCHEMA}"
         raise DataError(path, cause, "upgrade copystep")
     if key := misfit(summary, SHAPE):
-        raise DataError(
-            path, f"its {key.strip('.')} is missing or of the wrong kind", "make it again with copystep call"
-        )
+        cause = f"its {key.strip('.')} is missing or of the wrong kind"
+        raise DataError(path, cause, "make it again with copystep call")
+    facts_in(summary, path)
     return summary
+
+
+def read_posteriors(path: Path, ratios: Table) -> Table:
+    table = read_beside(path, "posteriors", state_columns(MOST_STATES), state_columns(3), ratios)
+    remedy = "make it again with copystep segment --method rjmcmc --posteriors"
+    prior = table.facts.state_priors
+    if not prior or not set(state_columns(len(prior))) <= set(table.frame):
+        raise DataError(path, "it has no ##rjmcmc.prior line that fits its columns", remedy)
+    chances = table.frame[state_columns(len(prior))].to_numpy(np.float64)
+    if not (min(prior) > 0 and (chances >= 0).all() and np.allclose(chances.sum(axis=1), 1, atol=0.01)):
+        raise DataError(path, "its chances are missing, negative or do not add up to 1", remedy)
+    return as_bins(table, "posteriors", ratios.sample)
+
+
+def read_alleles(path: Path, main: Table) -> pd.DataFrame:
+    """Sites as chrom, start, end, ref_reads and alt_reads, from our table or another program's."""
+    data, columns = read_bytes(path), ["chrom", "start", "end", *READS]
+    if first_entries(data[:4096]).get("kind"):
+        frame = whole_reads(path, read_beside(path, "alleles", READS, columns, main).frame)
+    else:
+        frame = parse_allele_counts(path, data, main)
+    return each_site_once(path, frame[columns])
+
+
+def each_site_once(path: Path, frame: pd.DataFrame) -> pd.DataFrame:
+    """A site with three alleles may have two rows. Many repeats mean several samples."""
+    repeated = np.diff(genome_positions(frame, "start"), prepend=-1) == 0
+    if repeated.sum() > MOST_OVERLAPS * len(frame):
+        cause = f"{repeated.mean():.0%} of its rows repeat a site"
+        raise DataError(path, cause, "give one sample, each site once")
+    return frame[~repeated].reset_index(drop=True)

@@ -1,4 +1,4 @@
-from copystep.core.command import Command
+from copystep.core.options.command import Command
 from copystep.count.settings import CompositionSettings, CountSettings
 
 COMMAND = Command(
@@ -13,5 +13,5 @@ COMPOSITION = Command(
     "composition",
     "Measure a reference's GC content once, for the counts of many samples.",
     CompositionSettings,
-    "copystep.count.composition:write_composition",
+    "copystep.count.stage:composition",
 )

@@ -8,39 +8,38 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from copystep.core.errors import DataError
-from copystep.core.fasta import Shares, as_shares, base_composition, sequence_pieces, tally_bases
-from copystep.core.genome import bare_name
-from copystep.core.intervals import ANY_KIND, BED_COLUMNS
-from copystep.core.outputs import Outputs
-from copystep.core.tables import Table, contig_slices, read_table
-from copystep.count.frames import FrameReader, writing_frames
-from copystep.count.settings import CompositionSettings, CountSettings
+from copystep.core.foreign.fasta import Shares, as_shares, tally_bases
+from copystep.core.genome.contigs import bare_name
+from copystep.core.genome.positions import contig_slices
+from copystep.core.tables.table import Table
+from copystep.count.frames import FrameReader, FrameWriter
 
 MAGIC, FORMAT_VERSION = b"CSGC", 1
 TILE = 100
 NO_CUTS = np.empty(0, "<i8")
 
 
-def write_composition(settings: CompositionSettings) -> None:
-    with Outputs(settings) as outputs, writing_frames(outputs, settings.output, MAGIC) as file:
-        cuts = read_cuts(filter(None, (settings.targets, settings.regions)))
-        file.put_json({"format": FORMAT_VERSION})
-        for name, pieces in itertools.groupby(sequence_pieces(settings.reference), lambda piece: piece[0]):
-            own = cuts.get(bare_name(name), NO_CUTS)
-            length, cells = count_cells((text for _, text in pieces), own)
-            file.put_json([name, length])
-            file.put_array(own)
-            file.put_array(cells)
-        file.put_json(None)
+def write_composition(
+    file: FrameWriter, sequence: Iterable[tuple[str, memoryview]], beds: list[pd.DataFrame]
+) -> None:
+    cuts = cuts_of(beds)
+    file.put_json({"format": FORMAT_VERSION})
+    for name, pieces in itertools.groupby(sequence, lambda piece: piece[0]):
+        own = cuts.get(bare_name(name), NO_CUTS)
+        length, cells = count_cells((text for _, text in pieces), own)
+        file.put_json([name, length])
+        file.put_array(own)
+        file.put_array(cells)
+    file.put_json(None)
 
 
-def read_cuts(beds: Iterable[Path]) -> dict[str, np.ndarray]:
+def cuts_of(beds: list[pd.DataFrame]) -> dict[str, np.ndarray]:
     """By contig, the ends of the rows that lie off the tiling."""
     cuts: dict[str, np.ndarray] = {}
-    for bed in beds:
-        frame = read_table(bed, ANY_KIND, (), only=[], unnamed=BED_COLUMNS).frame
+    for frame in beds:
         positions = frame[["start", "end"]].to_numpy()
         for contig, rows in contig_slices(frame):
             ends, name = positions[rows].ravel(), bare_name(contig)
@@ -83,10 +82,8 @@ def stored_contigs(file: FrameReader) -> Iterator[tuple[str, int, np.ndarray, np
 
 def stored_shares(path: Path, bins: Table) -> Shares | None:
     """None if a bin ends inside a cell."""
-    rows_of, ends = (
-        dict(contig_slices(bins.frame)),
-        [bins.frame[name].to_numpy() for name in ("start", "end")],
-    )
+    rows_of = dict(contig_slices(bins.frame))
+    ends = [bins.frame[name].to_numpy() for name in ("start", "end")]
     sums, lengths, file = np.zeros((2, len(bins.frame))), {}, FrameReader(path)
     with file.checking():
         for name, length, cuts, cells in stored_contigs(file):
@@ -102,16 +99,3 @@ def stored_shares(path: Path, bins: Table) -> Shares | None:
                 np.cumsum(values, out=before[1:])
                 total[rows] = before[cell[1]] - before[cell[0]]
     return as_shares(path, bins, lengths, *sums)
-
-
-def shares_of(bins: Table, settings: CountSettings) -> Shares | None:
-    """From the composition where it can give them, else from the reference, if there is one."""
-    if settings.composition and (shares := stored_shares(settings.composition, bins)):
-        return shares
-    if settings.reference:
-        return base_composition(settings.reference, bins)
-    if settings.composition:
-        cause = f"the bins end off its grid of {TILE} bp"
-        remedy = "make it with the same --targets and --regions, or give --reference too"
-        raise DataError(settings.composition, cause, remedy)
-    return None

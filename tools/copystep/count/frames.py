@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from copystep.core.bgzf import BgzfWriter
 from copystep.core.errors import DataError
-from copystep.core.inputs import Readable
-from copystep.core.outputs import Outputs
-from copystep.count.chunks import ChunkReader, content_chunks
+from copystep.core.io.bgzf import BgzfWriter
+from copystep.core.io.inputs import Readable
+from copystep.core.io.outputs import Outputs
+from copystep.count.alignments.chunks import ChunkReader, content_chunks
 
 MAX_FRAME_BYTES = 1 << 30
 

@@ -4,27 +4,24 @@ A piece holds its sums and, unthinned, its junction evidence, which the merge th
 """
 
 import hashlib
-import json
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from copystep import __version__
-from copystep.core.command import note
 from copystep.core.errors import DataError
-from copystep.core.formats import ALIGNMENT_FORMATS, PIECE_MAGIC
-from copystep.core.genome import Genome
-from copystep.core.inputs import sample_name
-from copystep.core.outputs import Outputs
-from copystep.core.tables import Table
-from copystep.count.alignments import choose_sample, reading
+from copystep.core.genome.contigs import Genome
+from copystep.core.genome.positions import MAX_POSITION
+from copystep.core.io.formats import ALIGNMENT_FORMATS, PIECE_MAGIC
+from copystep.core.io.inputs import sample_name
+from copystep.core.runtime.log import note
+from copystep.count.alignments.reading import choose_sample, reading
+from copystep.count.alignments.source import Decoding, Source
+from copystep.count.alignments.splitting import plan_cuts
 from copystep.count.counter import Counter
-from copystep.count.evidence import EVIDENCE
-from copystep.count.frames import FrameReader, writing_frames
-from copystep.count.records import CONTIG_SPAN
-from copystep.count.settings import CountSettings
-from copystep.count.source import Source
-from copystep.count.splitting import plan_cuts
+from copystep.count.frames import FrameReader, FrameWriter
+from copystep.count.junctions.evidence import EVIDENCE
 
 SUMS_PER_FRAME = 1 << 20
 IN_ORDER = "join all the pieces of one file with cat, in their order"
@@ -32,9 +29,7 @@ IN_ORDER = "join all the pieces of one file with cat, in their order"
 
 def fingerprint(counter: Counter) -> str:
     """Of all that decides what a read adds, and where."""
-    settings = counter.settings
-    rules = settings.rules, settings.min_mapq, settings.min_base_quality, settings.keep_duplicates
-    digest = hashlib.sha256(json.dumps(rules).encode())
+    digest = hashlib.sha256(repr(counter.tally.rules).encode())
     for places in (
         counter.tally.edges,
         *([counter.alleles.sites, counter.alleles.codes] if counter.alleles else []),
@@ -43,20 +38,24 @@ def fingerprint(counter: Counter) -> str:
     return digest.hexdigest()
 
 
-def write_piece(source: Source, settings: CountSettings, outputs: Outputs) -> None:
+def write_piece(
+    source: Source,
+    file: FrameWriter,
+    piece: tuple[int, int],
+    decoding: Decoding,
+    given: str | None,
+    counter_for: Callable[[Genome], Counter],
+) -> None:
     if source.format not in ALIGNMENT_FORMATS:
         raise DataError(source.path, "it holds counts, and --piece needs reads", "give a BAM or CRAM file")
-    number, pieces = settings.piece_numbers()
+    number, pieces = piece
     cuts = plan_cuts(source, pieces)
     if not cuts and number == 1 < pieces:
         note(f"{source.path} is neither a CRAM 3 nor a BAM with a fitting index, so piece 1 counts all of it")
     span = (cuts[number - 1], cuts[number]) if cuts else None
-    with (
-        reading(source, settings, span) as reader,
-        writing_frames(outputs, settings.output, PIECE_MAGIC) as file,
-    ):
-        sample, read_groups = choose_sample(reader, settings.sample)
-        counter = Counter(source.path, reader.genome, settings)
+    with reading(source, decoding, span) as reader:
+        sample, read_groups = choose_sample(reader, given)
+        counter = counter_for(reader.genome)
         start = hashlib.sha256(source.start).hexdigest()
         whole = {
             "sample": sample,
@@ -72,7 +71,7 @@ def write_piece(source: Source, settings: CountSettings, outputs: Outputs) -> No
             for at in range(0, len(sums), SUMS_PER_FRAME):
                 part = sums[at : at + SUMS_PER_FRAME]
                 file.put_array(part if part.any() else part[:0])
-        file.put_json([place // CONTIG_SPAN for place in reader.span])
+        file.put_json([place // MAX_POSITION for place in reader.span])
 
 
 def take_descriptions(file: FrameReader, number: int) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -99,17 +98,19 @@ def add_piece(file: FrameReader, counter: Counter) -> list[int]:
     return file.take_json()
 
 
-def merge_pieces(source: Source, settings: CountSettings) -> dict[str, Table]:
+def merge_pieces(
+    source: Source, given: str | None, counter_for: Callable[[Genome], Counter]
+) -> tuple[str, Counter]:
     path, file = source.path, FrameReader(source.path, source)
     with file.checking():
         first = cutting, whole = take_descriptions(file, 1)
-        counter = Counter(path, Genome(whole["contigs"]), settings)
+        counter = counter_for(Genome(whole["contigs"]))
         if whole["rules"] != fingerprint(counter):
             cause = "its pieces were counted with other bins, sites or rules"
             raise DataError(path, cause, "give the merge the options that the pieces had")
-        if whole["groups"] and settings.sample not in (None, whole["sample"]):
+        if whole["groups"] and given not in (None, whole["sample"]):
             cause = f"its pieces hold the reads of {whole['sample']}, one of several samples in their file"
-            raise DataError(path, cause, f"count the pieces with --sample {settings.sample} too")
+            raise DataError(path, cause, f"count the pieces with --sample {given} too")
         last_contig = -1
         for number in range(1, cutting["pieces"] + 1):
             if number > 1 and take_descriptions(file, number) != first:
@@ -122,5 +123,4 @@ def merge_pieces(source: Source, settings: CountSettings) -> dict[str, Table]:
             last_contig = max([last_contig, *contigs])
         if file.has_more():
             raise DataError(path, f"it goes on after its {cutting['pieces']} pieces", IN_ORDER)
-        sample = sample_name(path, settings.sample, whole["sample"])
-    return counter.tables(sample)
+        return sample_name(path, given, whole["sample"]), counter

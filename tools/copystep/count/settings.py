@@ -2,90 +2,42 @@ import re
 from pathlib import Path
 
 from copystep.core.errors import UsageError
-from copystep.core.options import REQUIRED, Settings, option
-from copystep.core.shared_options import (
-    GenomeOption,
-    RecipeOption,
-    ReferenceOption,
-    RegionOptions,
-    SampleOption,
-    ThreadsOption,
-)
+from copystep.core.options import shared
+from copystep.core.options.declaration import REQUIRED, Settings, file_in, file_out, main_input, option
+from copystep.count.bins.options import CountingRules
 
 
-class CountSettings(ThreadsOption, RecipeOption, GenomeOption, SampleOption, RegionOptions, ReferenceOption):
+class CountInputs(
+    CountingRules,
+    shared.ThreadsOption,
+    shared.RecipeOption,
+    shared.GenomeOption,
+    shared.SampleOption,
+    shared.RegionOptions,
+    shared.ReferenceOption,
+):
     stage = "count"
 
-    alignments: Path = option(
-        REQUIRED,
-        "Alignments",
-        "A BAM, CRAM or SAM file sorted by position, or counts from another tool.",
-        role="main",
-        holds="alignments",
+    alignments: Path = main_input(
+        "alignments", "Alignments", "A BAM, CRAM or SAM file sorted by position, or counts from another tool."
     )
-    targets: Path | None = option(
-        None, "Capture targets", "A BED file of targets, each counted as a bin.", role="input", holds="bed"
+    targets: Path | None = file_in("bed", "Capture targets", "A BED file of targets, each counted as a bin.")
+    snps: Path | None = file_in(
+        "vcf", "SNP sites", "A VCF of sites at which to count the reads of each allele."
     )
-    snps: Path | None = option(
-        None,
-        "SNP sites",
-        "A VCF of sites at which to count the reads of each allele.",
-        role="input",
-        holds="vcf",
-    )
-    breakpoints: Path | None = option(
-        None,
+    breakpoints: Path | None = file_in(
+        "junctions",
         "Cut bins at these junctions",
         "The junctions of an earlier pass. Bins then start at their split reads, as in CNV-PCC.",
-        role="input",
-        holds="junctions",
         advanced=True,
     )
-    composition: Path | None = option(
-        None,
+    composition: Path | None = file_in(
+        "composition",
         "Base composition",
         "The reference's GC content, from copystep composition. It is used in place of the FASTA's.",
-        role="input",
-        holds="composition",
-    )
-    output: Path = option(REQUIRED, "Counts", "The counts table.", role="output", holds="counts")
-    junctions: Path | None = option(
-        None, "Junctions", "Clusters of split reads and discordant pairs.", role="output", holds="junctions"
-    )
-    alleles: Path | None = option(
-        None, "Allele counts", "Reads of each allele at the SNP sites.", role="output", holds="alleles"
     )
     bin_size: int | None = option(
-        None, "Bin size", "In bases. Default: chosen from the depth.", minimum=10, maximum=1_000_000_000
-    )
-    min_mapq: int = option(
-        1,
-        "Lowest mapping quality",
-        "Fragments below it are counted apart, as ambiguous.",
-        minimum=0,
-        maximum=255,
-        advanced=True,
-    )
-    min_base_quality: int = option(
-        0,
-        "Lowest base quality",
-        "Bases below it add no depth. Fragment counts do not change.",
-        minimum=0,
-        maximum=93,
-        advanced=True,
-    )
-    rules: str = option(
-        "standard",
-        "Counting rules",
-        "What the reads column counts. A sample and its controls need the same rules.",
-        choices={
-            "standard": "each fragment once, at its midpoint",
-            "wisecondorx": "each read at its start, as WisecondorX does",
-        },
-        advanced=True,
-    )
-    keep_duplicates: bool = option(
-        False, "Keep duplicates", "Count duplicate reads too, as for amplicon libraries.", advanced=True
+        None, "Bin size", "In bases. Default: chosen from the depth.", between=(10, 1_000_000_000)
     )
     allow_missing_end: bool = option(
         False,
@@ -94,6 +46,13 @@ class CountSettings(ThreadsOption, RecipeOption, GenomeOption, SampleOption, Reg
         advanced=True,
     )
 
+
+class CountSettings(CountInputs):
+    output: Path = file_out("counts", "Counts", "The counts table.", REQUIRED)
+    junctions: Path | None = file_out(
+        "junctions", "Junctions", "Clusters of split reads and discordant pairs."
+    )
+    alleles: Path | None = file_out("alleles", "Allele counts", "Reads of each allele at the SNP sites.")
     piece: str | None = option(
         None,
         "Count one piece",
@@ -101,10 +60,6 @@ class CountSettings(ThreadsOption, RecipeOption, GenomeOption, SampleOption, Reg
         "The pieces, joined in order with cat, are an input to count.",
         role="resource",
     )
-
-    @property
-    def needs_bases(self) -> bool:
-        return bool(self.snps or self.min_base_quality)
 
     def piece_numbers(self) -> tuple[int, int]:
         match = re.fullmatch(r"([0-9]{1,3})/([0-9]{1,3})", self.piece or "")
@@ -121,22 +76,14 @@ class CountSettings(ThreadsOption, RecipeOption, GenomeOption, SampleOption, Reg
             raise UsageError("--alleles needs the sites to count at; give --snps")
         if self.snps and not (self.alleles or self.piece):
             raise UsageError("--snps has no effect without an output; give --alleles")
-        if self.targets and self.breakpoints:
-            raise UsageError("--targets and --breakpoints each lay out the bins; give one of them")
 
 
 class CompositionSettings(Settings):
     stage = "composition"
 
-    reference: Path = option(
-        REQUIRED, "Reference genome", "The FASTA that the reads were aligned to.", role="main", holds="fasta"
+    reference: Path = main_input("fasta", "Reference genome", "The FASTA that the reads were aligned to.")
+    targets: Path | None = file_in(
+        "bed", "Capture targets", "A BED file of targets, the same as for counting."
     )
-    targets: Path | None = option(
-        None, "Capture targets", "A BED file of targets, the same as for counting.", role="input", holds="bed"
-    )
-    regions: Path | None = option(
-        None, "Regions", "A BED file of regions, the same as for counting.", role="input", holds="bed"
-    )
-    output: Path = option(
-        REQUIRED, "Base composition", "For count's --composition.", role="output", holds="composition"
-    )
+    regions: Path | None = file_in("bed", "Regions", "A BED file of regions, the same as for counting.")
+    output: Path = file_out("composition", "Base composition", "For count's --composition.", REQUIRED)

@@ -1,50 +1,83 @@
 """The count stage, from files to files."""
 
-import dataclasses
+from functools import partial
 
 import pandas as pd
 
-from copystep.core.formats import ALIGNMENT_FORMATS
-from copystep.core.outputs import Outputs
-from copystep.core.table_writer import write_table
-from copystep.core.tables import Table
-from copystep.count.alignments import count_alignments
-from copystep.count.composition import shares_of
+from copystep.core.foreign.bed import ANY_KIND, BED_COLUMNS
+from copystep.core.foreign.fasta import sequence_pieces
+from copystep.core.io.formats import ALIGNMENT_FORMATS, PIECE_MAGIC
+from copystep.core.io.outputs import Outputs
+from copystep.core.tables.facts import Facts
+from copystep.core.tables.reader import read_table
+from copystep.core.tables.writer import write_tables
+from copystep.count.alignments.reading import choose_sample, reading
+from copystep.count.alignments.source import Decoding, Source, open_source
+from copystep.count.composition import MAGIC, write_composition
+from copystep.count.counter import Counted
+from copystep.count.frames import writing_frames
 from copystep.count.imported import import_counts
-from copystep.count.junctions import no_junctions
+from copystep.count.inputs import counter_for, read_other_counts, read_plan, shares_of
+from copystep.count.junctions.finder import no_junctions
 from copystep.count.pieces import merge_pieces, write_piece
-from copystep.count.settings import CountSettings
-from copystep.count.source import Source, open_source
+from copystep.count.settings import CompositionSettings, CountInputs, CountSettings
 
 COLUMNS = ("chrom", "start", "end", "reads", "depth", "mapq", "gc", "n_fraction", "ambiguous", "mappability")
 
 
-def count_tables(source: Source, settings: CountSettings) -> dict[str, Table]:
-    """The tables by kind."""
-    if source.format in ALIGNMENT_FORMATS:
-        tables = count_alignments(source, settings)
-    elif source.format == "piece":
-        tables = merge_pieces(source, settings)
-    else:
-        table = import_counts(source, settings)
-        empty = dataclasses.replace(table, kind="junctions", frame=no_junctions(table))
-        tables = {"counts": table, "junctions": empty}
-    counts = tables["counts"]
-    columns = dict(counts.frame.items())
-    if shares := shares_of(counts, settings):
+def decoding_for(settings: CountInputs, with_tags: bool) -> Decoding:
+    bases_for = "--snps" if settings.snps else "--min-base-quality" if settings.min_base_quality else None
+    return Decoding(settings.threads, settings.reference, bases_for, with_tags)
+
+
+def counted(settings: CountInputs, with_junctions: bool = True) -> Counted:
+    with open_source(settings.alignments, settings.allow_missing_end) as source:
+        if source.format in (*ALIGNMENT_FORMATS, "piece"):
+            made = count_reads(source, settings, with_junctions)
+        else:
+            table = read_other_counts(source, settings)
+            table = import_counts(table, read_plan(settings, table.genome))
+            made = Counted(table, table.holding(no_junctions(table), "junctions"))
+    columns = dict(made.counts.frame.items())
+    if shares := shares_of(made.counts, settings):
         columns["gc"], columns["n_fraction"] = shares
     frame = pd.DataFrame({name: columns[name] for name in COLUMNS if name in columns}, copy=False)
-    return tables | {"counts": dataclasses.replace(counts, frame=frame)}
+    return made._replace(counts=made.counts.holding(frame))
 
 
-def count(settings: CountSettings) -> None:
+def count_reads(source: Source, settings: CountInputs, with_junctions: bool) -> Counted:
+    if source.format == "piece":
+        sample, counter = merge_pieces(source, settings.sample, partial(counter_for, settings))
+    else:
+        with reading(source, decoding_for(settings, with_junctions)) as reader:
+            sample, read_groups = choose_sample(reader, settings.sample)
+            counter = counter_for(settings, reader.genome)
+            counter.add(reader.batches(read_groups), counter.finder.add)
+    unrecorded = ("count.allow_missing_end", "count.bin_size")  # the counter records the size that it used
+    made = Facts.read({key: text for key, text in settings.recorded().items() if key not in unrecorded})
+    return counter.tables(sample, made, with_junctions)
+
+
+def count(settings: CountSettings) -> Counted | None:
     settings.check_together()
-    with Outputs(settings) as outputs, open_source(settings.alignments, settings.allow_missing_end) as source:
+    with Outputs(settings) as outputs:
         if settings.piece:
-            write_piece(source, settings, outputs)
-            return
-        tables = count_tables(source, settings)
-        paths = {"counts": settings.output, "junctions": settings.junctions, "alleles": settings.alleles}
-        for kind, path in paths.items():
-            if path:
-                write_table(outputs, path, tables[kind])
+            with (
+                open_source(settings.alignments, settings.allow_missing_end) as source,
+                writing_frames(outputs, settings.output, PIECE_MAGIC) as file,
+            ):
+                piece, decoding = settings.piece_numbers(), decoding_for(settings, True)
+                write_piece(source, file, piece, decoding, settings.sample, partial(counter_for, settings))
+            return None
+        made = counted(settings, bool(settings.junctions))
+        write_tables(
+            outputs, dict(zip((settings.output, settings.junctions, settings.alleles), made, strict=True))
+        )
+    return made
+
+
+def composition(settings: CompositionSettings) -> None:
+    with Outputs(settings) as outputs, writing_frames(outputs, settings.output, MAGIC) as file:
+        paths = filter(None, (settings.targets, settings.regions))
+        beds = [read_table(path, ANY_KIND, (), only=[], unnamed=BED_COLUMNS).frame for path in paths]
+        write_composition(file, sequence_pieces(settings.reference), beds)

@@ -1,4 +1,4 @@
-from copystep.core.command import Command
+from copystep.core.options.command import Command
 from copystep.normalize.settings import NormalizeSettings
 
 COMMAND = Command(

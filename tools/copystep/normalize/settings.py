@@ -1,46 +1,15 @@
 from pathlib import Path
 
-from copystep.core.options import REQUIRED, option, summaries
-from copystep.core.shared_options import (
-    GcOption,
-    GenomeOption,
-    PanelInput,
-    RecipeOption,
-    ReferenceOption,
-    RegionOptions,
-    SampleOption,
-    SexOption,
-    ThreadsOption,
-)
-from copystep.normalize.methods import METHODS, MethodOptions
+from copystep.core.options import shared
+from copystep.core.options.declaration import REQUIRED, file_in, file_out, main_input, option, summaries
+from copystep.normalize.methods import METHODS, LoessOptions, StrataOptions
 
 
-class NormalizeSettings(
-    ThreadsOption,
-    MethodOptions,
-    RecipeOption,
-    GenomeOption,
-    SexOption,
-    SampleOption,
-    RegionOptions,
-    GcOption,
-    PanelInput,
-    ReferenceOption,
+class NormalizeOptions(
+    shared.ThreadsOption, StrataOptions, LoessOptions, shared.RecipeOption, shared.SexOption
 ):
     stage = "normalize"
 
-    counts: Path = option(REQUIRED, "Counts", "The sample's counts.", role="main", holds="counts")
-    control: Path | None = option(
-        None,
-        "Matched control",
-        "The counts of a matched normal sample; copystep run also takes its BAM or CRAM.",
-        role="input",
-        holds="counts",
-    )
-    mappability: Path | None = option(
-        None, "Mappability track", "Mappability as WIG or bedGraph, on any grid.", role="input", holds="track"
-    )
-    output: Path = option(REQUIRED, "Ratios", "The ratios table.", role="output", holds="ratios")
     method: str = option("multiscale", "GC correction", "How to correct GC bias.", choices=summaries(METHODS))
     signal: str = option(
         "reads",
@@ -53,7 +22,30 @@ class NormalizeSettings(
         0.5,
         "Lowest mappability",
         "Mask bins in which a smaller share of reads can be placed uniquely.",
-        minimum=0,
-        maximum=1,
+        between=(0, 1),
         advanced=True,
     )
+
+
+class NormalizeInputs(
+    NormalizeOptions,
+    shared.GenomeOption,
+    shared.SampleOption,
+    shared.RegionOptions,
+    shared.GcOption,
+    shared.PanelInput,
+    shared.ReferenceOption,
+):
+    counts: Path = main_input("counts", "Counts", "The sample's counts.")
+    control: Path | None = file_in(
+        "counts",
+        "Matched control",
+        "The counts of a matched normal sample; copystep run also takes its BAM or CRAM.",
+    )
+    mappability: Path | None = file_in(
+        "track", "Mappability track", "Mappability as WIG or bedGraph, on any grid."
+    )
+
+
+class NormalizeSettings(NormalizeInputs):
+    output: Path = file_out("ratios", "Ratios", "The ratios table.", REQUIRED)

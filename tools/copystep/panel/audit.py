@@ -7,10 +7,10 @@ import pandas as pd
 
 from copystep.core.panels.scan import Event, Scan
 from copystep.core.panels.track import Track, measure_waves
-from copystep.core.profile import wave_variance
-from copystep.core.weights import ratio_variance
-from copystep.panel.cohort import Cohort
-from copystep.panel.fit import Fit
+from copystep.core.stats.depth import wave_variance
+from copystep.core.stats.noise import ratio_variance
+from copystep.panel.controls.cohort import Cohort
+from copystep.panel.controls.fit import Fit
 
 PRIOR_CONTROLS, WORST_SQUARE = 2, 25.0
 FEWEST_TO_JUDGE, OUTLIER_SD = 5, 2.0

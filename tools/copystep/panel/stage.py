@@ -1,155 +1,58 @@
 """The panel stage, from files to files."""
 
 import dataclasses
-import hashlib
+from pathlib import Path
 
-import numpy as np
-import pandas as pd
+from copystep.core.errors import DataError
+from copystep.core.foreign.spreadsheets import tab_separated
+from copystep.core.foreign.tracks import read_share_track
+from copystep.core.foreign.wisecondorx import read_npz
+from copystep.core.io.formats import SNIFFED_BYTES, format_of
+from copystep.core.io.inputs import check_text_file
+from copystep.core.io.outputs import Outputs
+from copystep.core.kinds import read_counts
+from copystep.core.panels.file import write_panel
+from copystep.core.tables.bins import as_counts
+from copystep.core.tables.grids import without_empty_columns
+from copystep.core.tables.table import Table
+from copystep.panel.build import Built, build_panel
+from copystep.panel.controls.cohort import Cohort, gather
+from copystep.panel.settings import PanelInputs, PanelSettings
 
-from copystep.core.command import note
-from copystep.core.handover import as_text_cell, tab_separated
-from copystep.core.outputs import Outputs
-from copystep.core.panel_file import Panel, write_panel
-from copystep.core.panels.grid import y_share
-from copystep.core.tracks import read_share_track
-from copystep.panel.audit import FEWEST_TO_JUDGE, Audit, audit_controls, describe
-from copystep.panel.cohort import Cohort, read_cohort
-from copystep.panel.exposure import Controls, describe_controls
-from copystep.panel.fetuses import calibrated
-from copystep.panel.fit import Fit, in_use
-from copystep.panel.settings import METHODS, PanelSettings
 
-MOST_HELD_OUT, FEW_CONTROLS = 100, 10
-HIGHEST_CHANGE = 1000  # fits half-precision floats
+def built(settings: PanelInputs) -> Built:
+    paths = sorted(settings.counts, key=lambda path: path.name)
+    cohort = gather((read_control(path, settings.genome) for path in paths), len(paths), settings.bin_size)
+    return build_panel(with_gc(cohort, settings), settings)
 
 
 def panel(settings: PanelSettings) -> None:
     with Outputs(settings) as outputs:
-        cohort = with_gc(read_cohort(settings), settings)
-        controls = describe_controls(cohort, settings.assay)
-        exposure = controls.exposure(cohort)
-        fit, first = fit_and_audit(cohort, controls, exposure, settings)
-        audit, table = first, audit_table(cohort, controls, first)
-        judged = np.isfinite(first.noise).sum() >= FEWEST_TO_JUDGE
-        if judged and not settings.keep_outliers and (first.outliers.any() or any(first.large)):
-            del fit
-            exposure = controls.exposure(cohort)
-            exposure[first.outliers] = 0
-            for row, events in enumerate(first.large):
-                for event in events:
-                    exposure[row, first.bins[event.first] : first.bins[event.after - 1] + 1] = 0
-            fit, audit = fit_and_audit(cohort, controls, exposure, settings)
-        used = in_use(exposure)
-        write_panel(outputs, settings.output, assemble(cohort, controls, used, fit, audit))
-        table.insert(1, "used", np.where(used, "yes", "no"))
+        made = built(settings)
+        write_panel(outputs, settings.output, made.panel)
         if settings.audit:
-            with outputs.open(settings.audit) as file:
-                file.write(tab_separated(table))
-    if used.sum() < FEW_CONTROLS:
-        note(f"with under {FEW_CONTROLS} controls, a variant that most of them share is taken for two copies")
-    for row in table[table["verdict"].isin(["empty", "outlier", "large_variant"])].itertuples():
-        detail = f" at {row.large_variants}" if row.verdict == "large_variant" else ""
-        left_out = "; it is left out" if row.used == "no" else ""
-        note(f"control {row.sample}: {row.verdict.replace('_', ' ')}{detail}{left_out}")
+            outputs.write(settings.audit, tab_separated(made.audit))
 
 
-def with_gc(cohort: Cohort, settings: PanelSettings) -> Cohort:
+def read_control(path: Path, genome: str | None) -> Table:
+    with path.open("rb") as file:
+        kind = format_of(file.read(SNIFFED_BYTES)) if path.is_file() else "text"
+    if kind == "npz":
+        check_text_file(path)
+        return as_counts(read_npz(path, path.read_bytes(), genome), None)
+    if kind != "text":
+        raise DataError(path, "it holds reads, not counts", "count it first, with copystep count")
+    return without_empty_columns(read_counts(path, genome=genome))
+
+
+def with_gc(cohort: Cohort, settings: PanelInputs) -> Cohort:
     grid = cohort.grid
     if settings.gc:
         gc = read_share_track(settings.gc, "gc", grid)
     elif settings.reference and "gc" not in grid.frame:
-        from copystep.core.fasta import base_composition
+        from copystep.core.foreign.fasta import base_composition
 
         gc = base_composition(settings.reference, grid)[0]
     else:
         return cohort
-    return dataclasses.replace(cohort, grid=dataclasses.replace(grid, frame=grid.frame.assign(gc=gc)))
-
-
-def fit_and_audit(
-    cohort: Cohort, controls: Controls, exposure: np.ndarray, settings: PanelSettings
-) -> tuple[Fit, Audit]:
-    fit = METHODS[settings.method].load()(cohort, controls, exposure, settings)
-    on_x = np.flatnonzero(cohort.places.x & np.isfinite(fit.baseline))
-    if controls.fetal and controls.y_levels is not None and len(on_x):
-        # Held out, X is free of the biases that blurred its first comparison with Y.
-        change, weight = (
-            fit.held_out[:, on_x],
-            np.minimum(fit.baseline[on_x], 2 * np.median(fit.baseline[on_x])),
-        )
-        known = ~np.isnan(change) @ weight
-        x = (1 + np.nan_to_num(change) @ weight / np.where(known > 0, known, np.nan)) * controls.x_share
-        before, plain = controls.x_share, dataclasses.replace(controls.fetal, slope=None, x_ratio=1.0)
-        controls.set_fetal(calibrated(plain, controls.y_levels, x))
-        fit.held_out[:, on_x] = (1 + change) * (before / controls.x_share / controls.fetal.x_ratio)[
-            :, None
-        ] - 1
-    return fit, audit_controls(cohort, fit, controls.depth, controls.pregnant)
-
-
-def assemble(cohort: Cohort, controls: Controls, used: np.ndarray, fit: Fit, audit: Audit) -> Panel:
-    def on_grid(values: np.ndarray) -> np.ndarray:
-        everywhere = np.full(len(fit.baseline), np.nan)
-        everywhere[audit.bins] = values
-        return everywhere
-
-    kept = np.flatnonzero(np.isfinite(audit.noise))[:MOST_HELD_OUT]
-    arrays = fit.arrays | {
-        "baseline": fit.baseline,
-        "inflation": on_grid(audit.inflation),
-        "sd": on_grid(audit.sd),
-        "waves": audit.waves,
-        "held_out": np.minimum(fit.held_out[kept], HIGHEST_CHANGE).astype(np.float16),
-        "held_out_noise": audit.noise[kept],
-    }
-    if "gc" in cohort.grid.frame:
-        arrays["gc"] = cohort.grid.frame["gc"].to_numpy()
-    if controls.y_weight is not None:
-        arrays["y_weight"] = controls.y_weight
-    facts = {
-        "id": hashlib.sha256(
-            repr((cohort.fingerprints, cohort.grid.notes, "gc" in arrays)).encode()
-        ).hexdigest()[:16],
-        "signal": cohort.signal,
-        "controls": [
-            {
-                "sample": cohort.names[row],
-                "fingerprint": cohort.fingerprints[row],
-                "male": bool(controls.male[row]),
-                "y_level": None if controls.y_levels is None else controls.y_levels[row].tolist(),
-            }
-            for row in np.flatnonzero(used)
-        ],
-        "held_out": [cohort.names[row] for row in kept],
-        "fetal": dataclasses.asdict(controls.fetal) if controls.fetal else None,
-        "tail": audit.tail(),
-    }
-    return Panel(cohort.grid, facts | fit.facts, arrays)
-
-
-def audit_table(cohort: Cohort, controls: Controls, audit: Audit) -> pd.DataFrame:
-    bins, tail = cohort.grid.frame.iloc[audit.bins], audit.tail()
-    doubts = [
-        controls.depth == 0,
-        audit.outliers,
-        [bool(events) for events in audit.large],
-        np.isnan(audit.noise),
-    ]
-    fetuses: list[tuple[str | None, float | None]] = [(None, None)] * len(cohort.names)
-    if (fetal := controls.fetal) and controls.y_levels is not None and controls.pregnant:
-        fetuses = [(fetal.sex(*level), fetal.fraction(*level)) for level in controls.y_levels]
-    columns = {
-        "sample": [as_text_cell(name) for name in cohort.names],
-        "verdict": np.select(doubts, ["empty", "outlier", "large_variant", "not_held_out"], "ok"),
-        "sex": np.where(controls.male, "male", "female") if cohort.places.x.any() else None,
-        "fetal_sex": [sex for sex, _ in fetuses],
-        "fetal_fraction": np.array([fraction for _, fraction in fetuses], float),
-        "y_share": [f"{y_share(row, cohort.places.on_y):.6f}" for row in cohort.counts],
-        "fragments": [round(np.nansum(row, dtype=np.float64)) for row in cohort.counts],
-        "bin_sd": np.median(audit.sd) * np.sqrt(audit.noise),
-        "relative_noise": audit.excess,
-        "large_variants": [describe(events, bins) for events in audit.large],
-        "strong_events": audit.strong,
-        "faint_event_p": np.exp(-np.maximum(audit.best - tail["origin"], 0) / tail["scale"]),
-    }
-    return pd.DataFrame(columns)
+    return dataclasses.replace(cohort, grid=grid.holding(grid.frame.assign(gc=gc)))

@@ -1,71 +1,28 @@
 from pathlib import Path
 
-from copystep.core.annotation_options import AnnotationOptions, SegOption
-from copystep.core.options import option
-from copystep.core.shared_options import GenomeOption, JunctionsInput, SampleOption
+from copystep.core.options import shared
+from copystep.core.options.declaration import file_in, file_out, main_input, option
 
 
-class PlotSettings(SegOption, GenomeOption, SampleOption, AnnotationOptions, JunctionsInput):
+class PlotInputs(shared.GenomeOption, shared.SampleOption, shared.AnnotationOptions, shared.JunctionsInput):
     stage = "plot"
 
-    ratios: tuple[Path, ...] = option(
-        (),
+    ratios: tuple[Path, ...] = main_input(
+        "ratios",
         "Ratios",
         "The ratios of one sample or of several. Segments given without ratios are drawn as a cohort.",
-        role="main",
-        holds="ratios",
-    )
-    segments: tuple[Path, ...] = option(
         (),
+    )
+    segments: tuple[Path, ...] = file_in(
+        "segments",
         "Segments",
         "The segments of each sample. Files are matched by the sample name inside them, in any order.",
-        role="input",
-        holds="segments",
+        (),
     )
-    calls: tuple[Path, ...] = option(
-        (), "Calls", "The calls of each sample, as BED.", role="input", holds="calls"
-    )
-    summary: tuple[Path, ...] = option(
-        (), "Summary", "The JSON summary of each sample.", role="input", holds="summary"
-    )
-    alleles: Path | None = option(
-        None,
-        "Allele counts",
-        "One sample's reads of each allele at SNP sites.",
-        role="input",
-        holds="alleles",
-    )
-    output: Path | None = option(None, "Figure", "The figure.", role="output", holds="figure")
-    report: Path | None = option(
-        None,
-        "Interactive report",
-        "One self-contained HTML page, of the sample or the cohort.",
-        role="output",
-        holds="report",
-    )
-    pdf_report: Path | None = option(
-        None,
-        "Report as PDF",
-        "The same report for paper and for Galaxy's viewer, with close-ups of the leading calls.",
-        role="output",
-        holds="pdf",
-    )
-    quality_table: Path | None = option(
-        None,
-        "Cohort quality table",
-        "One row for each sample, with outliers marked. It needs the summaries.",
-        role="output",
-        holds="table",
-    )
-    cohort_seg: Path | None = option(
-        None, "Cohort segments as SEG", "The segments of all samples in one file.", role="output", holds="seg"
-    )
-    gene_matrix: Path | None = option(
-        None,
-        "Gene-by-sample matrix",
-        "One row for each gene and one column for each sample. It needs genes and segments.",
-        role="output",
-        holds="table",
+    calls: tuple[Path, ...] = file_in("calls", "Calls", "The calls of each sample, as BED.", ())
+    summary: tuple[Path, ...] = file_in("summary", "Summary", "The JSON summary of each sample.", ())
+    alleles: Path | None = file_in(
+        "alleles", "Allele counts", "One sample's reads of each allele at SNP sites."
     )
     view: str | None = option(
         None,
@@ -83,14 +40,39 @@ class PlotSettings(SegOption, GenomeOption, SampleOption, AnnotationOptions, Jun
         "Locus to draw",
         "A chromosome, a region such as chr7:54,000,000-56,000,000, or a gene. Default: the whole genome.",
     )
+    figure_width: float = option(12.0, "Figure width", "In inches.", between=(5, 40), advanced=True)
+    dpi: int = option(150, "Figure resolution", "In dots per inch.", between=(50, 600), advanced=True)
+
+
+class PlotSettings(PlotInputs, shared.SegOption):
+    output: Path | None = file_out("figure", "Figure", "The figure.")
+    report: Path | None = file_out(
+        "report", "Interactive report", "One self-contained HTML page, of the sample or the cohort."
+    )
+    pdf_report: Path | None = file_out(
+        "pdf",
+        "Report as PDF",
+        "The same report for paper and for Galaxy's viewer, with close-ups of the leading calls.",
+    )
+    quality_table: Path | None = file_out(
+        "table",
+        "Cohort quality table",
+        "One row for each sample, with outliers marked. It needs the summaries.",
+    )
+    cohort_seg: Path | None = file_out(
+        "seg", "Cohort segments as SEG", "The segments of all samples in one file."
+    )
+    gene_matrix: Path | None = file_out(
+        "table",
+        "Gene-by-sample matrix",
+        "One row for each gene and one column for each sample. It needs genes and segments.",
+    )
     figure_format: str | None = option(
         None,
         "Figure format",
         "Default: from the suffix of the figure's name, else PNG.",
         choices={"png": "a picture", "svg": "editable vectors", "pdf": "vectors for print"},
     )
-    figure_width: float = option(12.0, "Figure width", "In inches.", minimum=5, maximum=40, advanced=True)
-    dpi: int = option(150, "Figure resolution", "In dots per inch.", minimum=50, maximum=600, advanced=True)
     gene_values: str = option(
         "log2",
         "Values of the gene matrix",

@@ -1,30 +1,33 @@
-"""The plot stage, from files to files."""
+"""The plot stage, from files to files. An output's libraries are imported only if it is asked for."""
 
-from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 
 from copystep.core.errors import UsageError
-from copystep.core.outputs import Outputs
-from copystep.plot.axis import locus_axis
-from copystep.plot.polar import polar_figure
-from copystep.plot.profile import profile_figure
-from copystep.plot.report import sample_document, with_close_ups
-from copystep.plot.sample import read_sample
-from copystep.plot.settings import PlotSettings
-from copystep.plot.style import UNDATED, house_style, picture
-
-SAMPLE_VIEWS = {"profile": profile_figure, "polar": polar_figure}
+from copystep.core.foreign.spreadsheets import seg_text, spreadsheet_text, tab_separated
+from copystep.core.io.outputs import Outputs
+from copystep.plot.figures.style import UNDATED, house_style, picture
+from copystep.plot.inputs import read_cohort, read_sample
+from copystep.plot.report.of_cohort import cohort_document, quality_rows
+from copystep.plot.report.of_sample import sample_document, with_close_ups
+from copystep.plot.settings import PlotInputs, PlotSettings
+from copystep.plot.shown.cohort import gene_matrix
+from copystep.plot.views import COHORT_VIEWS, SAMPLE_VIEWS, cohort_figure, sample_figure
 
 
 def plot(settings: PlotSettings) -> None:
     if not any(settings.files("output")):
         raise UsageError("there is nothing to write; give -o for a figure or --report for a page")
-    form = figure_format(settings)
-    several = any(
-        len(paths) > 1 for paths in (settings.ratios, settings.segments, settings.calls, settings.summary)
-    )
-    cohort = several or not settings.ratios or settings.view not in (None, *SAMPLE_VIEWS)
+    form, cohort = figure_format(settings), is_cohort(settings)
+    with Outputs(settings) as outputs, house_style():
+        if not cohort and (settings.output or settings.report or settings.pdf_report):
+            write_sample(outputs, settings, form)
+        if cohort or settings.quality_table or settings.cohort_seg or settings.gene_matrix:
+            write_cohort(outputs, settings, form, with_pictures=cohort)
+
+
+def is_cohort(settings: PlotInputs) -> bool:
+    several = max(map(len, (settings.ratios, settings.segments, settings.calls, settings.summary))) > 1
+    cohort = several or not settings.ratios or settings.view in COHORT_VIEWS
     if cohort and (
         settings.view in SAMPLE_VIEWS or settings.junctions or settings.alleles or settings.sample
     ):
@@ -32,20 +35,7 @@ def plot(settings: PlotSettings) -> None:
             "--sample, --junctions, --alleles and the profile and polar views take one sample only, "
             "and need its ratios before the options"
         )
-    with Outputs(settings) as outputs, house_style():
-        for path, data in all_files(settings, form, cohort):
-            with outputs.open(path) as file:
-                file.write(data)
-
-
-def all_files(settings: PlotSettings, form: str, cohort: bool) -> Iterator[tuple[Path, bytes]]:
-    """Here and below, an output's libraries are imported only if it is asked for."""
-    if not cohort and (settings.output or settings.report or settings.pdf_report):
-        yield from sample_files(settings, form)
-    if cohort or settings.quality_table or settings.cohort_seg or settings.gene_matrix:
-        from copystep.plot.cohort_outputs import cohort_files
-
-        yield from cohort_files(settings, form, with_pictures=cohort)
+    return cohort
 
 
 def figure_format(settings: PlotSettings) -> str:
@@ -55,27 +45,73 @@ def figure_format(settings: PlotSettings) -> str:
     return settings.figure_format or (suffix if suffix in UNDATED else "png")
 
 
-def sample_files(settings: PlotSettings, form: str) -> Iterator[tuple[Path, bytes]]:
-    sample = read_sample(settings)
+def write_sample(outputs: Outputs, settings: PlotSettings, form: str) -> None:
+    sample = read_sample(settings, for_report=bool(settings.report or settings.pdf_report))
 
     @cache
     def drawn(view: str, locus: str | None, form: str, width: float, dpi: int) -> bytes:
-        axis = locus_axis(locus, sample.ratios.genome, sample.annotation.genes) if locus else sample.axis
-        return picture(SAMPLE_VIEWS[view](sample, axis, width), form, dpi)
+        return picture(sample_figure(sample, view, locus, width), form, dpi)
 
     if settings.output:
-        yield (
-            settings.output,
-            drawn(settings.view or "profile", settings.locus, form, settings.figure_width, settings.dpi),
-        )
+        view = settings.view or "profile"
+        outputs.write(settings.output, drawn(view, settings.locus, form, settings.figure_width, settings.dpi))
     if settings.report or settings.pdf_report:
         overview = drawn("profile", None, "png", PlotSettings.figure_width, PlotSettings.dpi)
         document = sample_document(sample, overview)
     if settings.report:
-        from copystep.plot.view_data import sample_page
+        from copystep.plot.report.view_data import sample_page
 
-        yield settings.report, sample_page(document, sample).encode()
+        outputs.write(settings.report, sample_page(document, sample))
     if settings.pdf_report:
-        from copystep.plot.pdf import as_pdf
+        from copystep.plot.report.pdf import as_pdf
 
-        yield settings.pdf_report, as_pdf(with_close_ups(document, sample))
+        outputs.write(settings.pdf_report, as_pdf(with_close_ups(document, sample)))
+
+
+def write_cohort(outputs: Outputs, settings: PlotSettings, form: str, with_pictures: bool) -> None:
+    check_needs(settings)
+    members, genes = read_cohort(settings)
+    profiles = [member.profile for member in members]
+    unsegmented = [profile.sample for profile in profiles if profile.kind != "segments"]
+    if unsegmented and (settings.cohort_seg or settings.gene_matrix):
+        raise UsageError(f"--cohort-seg and --gene-matrix need --segments, and {unsegmented[0]} has none")
+    if settings.cohort_seg:
+        outputs.write(settings.cohort_seg, seg_text(profiles, settings.seg_without_chr))
+    if settings.gene_matrix:
+        outputs.write(settings.gene_matrix, tab_separated(gene_matrix(members, genes, settings.gene_values)))
+    if settings.quality_table:
+        outputs.write(settings.quality_table, spreadsheet_text(quality_rows(members)))
+    if not with_pictures:
+        return
+
+    @cache
+    def drawn(view: str, form: str) -> bytes:
+        return picture(
+            cohort_figure(members, genes, view, settings.locus, settings.figure_width), form, settings.dpi
+        )
+
+    if settings.output:
+        outputs.write(settings.output, drawn(settings.view or "heatmap", form))
+    if settings.report or settings.pdf_report:
+        document = cohort_document(members, drawn("heatmap", "png"))
+    if settings.report:
+        from copystep.plot.report.page import cohort_page
+
+        outputs.write(settings.report, cohort_page(document))
+    if settings.pdf_report:
+        from copystep.plot.report.pdf import as_pdf
+
+        outputs.write(settings.pdf_report, as_pdf(document))
+
+
+def check_needs(settings: PlotSettings) -> None:
+    if settings.quality_table and not settings.summary:
+        raise UsageError("--quality-table needs --summary")
+    if settings.gene_matrix and not settings.genes:
+        raise UsageError("--gene-matrix needs --genes")
+    if (
+        settings.gene_matrix
+        and settings.gene_values == "copy-number"
+        and not (settings.calls and settings.summary)
+    ):
+        raise UsageError("--gene-values copy-number needs --calls and --summary")

@@ -1,36 +1,29 @@
 """One sample's way through the stages."""
 
-import itertools
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from copystep.core.command import load_quickly
-from copystep.core.delimited import find_layout
 from copystep.core.errors import DataError
-from copystep.core.formats import is_alignments
-from copystep.core.inputs import read_start, sample_name
-from copystep.core.recipes import RECIPES
-from copystep.run.settings import EXTRAS, RunSettings
-from copystep.run.stages import STAGES
+from copystep.core.io.delimited import find_layout, first_entries
+from copystep.core.io.formats import is_alignments
+from copystep.core.io.inputs import read_start, sample_name
+from copystep.core.options.command import load_quickly
+from copystep.core.options.recipes import RECIPES
+from copystep.core.tables.writer import InMemory
+from copystep.run.settings import EXTRAS, STAGES, RunSettings
 
 BEFORE_RATIOS = ("control", "regions", "exclude", "targets", "gc", "mappability", "snps", "bin_size")
 
 
-def run_stage(settings: RunSettings, stage: str, **files: Any) -> None:
-    load_quickly(STAGES[stage].function)(settings.for_stage(stage, **files))
+def run_stage(settings: RunSettings, stage: str, *more: Any, **files: Any) -> Any:
+    return load_quickly(STAGES[stage].function)(settings.for_stage(stage, **files), *more)
 
 
 def peek(path: Path) -> tuple[str, str | None]:
     """Whether a file is alignments, our counts, ratios or another tool's counts, and the sample it names."""
     if is_alignments(path):
         return "alignments", None
-    start = read_start(path)
-    lines = itertools.takewhile(
-        lambda line: line.startswith("##"), start.decode(errors="replace").splitlines()
-    )
-    header = dict(line[2:].rstrip("\t").partition("=")[::2] for line in lines)
-    if "kind" in header:
+    if "kind" in (header := first_entries(start := read_start(path))):
         return "ratios" if header["kind"] == "ratios" else "counts", header.get("sample")
     try:
         names = find_layout(path, start).names
@@ -46,60 +39,83 @@ class Chain:
         folder.mkdir()
         self.source, self.folder, self.settings = source, folder, settings
         self.sample = ""
-        self.ratios = source
-        self.evidence: dict[str, Path | None] = {"junctions": settings.junctions, "alleles": settings.alleles}
+        self.tables: dict[str, Any] = {
+            "ratios": source,
+            "junctions": settings.junctions,
+            "alleles": settings.alleles,
+        }
 
-    @cached_property
-    def kind(self) -> str:
-        return peek(self.source)[0]
+    def keep(self, paths: dict[str, Any], **made: Any) -> None:
+        """Later stages get the tables from memory, under the names of their files."""
+        self.tables |= {
+            name: InMemory.of(paths[name], table) for name, table in made.items() if name in paths
+        }
 
-    def count(self, with_evidence: bool = True) -> Path:
-        kind, counts = self.kind, self.folder / "counts.tsv.gz"
+    def forget_tables(self) -> None:
+        """So that a batch holds one sample at a time."""
+        self.tables = {name: path and Path(path) for name, path in self.tables.items()}
+
+    def count(self, is_control: bool = False) -> Path:
+        settings, kind, counts = self.settings, peek(self.source)[0], self.folder / "counts.tsv.gz"
         files: dict[str, Any] = {"alignments": self.source, "output": counts}
-        wanted = self.settings.for_stage("count", **files)
+        files |= {"snps": None, "sample": "control"} if is_control else {}
+        wanted = settings.for_stage("count", **files)
         # Count merges our own counts into wider bins, and explains why it cannot give them alleles.
-        if kind == "counts" and not (wanted.bin_size or (with_evidence and wanted.snps)):
+        if kind == "counts" and not (wanted.bin_size or wanted.snps):
             return self.source
-        if not with_evidence:
-            run_stage(self.settings, "count", **files, snps=None, sample="control")
-            return counts
-        if kind == "alignments":
-            self.evidence["junctions"] = files["junctions"] = self.folder / "junctions.tsv.gz"
-            if self.settings.snps:
-                self.evidence["alleles"] = files["alleles"] = self.folder / "alleles.tsv.gz"
-        run_stage(self.settings, "count", **files)
-        recipe = RECIPES.get(self.settings.recipe or "")
-        if kind == "alignments" and recipe and recipe.recount_at_breakpoints:
-            second_pass = {"breakpoints": files["junctions"], "snps": None}
-            run_stage(self.settings, "count", alignments=self.source, output=counts, **second_pass)
-        return counts
+        names = (
+            ("junctions", "alleles")[: 1 + bool(wanted.snps)]
+            if kind == "alignments" and not is_control
+            else ()
+        )
+        evidence = {name: self.folder / f"{name}.tsv.gz" for name in names}
+        made = run_stage(settings, "count", **files, **evidence)
+        self.keep(evidence, junctions=made.junctions, alleles=made.alleles)
+        recipe = RECIPES.get(settings.recipe or "")
+        if evidence and recipe and recipe.recount_at_breakpoints:
+            made = run_stage(settings, "count", **files, breakpoints=self.tables["junctions"], snps=None)
+        return InMemory.of(counts, made.counts)
 
     def make_ratios(self, control: Path | None) -> None:
-        if self.kind == "ratios":
+        kind, sample = peek(self.source)
+        if kind == "ratios":
             for name in BEFORE_RATIOS:
                 if getattr(self.settings, name):
                     remedy = f"give counts or alignments, or leave out --{name.replace('_', '-')}"
                     raise DataError(self.source, "it is already normalized", remedy)
         else:
-            self.ratios = self.folder / "ratios.tsv.gz"
-            run_stage(self.settings, "normalize", counts=self.count(), control=control, output=self.ratios)
-        self.sample = sample_name(self.source, self.settings.sample, peek(self.ratios)[1])
+            path = self.folder / "ratios.tsv.gz"
+            ratios = run_stage(self.settings, "normalize", counts=self.count(), control=control, output=path)
+            self.tables["ratios"], sample = InMemory.of(path, ratios), ratios.sample
+        self.sample = sample_name(self.source, self.settings.sample, sample)
 
-    def make_results(self, cohort: tuple[Path, ...]) -> None:
+    def make_results(self, cohort: tuple[Path, ...], shared: dict[str, Any]) -> None:
         settings, folder = self.settings, self.folder
-        segments, calls, summary = folder / "segments.tsv", folder / "calls.bed", folder / "summary.json"
-        files = {"ratios": self.ratios, "junctions": self.evidence["junctions"]}
-        if settings.for_stage("segment", **files, output=segments).method == "rjmcmc":
-            files["posteriors"] = folder / "posteriors.tsv.gz"
-        run_stage(settings, "segment", **files, cohort=cohort, output=segments)
-        results = {"vcf": folder / "calls.vcf.gz", "seg": folder / "seg", "summary": summary}
-        results |= self.extras("call")
-        run_stage(settings, "call", **files | self.evidence, segments=segments, output=calls, **results)
+        paths = {
+            "segments": folder / "segments.tsv",
+            "calls": folder / "calls.bed",
+            "summary": folder / "summary.json",
+        }
+        if settings.for_stage("segment", ratios="", output="").method == "rjmcmc":
+            paths["posteriors"] = folder / "posteriors.tsv.gz"
+        results = {"output": paths["segments"], "posteriors": paths.get("posteriors")}
+        made = run_stage(
+            settings, "segment", shared, **self.given("ratios", "junctions"), cohort=cohort, **results
+        )
+        self.keep(paths, segments=made.segments, posteriors=made.posteriors)
+        results = {"vcf": folder / "calls.vcf.gz", "seg": folder / "seg", "summary": paths["summary"]}
+        inputs = self.given("ratios", "junctions", "alleles", "segments", "posteriors")
+        made = run_stage(settings, "call", **inputs, output=paths["calls"], **results | self.extras("call"))
+        self.keep(paths, calls=made.calls, summary=made.summary)
+        del made
         if not settings.no_plots:
-            tables = {"ratios": self.ratios, "segments": segments, "calls": calls, "summary": summary}
             figure = folder / f"genome.{settings.figure_format or 'png'}"
             views = {"output": figure, "report": folder / "report.html", **self.extras("plot")}
-            run_stage(settings, "plot", **tables, **self.evidence, **views)
+            inputs = self.given("ratios", "junctions", "alleles", "segments", "calls", "summary")
+            run_stage(settings, "plot", **inputs, **views)
+
+    def given(self, *names: str) -> dict[str, Path | None]:
+        return {name: self.tables.get(name) for name in names}
 
     def extras(self, stage: str) -> dict[str, Path]:
         """The stage's further outputs that were asked for."""

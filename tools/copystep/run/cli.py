@@ -1,20 +1,16 @@
 from pathlib import Path
 
-from copystep.core.command import Command
-from copystep.core.options import option
-from copystep.core.shared_options import SeedOption
+from copystep.core.options.command import Command
+from copystep.core.options.declaration import REQUIRED, file_out, main_input
+from copystep.core.options.shared import AssayOption, RecipeOption, SeedOption, ThreadsOption
 from copystep.run.settings import RunSettings
 
 
 class DemoSettings(SeedOption):
     stage = "demo"
 
-    outdir: Path = option(
-        Path("copystep-demo"),
-        "Results",
-        "The folder for the sample and its results.",
-        role="output",
-        holds="folder",
+    outdir: Path = file_out(
+        "folder", "Results", "The folder for the sample and its results.", Path("copystep-demo")
     )
 
 
@@ -24,4 +20,19 @@ DEMO = Command(
     "Simulate a small sample with known variants, and find them.",
     DemoSettings,
     "copystep.run.demo:demo",
+)
+
+
+class AuditSettings(ThreadsOption, RecipeOption, AssayOption):
+    stage = "audit"
+
+    panel: Path = main_input("panel", "Panel of normals", "The panel to audit.")
+    output: Path = file_out("table", "Calls in controls", "One row for each held-out control.", REQUIRED)
+
+
+AUDIT = Command(
+    "audit",
+    "Segment and call a panel's held-out controls, to count the false calls to expect.",
+    AuditSettings,
+    "copystep.run.audit:audit",
 )

@@ -4,7 +4,7 @@ import pandas as pd
 
 from copystep.core.errors import CopystepError
 from copystep.core.kinds import CALL_NUMBERS
-from copystep.core.tables import read_table
+from copystep.core.tables.reader import read_table
 from copystep.run.cli import DemoSettings
 from copystep.run.driver import run
 from copystep.run.settings import RunSettings

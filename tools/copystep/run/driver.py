@@ -6,30 +6,30 @@ import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
-from copystep.core.command import say
 from copystep.core.errors import CopystepError, DataError, UsageError, describe_error
+from copystep.core.io.formats import is_alignments
+from copystep.core.io.outputs import Outputs, require_files, writing
 from copystep.core.kinds import read_summary
-from copystep.core.outputs import Outputs, writing
-from copystep.core.recipes import RECIPES
-from copystep.core.scratch import UNINTERRUPTED, scratch_folder
+from copystep.core.options.command import load_quickly
+from copystep.core.options.recipes import RECIPES
+from copystep.core.runtime.log import say
+from copystep.core.runtime.scratch import UNINTERRUPTED, scratch_folder
+from copystep.count.cli import COMPOSITION
 from copystep.run.chain import Chain, run_stage
 from copystep.run.settings import RunSettings
-from copystep.run.shared_work import sharing_work
 
 
 def run(settings: RunSettings) -> None:
     check_together(settings)
-    if missing := [path for path in settings.files("input") if not path.exists()]:
-        raise DataError(missing[0], "no such file", "check the path")
+    require_files(settings.files("input"))
     with contextlib.ExitStack() as stack:
         with writing(settings.outdir):
             settings.outdir.mkdir(parents=True, exist_ok=True)
             job = "\n".join(str(path.absolute()) for path in settings.inputs)
             scratch = stack.enter_context(scratch_folder(settings.outdir, job))
-        batch = Batch(
-            stack.enter_context(sharing_work(with_pipes_saved(settings, scratch), scratch)), scratch
-        )
+        batch = Batch(with_composition(with_pipes_saved(settings, scratch), scratch), scratch)
         batch.run()
     if batch.failed:
         others = "; the others are complete" if batch.good() else ""
@@ -65,6 +65,16 @@ def with_pipes_saved(settings: RunSettings, scratch: Path) -> RunSettings:
     return settings
 
 
+def with_composition(settings: RunSettings, scratch: Path) -> RunSettings:
+    """The reference's GC is measured once, if several samples need it."""
+    files = [path for path in (*settings.inputs, settings.control) if path and path.is_file()]
+    if not settings.reference or settings.composition or sum(map(is_alignments, files)) < 2:
+        return settings
+    given = {name: getattr(settings, name) for name in ("reference", "targets", "regions")}
+    load_quickly(COMPOSITION.function)(COMPOSITION.settings.of(**given, output=scratch / "composition"))
+    return settings.with_files(composition=scratch / "composition")
+
+
 class Batch:
     """One bad sample is reported, and costs the others nothing."""
 
@@ -82,13 +92,15 @@ class Batch:
                 chain.make_ratios(control)
                 self.check_name(chain)
                 if not self.joint:
-                    chain.make_results(())
+                    chain.make_results((), {})
                     self.publish(chain)
+            chain.forget_tables()
         if self.joint:
-            cohort = self.good()
-            for chain in cohort:
+            cohort, shared = tuple(chain.tables["ratios"] for chain in self.good()), dict[str, Any]()
+            for chain in self.good():
                 with self.guard(chain):
-                    chain.make_results(tuple(other.ratios for other in cohort))
+                    chain.make_results(cohort, shared)
+                chain.forget_tables()
             for chain in self.good():
                 with self.guard(chain):
                     self.publish(chain)
@@ -102,7 +114,7 @@ class Batch:
         if self.settings.control is None:
             return None
         control = Chain(self.settings.control, self.scratch / "control", self.settings)
-        return control.count(with_evidence=False)
+        return control.count(is_control=True)
 
     def check_name(self, chain: Chain) -> None:
         for other in self.good():

@@ -1,12 +1,15 @@
 """The options of `copystep run`: its own, and every option of the stages that it does not fill in itself."""
 
-import copy
 import dataclasses
 from pathlib import Path
 from typing import Any
 
-from copystep.core.options import REQUIRED, Option, Settings, option
-from copystep.run.stages import STAGES
+from copystep.call.cli import COMMAND as CALL
+from copystep.core.options.declaration import REQUIRED, Option, Settings, file_out, main_input, option
+from copystep.count.cli import COMMAND as COUNT
+from copystep.normalize.cli import COMMAND as NORMALIZE
+from copystep.plot.cli import COMMAND as PLOT
+from copystep.segment.cli import COMMAND as SEGMENT
 
 # Inputs that one stage makes for the next.
 CHAINED = ("ratios", "segments", "calls", "summary", "posteriors", "cohort", "piece")
@@ -21,6 +24,8 @@ EXTRAS = {
     "wisecondorx_aberrations": "wisecondorx_aberrations.bed",
     "wisecondorx_statistics": "wisecondorx_statistics.txt",
 }
+# In the order in which they run.
+STAGES = {command.name: command for command in (COUNT, NORMALIZE, SEGMENT, CALL, PLOT)}
 
 
 def run_name(stage: str, spec: Option) -> str | None:
@@ -46,13 +51,12 @@ def stage_options() -> type[Settings]:
 class RunOptions(Settings):
     stage = "run"
 
-    inputs: tuple[Path, ...] = option(
-        REQUIRED,
+    inputs: tuple[Path, ...] = main_input(
+        "",
         "Samples",
         "Alignments, counts or ratios, one file for each sample. The chain starts where each needs it to.",
-        role="main",
     )
-    outdir: Path = option(REQUIRED, "Results", "The folder for the results.", role="output", holds="folder")
+    outdir: Path = file_out("folder", "Results", "The folder for the results.", REQUIRED)
     also: tuple[str, ...] = option(
         (),
         "Further outputs",
@@ -66,28 +70,15 @@ class RunOptions(Settings):
 
 
 class RunSettings(stage_options(), RunOptions):  # type: ignore[misc]
-    """Made with `of`, it remembers which options were given, since only those override a recipe."""
-
-    @classmethod
-    def of(cls, **given: Any) -> "RunSettings":
-        settings = cls(**given)
-        object.__setattr__(settings, "given", frozenset(given))
-        return settings
-
     def with_files(self, **files: Path | tuple[Path, ...]) -> "RunSettings":
-        """A copy with other inputs. `dataclasses.replace` would forget which options were given."""
-        settings = copy.copy(self)
-        for name, paths in files.items():
-            object.__setattr__(settings, name, paths)
-        return settings
+        return RunSettings(**self.given | files)
 
     def for_stage(self, stage: str, **files: Any) -> Any:
         """A stage's settings. `files` are its main input and its outputs, and override the user's."""
         kind = STAGES[stage].settings
-        given = getattr(self, "given", ())
         chosen = {
-            spec.name: getattr(self, name)
+            spec.name: self.given[name]
             for spec in kind.options()
-            if (name := run_name(stage, spec)) and (name in given or getattr(self, name) != spec.default)
+            if (name := run_name(stage, spec)) in self.given
         }
         return kind.of(**chosen | files)

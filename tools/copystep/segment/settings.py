@@ -1,40 +1,35 @@
 from pathlib import Path
 
-from copystep.core.options import REQUIRED, option, summaries
-from copystep.core.shared_options import (
-    GenomeOption,
-    JunctionsInput,
-    RecipeOption,
-    SampleOption,
-    SeedOption,
-    ThreadsOption,
-)
-from copystep.segment.methods import METHODS, MethodOptions
+from copystep.core.options.declaration import REQUIRED, file_in, file_out, main_input, option, summaries
+from copystep.core.options.shared import GenomeOption, JunctionsInput, PieceOption, RecipeOption, SampleOption
+from copystep.segment.cbs.options import CbsOptions
+from copystep.segment.methods import METHODS
+from copystep.segment.rjmcmc.options import RjmcmcOptions
+from copystep.segment.slm.options import SlmOptions
 
 
-class SegmentSettings(
-    ThreadsOption, SeedOption, MethodOptions, RecipeOption, GenomeOption, SampleOption, JunctionsInput
-):
+class SegmentOptions(RjmcmcOptions, SlmOptions, CbsOptions, PieceOption, RecipeOption):
     stage = "segment"
 
-    ratios: Path = option(
-        REQUIRED, "Ratios", "Ratios, or any table with a log2 or ratio column.", role="main", holds="ratios"
-    )
-    cohort: tuple[Path, ...] = option(
-        (),
+    method: str = option("multiscale", "Segmentation method", "The algorithm.", choices=summaries(METHODS))
+
+
+class SegmentInputs(SegmentOptions, GenomeOption, SampleOption, JunctionsInput):
+    ratios: Path = main_input("ratios", "Ratios", "Ratios, or any table with a log2 or ratio column.")
+    cohort: tuple[Path, ...] = file_in(
+        "ratios",
         "Cohort",
         "The ratios of the samples that share breakpoints, on the same bins. This sample may be among them.",
-        role="input",
-        holds="ratios",
+        (),
         methods=("joint-slm",),
     )
-    output: Path = option(REQUIRED, "Segments", "The segments table.", role="output", holds="segments")
-    posteriors: Path | None = option(
-        None,
+
+
+class SegmentSettings(SegmentInputs):
+    output: Path = file_out("segments", "Segments", "The segments table.", REQUIRED)
+    posteriors: Path | None = file_out(
+        "posteriors",
         "Posteriors",
         "Each bin's chance of each copy number, which the bayes-factor caller needs.",
-        role="output",
-        holds="posteriors",
         methods=("rjmcmc",),
     )
-    method: str = option("multiscale", "Segmentation method", "The algorithm.", choices=summaries(METHODS))

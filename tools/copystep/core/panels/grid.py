@@ -1,16 +1,16 @@
 """What controls and samples must share with a panel: the genome, the counting rules and the bins."""
 
-import dataclasses
 import hashlib
 from dataclasses import dataclass
 
 import numpy as np
 
 from copystep.core.errors import DataError
-from copystep.core.genome import bare_name
-from copystep.core.grids import check_counted_alike, typical_width
-from copystep.core.intervals import in_pseudoautosomal
-from copystep.core.tables import Table, contig_slices, on_genome
+from copystep.core.genome.contigs import bare_name
+from copystep.core.genome.intervals import in_pseudoautosomal
+from copystep.core.genome.positions import contig_slices
+from copystep.core.tables.grids import check_counted_alike, typical_width
+from copystep.core.tables.table import Table
 
 BASES_PER_FRAGMENT = 300  # puts depth on the scale of counts; the weights learn the true one
 FEWEST_CONTIGS_TO_COMPARE = 4
@@ -43,20 +43,16 @@ def on_same_genome(table: Table, model: Table) -> Table:
     check_counted_alike(model, table)
     if not (table.genome.exact and model.genome.exact) and table.genome.lengths != model.genome.lengths:
         check_same_extent(table, model)
-    return dataclasses.replace(table, genome=model.genome, frame=on_genome(table.frame, model.genome))
+    return table.on(model.genome)
 
 
 def check_same_extent(table: Table, model: Table) -> None:
     """Without stated lengths, another build shows in where the last bins end."""
     slack = 2 * max(typical_width(table.frame), typical_width(model.frame))
     here, there = (
-        {
-            bare_name(contig): int(one.frame["end"].iloc[rows.stop - 1])
-            for contig, rows in contig_slices(one.frame)
-        }
-        for one in (table, model)
+        one.frame.groupby("chrom", observed=True)["end"].last().rename(bare_name) for one in (table, model)
     )
-    shared = [contig for contig in here if contig in there]
+    shared = [contig for contig in here.index if contig in there]
     differ = [contig for contig in shared if abs(here[contig] - there[contig]) > slack]
     if len(differ) >= max(FEWEST_CONTIGS_TO_COMPARE, len(shared) / 3):
         name = differ[0]

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from copystep.core.kinds import LOWEST_RATIO
-from copystep.core.panel_file import Panel
-from copystep.core.profile import wave_variance
-from copystep.core.tables import genome_positions, on_genome
+from copystep.core.genome.positions import genome_positions, on_genome
+from copystep.core.panels.file import Panel
+from copystep.core.stats.depth import wave_variance
+from copystep.core.stats.noise import LOWEST_RATIO
 
 
 class Null:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from copystep.core.noise import MAD_TO_SD, modal_ratio
 from copystep.core.panels.haar import FEWEST_IN_BAND, Haar
+from copystep.core.stats.noise import MAD_TO_SD, modal_ratio
 
 SOFT_COUNT = 10
 HIGHEST_WEIGHT = 1000  # no bin is trusted to better than 3%, however deep

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from copystep.core.genome.runs import contig_edges
 from copystep.core.panels.track import Track, local_inflation
-from copystep.core.pieces import contig_edges
 
 STRONG_COST = 9.0  # beyond the price of the search
 STRONG_CHANGE = 0.15  # a fetus would have to give 30% of the DNA

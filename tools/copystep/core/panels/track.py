@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from copystep.core.noise import clipped_variance, window_sums
-from copystep.core.profile import wave_variance
+from copystep.core.stats.depth import wave_variance
+from copystep.core.stats.noise import clipped_variance, window_sums
 
 FEWEST_WINDOWS = 12
 WINDOWS_TO_JUDGE_NOISE = (2500, 600)

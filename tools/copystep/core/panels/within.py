@@ -5,8 +5,8 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from copystep.core.jit import kernel
-from copystep.core.noise import MAD_TO_SD
+from copystep.core.runtime.jit import kernel
+from copystep.core.stats.noise import MAD_TO_SD
 
 PASSES = 3
 ABERRANT_Z = 2.326

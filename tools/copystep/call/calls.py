@@ -1,0 +1,112 @@
+"""The call stage, from tables to tables."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from copystep.call.evidence.findings import Findings, complete, numbered_segments
+from copystep.call.evidence.prepare import fit_segments, normal_ploidy, prepare
+from copystep.call.evidence.sample import Evidence
+from copystep.call.methods import METHODS
+from copystep.call.output.exports import gene_rows
+from copystep.call.output.summary import summarize
+from copystep.call.prenatal.method import with_prenatal_summary
+from copystep.call.prenatal.options import PrenatalOptions
+from copystep.call.settings import CallOptions
+from copystep.core.annotation.describe import describe_calls
+from copystep.core.annotation.features import Annotation
+from copystep.core.errors import DataError, UsageError
+from copystep.core.panels.file import Panel
+from copystep.core.runtime.log import note
+from copystep.core.tables.facts import Facts
+from copystep.core.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Called:
+    """`all_calls` has the filtered ones too. `segments` have their copy numbers."""
+
+    all_calls: Table
+    segments: Table
+    summary: dict[str, Any]
+    evidence: Evidence = field(repr=False)
+    annotation: Annotation = field(repr=False)
+
+    @property
+    def calls(self) -> Table:
+        """Those that pass."""
+        frame = self.all_calls.frame
+        return self.all_calls.holding(frame[frame["filter"] == "PASS"].reset_index(drop=True))
+
+    @property
+    def genes(self) -> Table:
+        if self.annotation.genes is None:
+            raise UsageError("--gene-table needs --genes")
+        tables = (self.evidence.ratios, self.segments, self.all_calls)
+        return self.all_calls.holding(gene_rows(self.annotation.genes, *(t.frame for t in tables)), "genes")
+
+
+def call_segments(
+    ratios: Table,
+    segments: Table,
+    options: CallOptions,
+    annotation: Annotation,
+    junctions: pd.DataFrame | None,
+    alleles: pd.DataFrame | None,
+    panel: Panel | None,
+    posteriors: Table | None,
+) -> Called:
+    check_panel(ratios, panel, options)
+    ratios = ratios.knowing(Facts.read(options.recorded()))
+    is_tumor, is_prenatal = options.assay == "tumor", options.assay == "nipt"
+    given, ploidy = "female" if is_prenatal else options.sex, normal_ploidy(options.ploidy, is_tumor)
+    bins, sex, gaps = prepare(ratios, junctions, given, ploidy, is_tumor)
+    evidence = Evidence(ratios, bins, fit_segments(segments, bins, ratios), junctions, alleles, panel)
+    findings = METHODS[options.method].run(options, evidence, posteriors=posteriors)
+    if is_prenatal and "chromosomes" not in findings.summary:
+        findings = with_prenatal_summary(findings, evidence, PrenatalOptions.among(options))
+    check_tumor_options(findings, options)
+    frame = complete(findings.calls, gaps, evidence)
+    summary = summarize(evidence, sex, frame, findings.summary, options.assay, options.method)
+    if not summary["quality_control"]["passed"]:
+        note(f"{ratios.sample} failed quality control: {' '.join(summary['quality_control']['reasons'])}")
+    if len(gaps):
+        note(f"{ratios.sample}: {len(gaps)} empty stretches may be gaps; normalize with --reference to tell")
+    calls = ratios.holding(describe_calls(frame, annotation, ratios.genome), "calls")
+    return Called(
+        calls, segments.holding(numbered_segments(evidence.segments, frame)), summary, evidence, annotation
+    )
+
+
+def check_panel(ratios: Table, panel: Panel | None, options: CallOptions) -> None:
+    is_plain = options.assay == "germline" and options.method == "posterior"
+    if is_plain and ratios.facts.panel_assay == "nipt":
+        raise UsageError(
+            "the panel is for prenatal screening; add --assay nipt, or a trisomy would be missed"
+        )
+    if panel is None:
+        if options.assay == "nipt" or options.method == "zscore":
+            what = "--assay nipt" if options.assay == "nipt" else "the zscore caller"
+            raise UsageError(f"{what} needs --panel; build one from controls with copystep panel")
+        if ratios.facts.panel_id and options.method == "posterior":
+            cause = "it was normalized with a panel, without which the controls' common variants would pass"
+            raise DataError(ratios.source, cause, "give the same --panel")
+    elif ratios.facts.panel_id != panel.about["id"]:
+        cause = f"it was not normalized with the panel {panel.grid.source}"
+        raise DataError(ratios.source, cause, "give normalize and call the same --panel")
+    elif is_plain and (panel.about["fetal"] or {}).get("slope"):
+        raise UsageError(
+            "some of the panel's controls have the Y reads of a male fetus; add --assay nipt, or a trisomy "
+            "would be missed. If they are women with a man's DNA mixed in, build the panel without them"
+        )
+
+
+def check_tumor_options(findings: Findings, options: CallOptions) -> None:
+    """A caller reports the purity and ploidy that it used, or says why it used none."""
+    for name in ("purity", "ploidy") if options.assay == "tumor" else ():
+        if getattr(options, name) is None or findings.summary.get(name) is not None:
+            continue
+        if name not in findings.summary:
+            raise UsageError(f"the {options.method} caller cannot use a tumor's --{name}; leave it out")
+        note(findings.summary["purity_note"])

@@ -1,0 +1,1 @@
+"""What every caller is given, and gives back."""

@@ -1,0 +1,92 @@
+"""What a caller gives back, and how it is completed to the columns of the calls table."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from copystep.call.evidence.prepare import mean_log2
+from copystep.call.evidence.sample import Evidence
+from copystep.core.genome.positions import genome_positions, on_genome
+from copystep.core.genome.runs import bin_ranges
+from copystep.core.stats.noise import LOWEST_RATIO
+
+COLUMNS = (
+    *("chrom", "start", "end", "type", "score", "strand", "copy_number", "log2", "quality", "filter"),
+    *("normal_copy_number", "minor_copy_number", "cell_fraction", "bins", "z", "split_reads", "pairs"),
+    *("start_low", "start_high", "end_low", "end_high"),
+)
+FRACTIONAL = ("log2", "quality", "cell_fraction", "z")
+LABELS = ("chrom", "type", "strand", "filter")
+HIGHEST_BED_SCORE = 1000
+HIGHEST_QUALITY = 99
+SHORTEST_MOSAIC = 10_000_000  # in any sample but a tumor
+FILTERS = {
+    "LowQuality": "The chance that the call is false is above the limit",
+    "LowMappability": "Most of the region is masked or lies in repeats",
+    "SingleBin": "One bin alone, with nothing else to show that it is not an artefact",
+    "Short": "Under 700 bp with no junction, as dips and spikes of depth often are",
+    "Pileup": "A gain with no junction whose depth is ragged or extreme, as over a collapsed repeat",
+    "Spike": "Under 5 kb with no junction, in a sample whose depth has many spikes or pile-ups",
+    "VariesInPanel": "Many controls also differ here, so the panel may not stand for two copies",
+    "NoResult": "The prenatal sample failed quality control",
+    "MissingData": "No reads over more than 10 Mb of a human genome, which no living cell could lose",
+    "PossibleGap": "No reads at all, which with no reference may be a gap in the assembly",
+}
+
+
+def complete(calls: pd.DataFrame, gaps: pd.DataFrame, evidence: Evidence) -> pd.DataFrame:
+    bins, genome = evidence.bins, evidence.ratios.genome
+    calls = on_genome(calls.astype({"start": np.int64, "end": np.int64}).reset_index(drop=True), genome)
+    first, after = bin_ranges(bins, calls)
+    inside = np.minimum(first, len(bins) - 1)
+    defaults = {
+        "log2": mean_log2(bins, first, after),
+        "filter": "PASS",
+        "normal_copy_number": bins["normal_copy_number"].to_numpy()[inside],
+        "bins": after - first,
+    }
+    calls = calls.assign(**{name: value for name, value in defaults.items() if name not in calls})
+    if len(gaps):
+        gaps = gaps.assign(type="DEL", copy_number=0, log2=np.log2(LOWEST_RATIO), filter="PossibleGap")
+        calls = on_genome(pd.concat([calls, gaps] if len(calls) else [gaps], ignore_index=True), genome)
+    calls = calls.reindex(columns=[*COLUMNS, *calls.columns.drop(list(COLUMNS), errors="ignore")])
+    # With nothing better to go on, an end is known to one bin.
+    width = int((bins["end"] - bins["start"]).median())
+    length = np.array(list(genome.lengths.values()))[calls["chrom"].cat.codes]
+    for end in ("start", "end"):
+        calls[f"{end}_low"] = calls[f"{end}_low"].fillna((calls[end] - width).clip(lower=0))
+        calls[f"{end}_high"] = calls[f"{end}_high"].fillna((calls[end] + width).clip(upper=length))
+    calls = calls.assign(
+        score=(10 * calls["quality"].astype(float)).fillna(0).clip(0, HIGHEST_BED_SCORE), strand="."
+    )
+    numbers = {name: calls[name].astype(float) for name in COLUMNS[3:] if name not in LABELS}
+    whole = {
+        name: values.round().astype("Int64") for name, values in numbers.items() if name not in FRACTIONAL
+    }
+    return calls.assign(**numbers | whole).astype({"type": str, "filter": str})
+
+
+def numbered_segments(segments: pd.DataFrame, calls: pd.DataFrame) -> pd.DataFrame:
+    """Each segment takes the copy number of the passing call over its middle, else the normal one."""
+    calls = calls[calls["filter"] == "PASS"]
+    copies = segments["normal_copy_number"].to_numpy(float, copy=True)
+    middle = genome_positions(segments, "start") + (segments["end"] - segments["start"]).to_numpy() // 2
+    first = np.searchsorted(middle, genome_positions(calls, "start"))
+    after = np.searchsorted(middle, genome_positions(calls, "end"))
+    for low, high, value in zip(first, after, calls["copy_number"].astype(float), strict=True):
+        copies[low:high] = value
+    return segments.assign(copy_number=pd.array(copies, "Int64"))
+
+
+@dataclass(frozen=True)
+class Findings:
+    """A caller's result.
+
+    `calls` needs chrom, start, end and type. Whichever other columns of the calls table it leaves out
+    are filled in from the bins or left missing, and its own go last. `summary` joins the JSON summary.
+    """
+
+    calls: pd.DataFrame
+    summary: dict[str, Any] = field(default_factory=dict)

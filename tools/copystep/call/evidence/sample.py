@@ -1,0 +1,39 @@
+"""What every caller is given."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.genome.runs import bin_ranges
+from copystep.core.panels.file import Panel
+from copystep.core.stats.depth import Profile
+from copystep.core.tables.table import Table
+
+BIN_COLUMNS = ("mask", "reads", "depth", "gc", "mapq", "mappability")  # read beside the ratios, if present
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One sample's tables.
+
+    `bins` (the unmasked ratios) and `segments` have `normal_copy_number`, which follows the sex, and
+    `baseline`, the ratio that this number gives: 1 on autosomes, 0.5 on a male X. No segment spans two.
+    """
+
+    ratios: Table
+    bins: pd.DataFrame
+    segments: pd.DataFrame
+    junctions: pd.DataFrame | None
+    alleles: pd.DataFrame | None
+    panel: Panel | None
+
+    @cached_property
+    def profile(self) -> Profile:
+        return Profile(self.bins)
+
+    @cached_property
+    def waves(self) -> np.ndarray:
+        edges = np.concatenate([*bin_ranges(self.bins, self.segments), self.profile.contig_edges])
+        return self.profile.waves(np.unique(edges))

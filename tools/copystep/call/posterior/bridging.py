@@ -1,0 +1,42 @@
+"""A long event is one call, even where something far shorter interrupts it."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.genome.positions import MAX_POSITION
+from copystep.core.stats.depth import Profile
+
+LONGEST_BREAK = 0.04  # of the geometric mean of the two sides
+LOOK_BACK = 10  # crumbs of the same state may lie in the break
+END_COLUMNS = ["end", "end_low", "end_high"]
+
+
+def bridged(events: pd.DataFrame, profile: Profile) -> pd.DataFrame:
+    """Join sorted events of one state across short breaks. An event inside a break stays, nested."""
+    first, after = (profile.place(events[end].to_numpy(np.int64)) for end in ("start", "end"))
+    contig, minor = events["start"].to_numpy(np.int64) // MAX_POSITION, events["minor"].to_numpy(float)
+    whole = events["fragments"].to_numpy() > 1  # a junction has fixed both of its ends
+    state = list(zip(contig, events["normal"], events["state_copies"], strict=True))
+    last_part, odds = np.arange(len(events)), events["odds"].to_numpy(float).copy()
+    kept = np.ones(len(events), bool)
+    open_events: dict[tuple[int, int, float], list[int]] = {}
+    for i in np.flatnonzero(~whole).tolist():
+        stack = open_events.setdefault(state[i], [])
+        stack.append(i)
+        back = 2
+        while back <= min(len(stack), LOOK_BACK):
+            left, right = stack[-back], stack[-1]
+            sides = after[left] - first[left], after[right] - first[right]
+            longest = min(LONGEST_BREAK * math.sqrt(sides[0] * sides[1]), min(sides) / 2)
+            if first[right] - after[left] > longest or abs(minor[left] - minor[right]) > 0:
+                back += 1
+                continue
+            after[left], last_part[left] = after[right], last_part[right]
+            odds[left] = max(odds[left], odds[right])
+            kept[stack[1 - back :]] = False
+            del stack[1 - back :]
+            back = 2
+    ends = {name: events[name].to_numpy()[last_part] for name in END_COLUMNS}
+    return events.assign(odds=odds, **ends)[kept].reset_index(drop=True)

@@ -1,0 +1,67 @@
+"""How well depth fixes the ends of an event."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from copystep.call.evidence.sample import Evidence
+from copystep.call.posterior.lattice import STRAY_READS
+from copystep.core.genome.positions import MAX_POSITION
+from copystep.core.stats.depth import half_deviance, wave_variance
+
+TAIL = 0.025
+FARTHEST = 20_000  # bins
+# An event is judged by its mean alone, which a shift by this share of its length barely changes.
+SLACK = 1 / 8
+
+
+@dataclass(frozen=True)
+class End:
+    """`gain[i]` is the log likelihood gained by moving the end to the edge before bin `first + i`."""
+
+    first: int
+    gain: np.ndarray
+    places: float  # the number of edges where it could as well be
+    low: int
+    high: int
+
+    def gain_at(self, place: np.ndarray) -> np.ndarray:
+        """A bin that holds the end is a blend, so it may go to either side."""
+        sides = np.array([np.floor(place), np.ceil(place)]).astype(int) - self.first
+        known = (sides >= 0) & (sides < len(self.gain))
+        return np.where(known, self.gain[np.clip(sides, 0, len(self.gain) - 1)], -np.inf).max(axis=0)
+
+
+def weigh_end(evidence: Evidence, position: int, left: float, right: float, bins: float) -> End:
+    """The end at `position` of an event of `bins`, between the ratios `left` and `right`.
+
+    A ratio is NaN beyond the end of a contig.
+    """
+    profile = evidence.profile
+    edge = round(float(profile.place(np.array(position))))
+    if np.isnan(left) or np.isnan(right):
+        # Events often run to a chromosome's end, so that one place counts as many.
+        width = round(profile.bin_width)
+        low, high = (position - width, position + width)
+        return End(
+            edge, np.zeros(1), max(bins / 3, 1), max(low, position // MAX_POSITION * MAX_POSITION), high
+        )
+    left, right = max(left, STRAY_READS), max(right, STRAY_READS)
+    contig = np.searchsorted(profile.contig_edges, min(edge, profile.size - 1), "right")
+    reach = int(min(2 * bins + 2, FARTHEST))
+    first = max(edge - reach, profile.contig_edges[contig - 1])
+    last = min(edge + reach, profile.contig_edges[contig])
+    observed = profile.observed_before[first : last + 1] - profile.observed_before[edge]
+    expected = profile.expected_before[first : last + 1] - profile.expected_before[edge]
+    gain = observed * np.log(left / right) - expected * (left - right)
+    # Waves count at the scale over which the two levels can be told apart.
+    per_bin = (expected[-1] - expected[0]) / (last - first)
+    scale = np.clip(2 / (per_bin * half_deviance(np.array(left), right) + 1e-9), 1, max(bins, 1))
+    gain /= 1 + wave_variance(evidence.waves, scale) * scale * per_bin
+    near = abs(np.arange(first, last + 1) - edge) <= max(bins / 2, 1)
+    chance = np.where(near, np.exp(np.minimum(gain, 2)), 0)
+    low, high = first + np.searchsorted(np.cumsum(chance), np.array([TAIL, 1 - TAIL]) * chance.sum())
+    low, high = profile.start[max(low - 1, first)], profile.end[min(high, last - 1)]
+    return End(
+        first, gain, max(float(chance.sum()), SLACK * bins), min(int(low), position), max(int(high), position)
+    )

@@ -1,0 +1,69 @@
+"""Candidate events from depth, and the odds that each is real."""
+
+import numpy as np
+import pandas as pd
+
+from copystep.call.posterior.ends import weigh_end
+from copystep.call.posterior.model import Model
+
+PRIOR_EVENTS = 0.15  # per e-fold of length, before the sample has shown any
+# At the edge of detection most events go unseen. This factor is set by benchmarks/calibration.py.
+EVENTS_PER_SEEN = 3.5
+LENGTH_KERNEL = 1.3
+ARTEFACT_RATE = 0.05  # local biases per true event
+
+
+def depth_events(model: Model, pieces: pd.DataFrame) -> pd.DataFrame:
+    """Runs of pieces in one changed state, and lone pieces that the path passed over."""
+    lone = (pieces["copies"] == pieces["normal"]) & (pieces["alone"] != pieces["normal"])
+    pieces = pieces.assign(copies=pieces["copies"].mask(lone, pieces["alone"]), lone=lone)
+    keys = pieces[["block", "copies", "lone", "minor_run"]]
+    runs = pieces.groupby((keys != keys.shift()).any(axis=1).cumsum())
+    events = runs[["start", "left", "normal", "copies"]].first(skipna=False)
+    events = events.join(runs[["end", "right"]].last(skipna=False)).assign(bins=runs["bins"].sum())
+    events = events[events["copies"] != events["normal"]].reset_index(drop=True)
+    level = model.mixture.ratio(events["copies"].to_numpy(), events["normal"].to_numpy())
+    around = events[["left", "right"]].mean(axis=1).fillna(pd.Series(level))
+    events = model.weigh(events.assign(around=around, direction=np.sign(events["copies"] - events["normal"])))
+    rows = list(zip(events.itertuples(), level, strict=True))
+    starts = [weigh_end(model.evidence, row.start, row.left, inside, row.bins) for row, inside in rows]
+    ends = [weigh_end(model.evidence, row.end, inside, row.right, row.bins) for row, inside in rows]
+    places = np.array([start.places * end.places for start, end in zip(starts, ends, strict=True)])
+    events = events.assign(
+        start_fit=pd.Series(starts, dtype=object),
+        end_fit=pd.Series(ends, dtype=object),
+        start_low=[end.low for end in starts],
+        start_high=[end.high for end in starts],
+        end_low=[end.low for end in ends],
+        end_high=[end.high for end in ends],
+        # Events start anywhere, go either way, and are as common in each e-fold of length.
+        log_share=np.log(places / (2 * model.evidence.profile.size * np.maximum(events["bins"], 1))),
+    )
+    return events.assign(log_prior=depth_priors(events))
+
+
+def depth_priors(events: pd.DataFrame) -> np.ndarray:
+    """Log prior odds, from how many other events of about the same length the sample has."""
+    log_length = np.log(np.maximum(events["bins"].to_numpy(), 1))
+    grid = np.arange(0, 20, 0.25)
+    closeness = np.exp(-0.5 * np.square((log_length[:, None] - grid) / LENGTH_KERNEL)) / (
+        2.507 * LENGTH_KERNEL
+    )
+    nearest = np.abs(log_length[:, None] - grid).argmin(axis=1)
+    own = closeness[np.arange(len(events)), nearest]
+    real = np.zeros(len(events))
+    for _ in range(6):
+        rate = PRIOR_EVENTS + EVENTS_PER_SEEN * ((real @ closeness)[nearest] - real * own)
+        log_prior = events["log_share"].to_numpy() + np.log(rate)
+        real = chance(log_odds(log_prior, log_prior, events))
+    return log_prior
+
+
+def log_odds(log_prior: np.ndarray, depth_log_prior: np.ndarray, events: pd.DataFrame) -> np.ndarray:
+    """That an event is real, rather than noise or a local bias."""
+    artefact = depth_log_prior + np.log(ARTEFACT_RATE) + events["artefact"].to_numpy()
+    return log_prior + events["factor"].to_numpy() - np.logaddexp(0, artefact)
+
+
+def chance(odds: np.ndarray) -> np.ndarray:
+    return np.exp(-np.logaddexp(0, -odds))

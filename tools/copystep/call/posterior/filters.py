@@ -1,0 +1,106 @@
+"""The kinds of call that are artefacts too often to pass, whatever their odds."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from copystep.call.evidence.gaps import EMPTY
+from copystep.call.evidence.sample import Evidence
+from copystep.call.posterior.model import Model
+from copystep.core.genome.intervals import integrate
+from copystep.core.genome.runs import bin_ranges
+from copystep.core.panels.null import Null
+from copystep.core.stats.depth import Profile
+
+LEAST_MEASURED = 0.3
+LONGEST_NULLISOMY = 10_000_000
+SHORTEST_BY_DEPTH = 700  # depth has dips and spikes as long as a fragment or two
+MANY_ARTEFACTS = 10
+LONGEST_SPIKE = 5000
+LONGEST_PILEUP = 500_000
+FEWEST_INNER_BINS = 3
+RAGGED, RAGGED_Z = 0.3, 4.0  # scatter beyond noise, as a share of the level; a mix of 2 and 3 copies has 0.2
+EXTREME = 3  # times the normal copy number
+COMMON_SHARE, FEWEST_SHARING = 0.2, 2
+NO_COPIES = 0.15
+
+
+def verdicts(
+    model: Model, events: pd.DataFrame, calls: pd.DataFrame, min_quality: float, is_germline: bool
+) -> np.ndarray:
+    """Each call's filter. `events` are the same rows, in genome positions."""
+    evidence, profile = model.evidence, model.evidence.profile
+    ratios, compared = evidence.ratios, evidence.ratios.facts.compared_with
+    first, after = (profile.place(events[end].to_numpy(np.int64)) for end in ("start", "end"))
+    length, normal = (calls["end"] - calls["start"]).to_numpy(), calls["normal_copy_number"].to_numpy()
+    gain, loss = ((calls["type"] == kind).to_numpy() for kind in ("DUP", "DEL"))
+    copies, by_depth = calls["copy_number"].to_numpy(float), ~(events["fragments"] > 0).to_numpy()
+    unsure = calls["quality"].to_numpy() < min_quality
+
+    # Judged against the bases in bins, which on an exome are only the targets.
+    masked = integrate(calls, evidence.bins) < LEAST_MEASURED * integrate(calls, ratios.frame)
+
+    # Other samples rule out an artefact on a target. They or mapping quality rule it out for a loss.
+    lone = by_depth & (after - first <= 1) & (not compared or profile.is_tiled)
+    lone &= ~(loss & bool(compared or "mapq" in ratios.frame))
+
+    # A target has no neighbours to blur into, so a short one stands on its own.
+    short = by_depth & (length < SHORTEST_BY_DEPTH) & profile.is_tiled
+
+    # Other samples would have the same pile-ups, and a tumor's true amplifications are ragged too.
+    may_pile = by_depth & gain & (length < LONGEST_PILEUP)
+    may_pile &= profile.is_tiled and not compared and is_germline
+    inner = np.column_stack([np.floor(first) + 1, np.ceil(after) - 1]).astype(np.int64)
+    is_wide, ragged = inner[:, 1] - inner[:, 0] >= FEWEST_INNER_BINS, np.zeros(len(calls), bool)
+    for row in np.flatnonzero(may_pile & is_wide):
+        ragged[row] = is_ragged(profile, slice(*inner[row]))
+
+    # Where plain spikes and pile-ups abound, their less plain kin outnumber the true events like them.
+    is_rough = np.count_nonzero((lone | short | ragged) & gain & ~unsure) >= MANY_ARTEFACTS
+    pileup = ragged | (may_pile & (copies > EXTREME * normal) & (is_rough | ~is_wide))
+    # A spike in the control looks like a partial loss.
+    spike = by_depth & (length < LONGEST_SPIKE) & (gain | (loss & (copies > 0) & (compared == "control")))
+    spike &= profile.is_tiled and is_rough
+
+    lethal = (calls["log2"].to_numpy() < np.log2(EMPTY)) & (normal > 1) & (length > LONGEST_NULLISOMY)
+    lethal &= model.mixture.purity == 1 and ratios.genome.build is not None
+
+    reasons = {
+        "LowQuality": unsure,
+        "LowMappability": masked,
+        "SingleBin": lone,
+        "Short": short,
+        "Pileup": pileup,
+        "Spike": spike,
+        "MissingData": lethal,
+    }
+    return np.select(list(reasons.values()), list(reasons), "PASS")
+
+
+def is_ragged(profile: Profile, bins: slice) -> bool:
+    """A true gain is a plateau. A repeat that the reference holds too few copies of is not."""
+    observed, expected = profile.observed[bins], profile.expected[bins]
+    fitted, freedom = expected * max(observed.sum() / expected.sum(), 1), len(observed) - 1
+    excess = np.sum(np.square(observed - fitted) / fitted) - freedom
+    return bool(excess > max(RAGGED_Z * math.sqrt(2 * freedom), RAGGED**2 * fitted.sum()))
+
+
+def doubt_common_calls(calls: pd.DataFrame, evidence: Evidence) -> pd.DataFrame:
+    """Where many controls stray half as far as the sample, their mean need not be two copies.
+
+    An empty stretch is a deletion whatever they hold.
+    """
+    assert evidence.panel is not None
+    null, calls = Null(evidence.panel, evidence.bins), calls.reset_index(drop=True)
+    first, after = bin_ranges(evidence.bins, calls)
+    ratio = np.exp2(calls["log2"].to_numpy(float))
+    judged = (calls["filter"] == "PASS") & (calls["type"] != "LOH") & (after > first) & (ratio > NO_COPIES)
+    for row in np.flatnonzero(judged):
+        size = abs(ratio[row] / evidence.bins["baseline"].iloc[first[row]] - 1)
+        means = null.means(first[row], after[row])
+        # What counting noise alone would do in a control is already in the call's quality.
+        strays = (np.abs(means) > size / 2) & (np.abs(null.scores(first[row], after[row])) > 2)
+        if strays.sum() >= max(FEWEST_SHARING, COMMON_SHARE * np.isfinite(means).sum()):
+            calls.loc[row, "filter"] = "VariesInPanel"
+    return calls

@@ -1,0 +1,115 @@
+"""Deletions and duplications that junctions propose, and that depth must agree with."""
+
+import numpy as np
+import pandas as pd
+
+from copystep.call.posterior.events import chance, log_odds
+from copystep.call.posterior.model import Model
+from copystep.core.genome.intervals import Disjoint, Spans
+from copystep.core.genome.positions import genome_positions
+
+SHORTEST = 500
+# Junctions are classed by span and by support: 1, 2, 3-4 and 5 or more fragments. How many in each class
+# mark a real change is learned from the sample, starting from these imagined real and false ones.
+SUPPORT_CLASSES = np.array([2, 3, 5])
+PRIOR_REAL = np.array([0.4, 1.5, 2.0, 2.0])
+PRIOR_FALSE = np.array([20.0, 0.25, 0.2, 0.2])
+SPAN_CLASSES = np.array([300_000, 5_000_000])  # chimeras and insertions favor the long ones
+
+
+def proposals(model: Model) -> pd.DataFrame:
+    evidence, profile = model.evidence, model.evidence.profile
+    assert evidence.junctions is not None
+    rows = evidence.junctions[evidence.junctions["type"].isin(["DEL", "DUP"])]
+    places = {"start": "position", "end": "mate_position", "start_low": "start", "start_high": "end"}
+    places |= {"end_low": "mate_start", "end_high": "mate_end"}
+    spans = rows[["fragments", "split_reads", "pairs"]].assign(
+        direction=np.where(rows["type"] == "DUP", 1, -1),
+        **{name: genome_positions(rows, column) - name.endswith("high") for name, column in places.items()},
+    )
+    first, after = profile.place(spans["start"].to_numpy()), profile.place(spans["end"].to_numpy())
+    normal = evidence.bins["normal_copy_number"].to_numpy()[np.minimum(first.astype(int), profile.size - 1)]
+    spans = spans.assign(first=first, after=after, bins=after - first, normal=normal)
+    spans = spans.assign(around=model.mixture.ratio(normal, normal))
+    spans = spans[(spans["end"] - spans["start"] >= SHORTEST) & (spans["bins"] > 0)]
+    spans = spans.assign(support=np.searchsorted(SUPPORT_CLASSES, spans["fragments"], "right"))
+    return model.weigh(spans.sort_values("start", kind="stable").reset_index(drop=True))
+
+
+def match(events: pd.DataFrame, spans: pd.DataFrame) -> np.ndarray:
+    """For each depth event, the junction that explains its ends better than chance does, or -1."""
+    first, after, direction = (spans[name].to_numpy() for name in ("first", "after", "direction"))
+    log_prior = np.log(PRIOR_REAL / PRIOR_FALSE)[spans["support"]] + 1e-3 * spans["fragments"].to_numpy()
+    start, end = spans["start"].to_numpy(), spans["end"].to_numpy()
+    # A junction that reaches well into a neighbouring event would borrow that event's depth.
+    sure, quarter = events["odds"] > 0, (events["end"] - events["start"]) // 4
+    lowest = (events["end"] - quarter).where(sure, 0).cummax().shift(fill_value=0).to_numpy()
+    inner_starts = (events["start"] + quarter).where(sure, 2**62)
+    highest = inner_starts[::-1].cummin()[::-1].shift(-1, fill_value=2**62).to_numpy()
+    matched = np.full(len(events), -1)
+    for i, event in enumerate(events.itertuples()):
+        length = event.end - event.start
+        near = np.arange(*np.searchsorted(start, [max(event.start - 2 * length, lowest[i]), event.end]))
+        near = near[end[near] < highest[i]]
+        shared = np.minimum(end[near], event.end) - np.maximum(start[near], event.start)
+        near = near[
+            (direction[near] == event.direction) & (4 * shared >= np.maximum(end[near] - start[near], length))
+        ]
+        if len(near):
+            score = (
+                log_prior[near] + event.start_fit.gain_at(first[near]) + event.end_fit.gain_at(after[near])
+            )
+            if score.max() > event.log_prior:
+                matched[i] = near[score.argmax()]
+    return matched
+
+
+def support_priors(spans: pd.DataFrame) -> np.ndarray:
+    """Each junction's log prior odds, from how often depth bears out the others of its class."""
+    support = spans["support"].to_numpy()
+    group = 4 * support + np.searchsorted(SPAN_CLASSES, spans["end"] - spans["start"])
+    log_prior = np.log(PRIOR_REAL / PRIOR_FALSE)[support]
+    for _ in range(20):
+        real = chance(log_odds(log_prior, log_prior, spans))
+        others_real = np.bincount(group, real, 16)[group] - real
+        others_false = np.bincount(group, 1 - real, 16)[group] - (1 - real)
+        log_prior = np.log((others_real + PRIOR_REAL[support]) / (others_false + PRIOR_FALSE[support]))
+    return log_prior
+
+
+def with_junctions(model: Model, events: pd.DataFrame) -> pd.DataFrame:
+    """The events, with exact ends and better odds where a junction fits, and those only junctions show."""
+    spans = proposals(model)
+    matched = match(events, spans)
+    is_match = np.isin(np.arange(len(spans)), matched)
+    # Inside another event, depth would bear out any junction.
+    sure = Spans(*events.loc[events["odds"] > 0, ["start", "end"]].to_numpy().T)
+    spans = spans[is_match | ~sure.overlaps(spans["start"], spans["end"])]
+    log_prior = support_priors(spans)
+    spans = spans.assign(odds=log_odds(log_prior, log_prior - 3, spans))
+
+    explained = np.flatnonzero(matched >= 0)
+    joined = spans.loc[matched[explained]].set_index(events.index[explained])
+    joined["odds"] = np.logaddexp(joined["odds"], events["odds"].iloc[explained])
+    joined["around"] = events["around"].iloc[explained]
+    alone = spans[~is_match[spans.index] & (spans["odds"] > -2)]
+    candidates = pd.concat([joined, events.drop(index=joined.index), alone], ignore_index=True)
+    return without_overlaps(candidates)
+
+
+def without_overlaps(candidates: pd.DataFrame) -> pd.DataFrame:
+    """The likeliest go first. One that only brushes them is trimmed, and the rest are dropped."""
+    start, end = candidates["start"].to_numpy().copy(), candidates["end"].to_numpy().copy()
+    exact = candidates["fragments"].fillna(0).to_numpy() > 0
+    kept, taken = np.zeros(len(candidates), bool), Disjoint()
+    for i in np.lexsort((-candidates["odds"].to_numpy(), ~(exact & (candidates["odds"] > 0)))):
+        low, high = start[i], end[i]
+        for other_start, other_end in taken.overlapping(low, high):
+            if other_start - low < high - other_end:
+                low = max(low, other_end)
+            else:
+                high = min(high, other_start)
+        if 2 * (high - low) > end[i] - start[i]:
+            kept[i], start[i], end[i] = True, low, high
+            taken.add(low, high)
+    return candidates.assign(start=start, end=end)[kept].sort_values("start").reset_index(drop=True)

@@ -1,0 +1,155 @@
+"""The default caller: the posterior odds of each event under one model of depth, junctions and alleles."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from copystep.call.evidence.findings import HIGHEST_QUALITY, SHORTEST_MOSAIC, Findings
+from copystep.call.evidence.prepare import normal_ploidy
+from copystep.call.evidence.sample import Evidence
+from copystep.call.posterior.allele_balance import allele_runs, minor_copies
+from copystep.call.posterior.bridging import bridged
+from copystep.call.posterior.events import depth_events, log_odds
+from copystep.call.posterior.filters import doubt_common_calls, verdicts
+from copystep.call.posterior.junction_events import with_junctions
+from copystep.call.posterior.lattice import Lattice, Mixture
+from copystep.call.posterior.model import Model
+from copystep.call.posterior.purity import common_level, fit_tumor
+from copystep.call.posterior.states import assign_states
+from copystep.call.posterior.stretches import measure, pieces_of
+from copystep.core.genome.positions import MAX_POSITION, chrom_column
+from copystep.core.stats.noise import LOWEST_RATIO
+
+SHORTEST_SUBCLONAL = 2_000_000
+SHORTEST_LOH = 3_000_000  # shorter runs of homozygosity are common in everyone
+SURE_MINOR = 3.0
+LOWEST_LISTED_ODDS = -2.0
+INTERVALS = ("start_low", "start_high", "end_low", "end_high")
+
+
+def call(
+    evidence: Evidence, *, assay: str, purity: float | None, ploidy: float | None, min_quality: float
+) -> Findings:
+    balance = allele_runs(evidence.alleles)
+    pieces = pieces_of(evidence, np.append(balance.start, balance.end))
+    curves = balance.over(pieces)
+    mixture, summary = fit_mixture(evidence, pieces, curves, assay == "tumor", purity, ploidy)
+    is_tumor = summary.get("purity") is not None
+    highest = float(measure(evidence, pieces).ratio.max())
+    lattices = {normal: Lattice(mixture, normal, highest) for normal in pieces["normal"].unique()}
+    shortest_subclonal = SHORTEST_SUBCLONAL if is_tumor else SHORTEST_MOSAIC
+    model = Model(
+        evidence, mixture, lattices, shortest_subclonal, np.ones(len(evidence.ratios.genome.lengths))
+    )
+    model = model.with_contig_bias(assign_states(model, pieces))
+
+    pieces = with_minor_copies(assign_states(model, pieces), curves, mixture)
+    # In a tumor, a gain of one haplotype and a gain of both are different events.
+    pieces["minor_run"] = pieces.groupby("block")["minor"].ffill().bfill().fillna(0) if is_tumor else 0
+    events = depth_events(model, pieces)
+    log_prior = events["log_prior"].to_numpy()
+    events = events.assign(odds=log_odds(log_prior, log_prior, events), fragments=0)
+    if evidence.junctions is not None:
+        events = with_junctions(model, events).fillna({"fragments": 0, "split_reads": 0, "pairs": 0})
+    events = with_copy_numbers(model, events[events["odds"] > LOWEST_LISTED_ODDS].reset_index(drop=True))
+    events = with_minor_copies(events.assign(copies=events["state_copies"]), balance.over(events), mixture)
+    events = with_copy_numbers(model, bridged(events, evidence.profile))
+    if evidence.alleles is not None:
+        events = pd.concat(
+            [events.astype(dict.fromkeys(INTERVALS, "Int64")), neutral_loh(pieces)], ignore_index=True
+        )
+    calls = as_calls(model, events)
+    calls["filter"] = verdicts(model, events, calls, min_quality, assay == "germline")
+    return Findings(doubt_common_calls(calls, evidence) if evidence.panel else calls, summary)
+
+
+def fit_mixture(
+    evidence: Evidence,
+    pieces: pd.DataFrame,
+    curves: np.ndarray,
+    is_tumor: bool,
+    purity: float | None,
+    ploidy: float | None,
+) -> tuple[Mixture, dict[str, Any]]:
+    genome, normal = evidence.ratios.genome, normal_ploidy(ploidy, is_tumor)
+    basis = genome.autosomal[pieces["start"] // MAX_POSITION]
+    basis = basis if basis.any() else (pieces["normal"] == pieces["normal"].max()).to_numpy()
+    measured = measure(evidence, pieces[basis])
+    length = pieces["bins"].to_numpy()[basis] * evidence.profile.spacing
+    if is_tumor:
+        contig = pieces["start"].to_numpy()[basis] // MAX_POSITION
+        mixture, summary = fit_tumor(measured, length, contig, curves[basis], purity, ploidy)
+    else:
+        neutral = common_level(measured, length) * normal / pieces["normal"][basis].max()
+        if evidence.ratios.facts.is_cut and not 0.8 < neutral < 1.25:
+            neutral = 1.0  # the regions' commonest level is itself a change
+        mixture, summary = Mixture(1.0, neutral, normal), {}
+    return mixture, summary | {"neutral_ratio": round(mixture.neutral, 4)}
+
+
+def with_minor_copies(stretches: pd.DataFrame, curves: np.ndarray, mixture: Mixture) -> pd.DataFrame:
+    copies = stretches["copies"].to_numpy()
+    minor, lead = minor_copies(curves, np.clip(np.round(copies), 0, 40), mixture.purity)
+    known = (lead > SURE_MINOR) & (stretches["normal"] == 2) & (copies == np.round(copies))
+    return stretches.assign(minor=np.where(known, minor, np.nan), minor_lead=lead)
+
+
+def neutral_loh(pieces: pd.DataFrame) -> pd.DataFrame:
+    """Long runs with two copies of one haplotype. Short events inside do not end them."""
+    pieces = pieces[
+        (pieces["end"] - pieces["start"] >= SHORTEST_LOH / 10)
+        | ((pieces["copies"] == 2) & (pieces["minor"] == 0))
+    ]
+    keys = pieces[["block"]].assign(lost=(pieces["copies"] == 2) & (pieces["minor"] == 0))
+    runs = pieces[keys["lost"]].groupby((keys != keys.shift()).any(axis=1).cumsum())
+    found = runs.agg(start=("start", "first"), end=("end", "last"), odds=("minor_lead", "max"))
+    found = found[found["end"] - found["start"] >= SHORTEST_LOH]
+    return found.assign(direction=0, normal=2, around=1.0, copy_number=2, minor=0, cell_fraction=1.0)
+
+
+def with_copy_numbers(model: Model, events: pd.DataFrame) -> pd.DataFrame:
+    """Add `copy_number`, and `cell_fraction` for levels between two of them."""
+    sure = events[(events["fragments"] > 0) & (events["odds"] > 2)]
+    per_copy = None
+    if len(sure) >= 5:
+        mean = sure["fragments"].sum() / abs(sure["state_copies"] - sure["normal"]).sum()
+        per_copy = mean * (1 - np.exp(-1.5 * mean))  # junctions with no fragments go unseen
+    events = model.weigh(events, per_copy)
+    state, normal = events["state_copies"].to_numpy(), events["normal"].to_numpy()
+    ratio, direction = model.measure(events).ratio, events["direction"].to_numpy()
+    measured = model.mixture.copies(ratio, normal)
+    subclonal = (state % 1 == 0.5) & (state > 0)
+    copies = np.where(subclonal, state + direction / 2, np.where(state > 7, np.round(measured), state))
+    fraction = np.where(subclonal, np.clip(1 - (copies - measured) * direction, 0.05, 0.95), 1)
+    inherited = np.round(ratio / model.mixture.neutral * model.mixture.ploidy)
+    events = events.assign(copy_number=np.where(state < 0, np.minimum(inherited, normal - 1), copies))
+    if model.mixture.purity < 1:
+        events["origin"] = pd.Series("germline", events.index).where(state < 0)
+    return events.assign(cell_fraction=fraction.round(2))
+
+
+def as_calls(model: Model, events: pd.DataFrame) -> pd.DataFrame:
+    evidence, genome = model.evidence, model.evidence.ratios.genome
+    contig = events["start"].to_numpy(np.int64) // MAX_POSITION
+    calls = (events[["start", "end"]].astype(np.int64) % MAX_POSITION).assign(
+        chrom=chrom_column(contig, genome)
+    )
+    length = np.array(list(genome.lengths.values()))[contig]
+    for name in INTERVALS:
+        bound = (events[name].astype("Int64") - contig * MAX_POSITION).astype(float).clip(0, length)
+        calls[name] = (np.minimum if name.endswith("low") else np.maximum)(bound, calls[name.split("_")[0]])
+
+    measured, normal = measure(evidence, events), events["normal"].to_numpy(int)
+    level = model.mixture.ratio(normal, normal)
+    quality = np.logaddexp(0, events["odds"].to_numpy(float)) * 10 / np.log(10)
+    quality = np.minimum(quality, HIGHEST_QUALITY).round(1)
+    calls = calls.assign(
+        type=np.array(["DEL", "LOH", "DUP"])[events["direction"].to_numpy(int) + 1],
+        log2=np.log2(np.maximum(measured.ratio, LOWEST_RATIO)),
+        quality=quality,
+        normal_copy_number=normal,
+        minor_copy_number=events.get("minor", np.nan),
+        z=((measured.ratio - level) / measured.sd(level)).round(2),
+    )
+    return calls.join(events.filter(["copy_number", "cell_fraction", "split_reads", "pairs", "origin"]))

@@ -1,0 +1,44 @@
+"""The copy number of each piece, on the best path through the genome."""
+
+import numpy as np
+import pandas as pd
+
+from copystep.call.posterior.lattice import CHANGED_MISFIT, SUBCLONAL_PRIOR
+from copystep.call.posterior.model import Model
+from copystep.core.genome.runs import changes, run_numbers
+from copystep.core.stats.viterbi import best_path
+
+EVENT_COST = 3.0  # beyond the price of the search, to stand as its own run of copy number
+PLAIN_STEP = 5.5  # standard deviations
+WORTH_WEIGHING = 4.0
+
+
+def assign_states(model: Model, pieces: pd.DataFrame) -> pd.DataFrame:
+    """Add each piece's `copies` on the best path, and those that it would have alone."""
+    copies, alone = np.zeros(len(pieces)), np.zeros(len(pieces))
+    block, bins = pieces["block"].to_numpy(), pieces["bins"].to_numpy()
+    shorter = np.maximum(np.minimum(bins, np.roll(bins, 1)), 1)
+    switch_cost = (np.log(model.evidence.profile.size / shorter) + EVENT_COST) / 2
+    # Where depth plainly steps, no price may keep both sides in one broad state.
+    measured = model.measure(pieces)
+    ratio, before = measured.ratio, np.roll(measured.ratio, 1)
+    level = np.maximum(np.maximum(ratio, before), 0.1)
+    variance = measured.sd(level) ** 2 + np.roll(measured.sd(np.roll(level, -1)), 1) ** 2
+    steps = np.square(ratio - before) / (variance + (CHANGED_MISFIT * model.mixture.step) ** 2)
+    switch_cost[steps > PLAIN_STEP**2] = 0
+    switch_cost[changes(block)] = np.nan
+    for normal, rows in pieces.groupby("normal").indices.items():
+        lattice = model.lattices[normal]
+        fit = lattice.fit(model.measure(pieces.iloc[rows]))
+        # A subclonal state is broad, so it pays at every piece, or it would win wherever depth is rough.
+        fit += np.log(SUBCLONAL_PRIOR) * lattice.subclonal
+        entry = lattice.log_prior - np.log(SUBCLONAL_PRIOR) * lattice.subclonal
+        # Whether a subclonal level is long enough depends on the run, not on each of its pieces.
+        run = run_numbers(changes(block[rows], best_path(fit, switch_cost[rows], entry)), len(rows))
+        allowed = model.without_short_subclones(fit, normal, np.bincount(run, bins[rows])[run])
+        copies[rows] = lattice.copies[best_path(allowed, switch_cost[rows], entry)]
+        joint = model.without_short_subclones(fit, normal, bins[rows]) + entry
+        alone[rows] = np.where(
+            joint.max(axis=1) > WORTH_WEIGHING, lattice.copies[joint.argmax(axis=1)], normal
+        )
+    return pieces.assign(copies=copies, alone=alone)

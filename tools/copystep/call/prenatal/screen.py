@@ -1,0 +1,136 @@
+"""Weighs each chromosome of a pregnancy: is all of it changed, a part, or none?"""
+
+import dataclasses
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from copystep.call.evidence.sample import Evidence
+from copystep.call.prenatal.fetus import Fetus
+from copystep.call.prenatal.options import PrenatalOptions
+from copystep.core.genome.contigs import bare_name
+from copystep.core.panels.null import Null
+from copystep.core.panels.scan import Event, Scan, fetal_evidence
+from copystep.core.panels.track import Track, local_inflation, measure_waves
+
+COMMON_TRISOMIES = ("13", "18", "21")
+RARE_EXTRA_Z, GREY_ZONE = 1.0, 0.5
+# Log prior odds of one changed chromosome, against a partial change anywhere in the genome.
+COMMON_ODDS, RARE_ODDS = 0.0, -3.5
+MOSTLY, LEAST_MEASURED = 0.8, 0.5
+PART_LEAD = 8.0  # in squared z, which some part of a trisomy may gain by chance
+HIGHEST_FRACTION = 0.4
+
+
+@dataclass(frozen=True)
+class Part:
+    """`chance` is that of so strong an event anywhere in a healthy genome."""
+
+    event: Event
+    chance: float
+    filter: str
+
+
+@dataclass(frozen=True)
+class Chromosome:
+    name: str
+    change: float
+    sd: float
+    control_z: np.ndarray
+    verdict: str = "normal"
+    whole: Part | None = None
+    parts: tuple[Part, ...] = ()
+
+    @property
+    def z(self) -> float:
+        return self.change / self.sd
+
+    @property
+    def is_common(self) -> bool:
+        return bare_name(self.name) in COMMON_TRISOMIES
+
+
+class Screen:
+    def __init__(self, evidence: Evidence, options: PrenatalOptions) -> None:
+        assert evidence.panel is not None
+        self.evidence, self.options, self.tail = evidence, options, evidence.panel.about["tail"]
+        bins = evidence.bins
+        self.null, self.scan = Null(evidence.panel, bins), Scan(bins)
+        self.fetus = Fetus.of(evidence)
+        ratio = self.fetus.without_sex(bins["ratio"].to_numpy())
+        self.track = Track(ratio - 1, evidence.profile.expected, self.null.sample_waves())
+        if not len(self.null.change):  # a panel of one
+            self.track.waves = measure_waves([self.track])
+        self.noise = self.track.judge_noise()
+        self.strong = [self.judge(event) for event in self.scan.strong(self.track)]
+        self.chromosomes = [self.weigh(index) for index in range(len(self.scan.contigs))]
+
+    def judge(self, found: Event) -> Part:
+        event = found.among(self.null.scores(found.first, found.after))
+        tail, bins = self.tail, self.evidence.bins
+        chance = float(np.exp(-np.clip((event.score - tail["origin"]) / tail["scale"], 0, 30)))
+        start, end = (bins[name].to_numpy()[event.first : event.after] for name in ("start", "end"))
+        if chance > self.options.nipt_false_call_rate:
+            return Part(event, chance, "VariesInPanel" if abs(found.z) > 1.2 * abs(event.z) else "LowQuality")
+        mostly_masked = (end - start).sum() < LEAST_MEASURED * (end[-1] - start[0])
+        return Part(event, chance, "LowMappability" if mostly_masked else "PASS")
+
+    def weigh(self, index: int) -> Chromosome:
+        first, after = self.scan.contigs[index]
+        name, scores = str(self.evidence.bins["chrom"].iloc[first]), self.null.scores(first, after)
+        inflation = local_inflation(scores)
+        change, variance = self.track.measure(first, after)
+        found = Chromosome(
+            name, float(change), float(np.sqrt(variance * inflation)), scores / np.sqrt(inflation)
+        )
+        strong = [part.event for part in self.strong if first <= part.event.first < after]
+        if sum(event.after - event.first for event in strong) > MOSTLY * (after - first):
+            largest = max(strong, key=lambda event: event.after - event.first)
+            sd = abs(largest.change / largest.z)
+            return dataclasses.replace(found, change=largest.change, sd=sd, verdict="maternal change")
+        parts = tuple(map(self.judge, self.scan.faint(self.track, index, self.fetus.y_fraction)))
+        return self.with_verdict(found, parts, first, after)
+
+    def with_verdict(self, found: Chromosome, parts: tuple[Part, ...], first: int, after: int) -> Chromosome:
+        passing = [part.event for part in parts if part.filter == "PASS"]
+        common = found.is_common and found.z > 0
+        needed = self.options.nipt_trisomy_z + (0 if common else RARE_EXTRA_Z)
+        score = fetal_evidence(np.array([found.change]), np.array([found.sd**2]), self.fetus.y_fraction)[0]
+        score += COMMON_ODDS if common else RARE_ODDS
+        explained = any(
+            event.after - event.first < MOSTLY * (after - first)
+            and event.change * found.z > 0
+            and event.score > score
+            and event.z**2 > found.z**2 + PART_LEAD
+            for event in passing
+        )
+        if abs(found.z) >= needed and not explained:
+            event = Event(first, after, found.change, found.z, score, (first, first), (after, after))
+            whole = Part(event, math.erfc(abs(found.z) / math.sqrt(2)), "PASS")
+            others = tuple(part for part in parts if part.event.change * found.z < 0)
+            return dataclasses.replace(found, verdict=self.whole_verdict(found), whole=whole, parts=others)
+        verdict = "inconclusive" if abs(found.z) >= needed - GREY_ZONE else "normal"
+        if bare_name(found.name) == "X" and not self.fetus.x_known:
+            verdict = "not assessed"
+        if passing:
+            verdict = "partial gain" if passing[0].change > 0 else "partial loss"
+        return dataclasses.replace(found, verdict=verdict, parts=parts)
+
+    def whole_verdict(self, found: Chromosome) -> str:
+        if bare_name(found.name) == "X" and self.fetus.sex == "male":
+            return "gain" if found.z > 0 else "loss"
+        return "trisomy" if found.z > 0 else "monosomy"
+
+    def fetal_fraction(self) -> tuple[float | None, str | None]:
+        """The fraction, and what tells it."""
+        trisomies = [c for c in self.chromosomes if c.verdict == "trisomy" and c.is_common]
+        from_trisomy = 2 * max(trisomies, key=lambda found: found.z).change if trisomies else None
+        for source, fraction in (
+            ("Y", self.fetus.y_fraction),
+            ("X", self.fetus.x_fraction),
+            ("trisomy", from_trisomy),
+        ):
+            if fraction is not None and fraction < HIGHEST_FRACTION:
+                return float(fraction), source
+        return None, None

@@ -1,0 +1,1 @@
+"""The papers' callers, and plain cutoffs."""

@@ -1,0 +1,1 @@
+"""Genes, bands and known regions."""

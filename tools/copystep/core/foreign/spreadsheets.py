@@ -1,0 +1,39 @@
+"""Plain rows for spreadsheets, IGV and the like, in which a user's text stays text."""
+
+import pandas as pd
+
+from copystep.core.genome.contigs import bare_name
+from copystep.core.tables.reader import require_columns
+from copystep.core.tables.table import Table
+from copystep.core.tables.writer import format_rows
+
+FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def as_text_cell(text: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running the text as a formula."""
+    return "'" + text if text.startswith(FORMULA_STARTS) else text
+
+
+def tab_separated(frame: pd.DataFrame, header: bool = True) -> bytes:
+    """Plain rows, with numbers written as in our tables."""
+    return ("\t".join(frame.columns) + "\n").encode() * header + format_rows(frame)
+
+
+def spreadsheet_text(frame: pd.DataFrame) -> str:
+    """Tab-separated, with quotes around any name that holds one."""
+    return frame.to_csv(sep="\t", index=False, na_rep="NA", float_format="%.12g", lineterminator="\n")
+
+
+def seg_text(samples: list[Table], without_chr: bool) -> str:
+    """Segments in the SEG format of IGV, GISTIC and cBioPortal."""
+    lines = ["ID\tchrom\tloc.start\tloc.end\tnum.mark\tseg.mean\n"]
+    for table in samples:
+        require_columns(table.source, table.frame.columns, ["chrom", "start", "end", "bins", "log2"])
+        rows = table.frame[["chrom", "start", "end", "bins", "log2"]].dropna()
+        lines += [
+            f"{table.sample}\t{as_text_cell(bare_name(contig) if without_chr else contig)}"
+            f"\t{start + 1}\t{end}\t{bins:.0f}\t{round(log2, 4) + 0.0:.4f}\n"
+            for contig, start, end, bins, log2 in rows.itertuples(index=False)
+        ]
+    return "".join(lines)

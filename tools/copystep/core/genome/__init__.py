@@ -1,0 +1,1 @@
+"""Contigs, builds, and places along them."""

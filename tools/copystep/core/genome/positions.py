@@ -1,0 +1,56 @@
+"""Rows with a contig, a start and an end, kept in the order of a genome."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.errors import DataError
+from copystep.core.genome.contigs import Genome
+
+MAX_POSITION = 2**40
+
+
+def chrom_column(codes: np.ndarray, genome: Genome) -> pd.Categorical:
+    """The chrom column for contigs given by their index in the genome."""
+    return pd.Categorical.from_codes(codes, categories=list(genome.lengths))
+
+
+def contig_slices(frame: pd.DataFrame) -> Iterator[tuple[str, slice]]:
+    """Each contig that has rows, with the positions of those rows."""
+    contigs = frame["chrom"].cat.categories.tolist()
+    edges = np.searchsorted(frame["chrom"].cat.codes.to_numpy(), np.arange(len(contigs) + 1))
+    for index in np.flatnonzero(np.diff(edges)):
+        yield contigs[index], slice(int(edges[index]), int(edges[index + 1]))
+
+
+def whole_positions(path: Path, frame: pd.DataFrame) -> pd.DataFrame:
+    start, end = frame["start"].to_numpy(), frame["end"].to_numpy()
+    good = (start >= 0) & (end >= start) & (end < MAX_POSITION)
+    good &= (start == np.floor(start)) & (end == np.floor(end))
+    good &= (frame["chrom"] != "").to_numpy()
+    if not good.all():
+        row = frame.iloc[int(np.argmin(good))]
+        cause = f"{row['chrom']}:{row['start']:.12g}-{row['end']:.12g} is not an interval"
+        raise DataError(path, cause, "each row needs a contig and whole numbers with 0 <= start <= end")
+    return frame.astype({"start": np.int64, "end": np.int64})
+
+
+def on_genome(frame: pd.DataFrame, genome: Genome) -> pd.DataFrame:
+    """The rows on the genome's contigs, in its spelling and order."""
+    index = {contig: number for number, contig in enumerate(genome.lengths)}
+    chrom = frame["chrom"].astype("category").cat
+    lookup = np.array([index.get(genome.find(name) or "", -1) for name in chrom.categories], np.int64)
+    codes = lookup[chrom.codes.to_numpy()]
+    frame = frame.assign(chrom=chrom_column(codes, genome))
+    key = genome_positions(frame, "start")
+    if (codes >= 0).all() and (np.diff(key) >= 0).all():
+        return frame
+    order = np.lexsort((frame["end"].to_numpy(), key))
+    return frame.iloc[order[codes[order] >= 0]].reset_index(drop=True)
+
+
+def genome_positions(frame: pd.DataFrame, column: str) -> np.ndarray:
+    """Positions on one axis for all contigs, so that a single search or sort serves a whole table."""
+    return frame["chrom"].cat.codes.to_numpy(np.int64) * MAX_POSITION + frame[column].to_numpy(np.int64)

@@ -1,0 +1,1 @@
+"""Bytes and delimited text in; outputs, whole or not at all."""

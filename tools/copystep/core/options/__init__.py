@@ -1,0 +1,1 @@
+"""Options, recipes, and the command line that is made from them."""

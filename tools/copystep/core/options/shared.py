@@ -1,0 +1,132 @@
+"""Options that mean the same in several stages."""
+
+from pathlib import Path
+
+from copystep.core.options.declaration import Settings, file_in, option
+from copystep.core.options.recipes import RECIPES
+
+
+class SampleOption(Settings):
+    sample: str | None = option(
+        None, "Sample name", "Default: the name inside the input, else the stem of its file name."
+    )
+
+
+class GenomeOption(Settings):
+    genome: str | None = option(
+        None,
+        "Genome build",
+        "hg19, hg38, t2t or a .fai file, for tables that carry no contig lengths.",
+        holds="genome",
+    )
+
+
+class ReferenceOption(Settings):
+    reference: Path | None = file_in(
+        "fasta",
+        "Reference genome",
+        "The FASTA that the reads were aligned to. It gives GC content and the bases in the VCF.",
+    )
+
+
+class RegionOptions(Settings):
+    regions: Path | None = file_in("bed", "Analyse only these regions", "A BED file of regions to analyse.")
+    exclude: Path | None = file_in("bed", "Regions to exclude", "A BED file of regions to mask.")
+
+
+class JunctionsInput(Settings):
+    junctions: Path | None = file_in(
+        "junctions",
+        "Junctions",
+        "Split reads and discordant pairs from the count stage. They find short events and exact ends.",
+    )
+
+
+class RecipeOption(Settings):
+    recipe: str | None = option(
+        None,
+        "Published method",
+        "Use the settings of a published method. Give the same recipe to every stage.",
+        choices={name: recipe.summary for name, recipe in RECIPES.items()},
+    )
+
+
+class SeedOption(Settings):
+    seed: int = option(
+        1, "Random seed", "Seed of the methods that draw random numbers.", minimum=0, advanced=True
+    )
+
+
+class ThreadsOption(Settings):
+    threads: int = option(
+        1, "Threads", "Cores to use. Results do not depend on it.", role="resource", between=(1, 1024)
+    )
+
+
+class PanelInput(Settings):
+    panel: Path | None = file_in(
+        "panel",
+        "Panel of normals",
+        "A file from copystep panel, of controls that were prepared and counted like the sample. "
+        "Normalize and call need the same one.",
+    )
+
+
+class AssayOption(Settings):
+    assay: str = option(
+        "germline",
+        "Kind of sample",
+        "What was sequenced.",
+        choices={
+            "germline": "all cells share one genome",
+            "tumor": "tumor tissue or cell-free DNA, at any depth",
+            "nipt": "cell-free DNA of a pregnant woman, which needs a panel",
+        },
+    )
+
+
+class SexOption(Settings):
+    sex: str | None = option(
+        None,
+        "Sex",
+        "The baseline for X and Y. Default: inferred.",
+        choices={"female": "two X", "male": "one X and one Y"},
+    )
+
+
+class GcOption(Settings):
+    gc: Path | None = file_in("track", "GC track", "GC content as WIG or bedGraph, on any grid.")
+
+
+class PieceOption(Settings, methods=("two-stage", "pcc")):
+    piece_length: int = option(
+        10_000,
+        "Piece length",
+        "Long segments are divided into pieces of this many bases, and each piece is judged on its own.",
+        minimum=100,
+    )
+
+
+class AnnotationOptions(Settings):
+    genes: Path | None = file_in(
+        "genes",
+        "Genes",
+        "Genes of the same genome build, as GTF, GFF3, or BED with names in the fourth column.",
+    )
+    cytobands: Path | None = file_in(
+        "bed",
+        "Cytobands",
+        "Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions.",
+    )
+    known_regions: tuple[Path, ...] = file_in(
+        "bed",
+        "Known regions",
+        "BED files of named regions, such as syndromes or common CNVs, to compare the calls with.",
+        (),
+    )
+
+
+class SegOption(Settings):
+    seg_without_chr: bool = option(
+        False, "SEG without chr", "Write 1 for chr1 in SEG files, as cBioPortal wants.", advanced=True
+    )

@@ -1,0 +1,120 @@
+"""The panel file: a zip archive of one JSON header and plain NumPy arrays. Nothing in it is pickled."""
+
+import json
+import math
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from tokenize import TokenError
+from typing import IO, Any
+
+import numpy as np
+import pandas as pd
+
+from copystep import __version__
+from copystep.core.errors import DataError
+from copystep.core.genome.contigs import Genome
+from copystep.core.genome.positions import chrom_column
+from copystep.core.io.inputs import CUT_OFF
+from copystep.core.io.outputs import Outputs
+from copystep.core.runtime.limits import check_contigs, check_expansion, check_limit, check_rows
+from copystep.core.tables.facts import Facts
+from copystep.core.tables.table import Table
+from copystep.core.tables.writer import InMemory
+
+PANEL_FORMAT = 1
+HEADER = "panel.json"
+MAX_HEADER_BYTES, MAX_PANEL_BYTES = 128 << 20, 32 << 30
+DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, ValueError, TypeError, EOFError, RuntimeError, OSError)
+
+
+@dataclass(frozen=True)
+class Panel:
+    """`grid` holds the bins and the controls' counting rules. docs/panels.md lists the rest."""
+
+    grid: Table
+    about: dict[str, Any]
+    arrays: Mapping[str, np.ndarray]
+
+
+class StoredArrays(Mapping[str, np.ndarray]):
+    """Reads each array when it is first asked for, since a stage needs only some of them."""
+
+    def __init__(self, path: Path, names: list[str]) -> None:
+        self.path, self.names = path, names
+        self.loaded: dict[str, np.ndarray] = {}
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        if name not in self.loaded:
+            try:
+                with zipfile.ZipFile(self.path) as archive, archive.open(f"{name}.npy") as file:
+                    self.loaded[name] = read_array(file, archive.getinfo(file.name).file_size)
+            except (*DAMAGE, SyntaxError, TokenError) as error:
+                raise DataError(self.path, f"the panel's {name} is damaged", CUT_OFF) from error
+        return self.loaded[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+
+def read_array(file: IO[bytes], size: int) -> np.ndarray:
+    np.lib.format.read_magic(file)
+    shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+    # With the sizes equal, no more memory is taken than the file holds, and reaching its end checks the CRC.
+    if file.tell() + math.prod(shape) * dtype.itemsize != size:
+        raise ValueError("the array does not fill its member")
+    file.seek(0)
+    return np.lib.format.read_array(file, allow_pickle=False)
+
+
+def write_panel(outputs: Outputs, path: Path, panel: Panel) -> None:
+    frame, genome = panel.grid.frame, panel.grid.genome
+    bins = {"contig": frame["chrom"].cat.codes, "start": frame["start"], "end": frame["end"]}
+    arrays = {name: column.to_numpy(np.int64) for name, column in bins.items()} | dict(panel.arrays)
+    header = {"kind": "panel", "format": PANEL_FORMAT, "copystep": __version__}
+    header["settings"] = panel.grid.facts.lines()
+    header |= {"contigs": genome.lengths, "exact_lengths": genome.exact, "arrays": list(arrays)}
+    # A bare ZipInfo has a fixed date, so the same controls give the same bytes.
+    with outputs.open_plain(path) as target, zipfile.ZipFile(target, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(header | panel.about, indent=1, allow_nan=False))
+        for name, values in arrays.items():
+            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as file:
+                np.lib.format.write_array(file, np.ascontiguousarray(values), allow_pickle=False)
+
+
+def read_panel(path: Path) -> Panel:
+    if isinstance(path, InMemory) and isinstance(path.content, Panel):
+        return path.content
+    remedy = "give a whole file that copystep panel wrote"
+    path.open("rb").close()  # so that a lack of permission is not taken for damage
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if "pca_components.npy" in archive.namelist():
+                cause = "this is a WisecondorX reference"
+                raise DataError(path, cause, "build a panel from its sample files with copystep panel")
+            sizes = {member.filename: member.file_size for member in archive.infolist()}
+            inflated = sum(sizes.values())
+            check_limit(path, inflated, MAX_PANEL_BYTES, "bytes", remedy)
+            check_expansion(path, inflated, path.stat().st_size)
+            check_limit(path, sizes[HEADER], MAX_HEADER_BYTES, "bytes of header", remedy)
+            about = json.loads(archive.read(HEADER))
+        if about["format"] != PANEL_FORMAT:
+            cause = f"its format version is {about['format']}, and this release reads {PANEL_FORMAT}"
+            raise DataError(path, cause, "upgrade copystep")
+        genome, facts = Genome(about["contigs"], about["exact_lengths"]), Facts.read(about["settings"], path)
+        check_contigs(path, len(genome.lengths))
+        check_rows(path, sizes["start.npy"] // 8)
+        arrays = StoredArrays(path, about["arrays"])
+        chrom = chrom_column(arrays["contig"], genome)
+        frame = pd.DataFrame({"chrom": chrom, "start": arrays["start"], "end": arrays["end"]})
+    except DAMAGE as error:
+        raise DataError(path, "this is not a panel, or it is cut off or damaged", remedy) from error
+    return Panel(Table("panel", "panel", genome, frame, facts, path), about, arrays)

@@ -1,0 +1,1 @@
+"""The process: compiled kernels, threads, signals, scratch folders, the log and limits."""

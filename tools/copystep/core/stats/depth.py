@@ -1,0 +1,117 @@
+"""A sample's unmasked bins as effective counts: numbers whose variance equals their mean."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.genome.positions import genome_positions
+from copystep.core.genome.runs import contig_edges
+from copystep.core.stats.noise import LN2, dispersion, modal_ratio, neighbour_scores, window_sums
+
+FEWEST_WINDOWS = 48
+FEWEST_UNSEGMENTED_WINDOWS = 1000  # with fewer, too many hold a step
+WIDEST_WAVE = 20_000_000
+CLEAR_CHANGE = 0.05  # a level further than this from the commonest is copy number, not a wave
+
+
+class Profile:
+    """Places along it are bin numbers, which may be fractional: 2.5 is the middle of the third bin."""
+
+    def __init__(self, bins: pd.DataFrame) -> None:
+        self.start, self.end = genome_positions(bins, "start"), genome_positions(bins, "end")
+        self.expected = bins["weight"].to_numpy() / LN2**2
+        self.observed = bins["ratio"].to_numpy() * self.expected
+        self.expected_before = np.concatenate([[0], np.cumsum(self.expected)])
+        self.observed_before = np.concatenate([[0], np.cumsum(self.observed)])
+        self.size = len(bins)
+        self.bins = bins
+        self.bin_width = float(np.median(self.end - self.start))
+        self.contig_edges = contig_edges(bins)
+        self.is_tiled = bool(np.mean(np.append(self.start[1:] == self.end[:-1], True)) > 0.5)
+        # Bases of genome that a bin stands for: on targets or probes, far more than its width.
+        spanned = self.end[self.contig_edges[1:] - 1] - self.start[self.contig_edges[:-1]]
+        self.spacing = self.bin_width if self.is_tiled else float(spanned.sum() / self.size)
+
+    def place(self, position: np.ndarray) -> np.ndarray:
+        """Where genome positions fall. One in a masked stretch falls between the bins around it."""
+        index = np.minimum(np.searchsorted(self.end, position, "right"), self.size - 1)
+        return index + np.clip((position - self.start[index]) / (self.end[index] - self.start[index]), 0, 1)
+
+    def totals(self, first: np.ndarray, after: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Observed and expected counts in runs of whole bins."""
+        observed = self.observed_before[after] - self.observed_before[first]
+        return np.maximum(observed, 0), self.expected_before[after] - self.expected_before[first]
+
+    def measure(
+        self, first: np.ndarray, after: np.ndarray, around: np.ndarray | float
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The ratio between two places, and its worth in expected counts.
+
+        A bin that is only partly inside is partly at the ratio `around`, and so says less.
+        """
+        inner_first = np.ceil(first).astype(np.int64)
+        inner_after = np.maximum(np.floor(after).astype(np.int64), inner_first)
+        observed, information = self.totals(inner_first, inner_after)
+        excess = observed - information * around
+        for index, share in (
+            (np.maximum(inner_first - 1, 0), np.minimum(inner_first, after) - first),
+            (np.minimum(inner_after, self.size - 1), np.maximum(after - inner_after, 0)),
+        ):
+            excess = excess + share * (self.observed[index] - self.expected[index] * around)
+            information = information + share**2 * self.expected[index]
+        information = np.maximum(information, 1e-9)
+        return np.maximum(around + excess / information, 0), information
+
+    @cached_property
+    def usual_expected(self) -> float:
+        return float(np.median(self.expected))
+
+    @cached_property
+    def repeats_before(self) -> np.ndarray:
+        shortfall = np.zeros(self.size)
+        for name in ("mappability", "mapq"):
+            if name in self.bins and (typical := self.bins[name].median()) > 0:
+                shortfall = np.fmax(shortfall, 1 - self.bins[name].to_numpy() / typical)
+        return np.concatenate([[0], np.cumsum(shortfall)])
+
+    def repetitiveness(self, first: np.ndarray, after: np.ndarray) -> np.ndarray:
+        """The mean share by which mappability or mapping quality falls short of a typical bin's."""
+        low = np.minimum(first.astype(np.int64), self.size - 1)
+        high = np.maximum(np.ceil(after).astype(np.int64), low + 1)
+        return (self.repeats_before[high] - self.repeats_before[low]) / (high - low)
+
+    def waves(self, edges: np.ndarray | None = None) -> np.ndarray:
+        """Variance, beyond counting noise, of the mean ratio of 1, 2, 4 ... bins.
+
+        It is summed from the differences between neighbouring windows at each width, which steps in copy
+        number rarely touch. Clear changes between the segment `edges` are taken out first.
+        """
+        observed, expected = self.observed, self.expected
+        common = modal_ratio(observed, expected) or 1.0
+        level = np.array([common])
+        if edges is not None:
+            level = np.divide(*self.totals(edges[:-1], edges[1:]))
+            level = np.repeat(np.where(abs(level / common - 1) > CLEAR_CHANGE, level, common), np.diff(edges))
+        expected = expected * level
+        by_width: list[float] = []
+        fewest = min(FEWEST_UNSEGMENTED_WINDOWS, self.size // 2) if edges is None else 0
+        while len(observed) >= max(fewest, FEWEST_WINDOWS) and 2 ** len(by_width) <= max(
+            WIDEST_WAVE / self.spacing, 4
+        ):
+            excess = dispersion(neighbour_scores(observed, expected)) - 1
+            by_width.append(max(excess, 0) / (2 * float(np.median(expected[:: 1 + len(expected) // 10_000]))))
+            observed, expected = window_sums(observed, 2), window_sums(expected, 2)
+        # Past the widest window that can be measured, waves are taken to fade slowly.
+        widest = float(np.mean(by_width[-2:])) if by_width else 0.0
+        by_width += [widest * 0.7**step for step in range(1, 41 - len(by_width))]
+        return np.cumsum(by_width[::-1])[::-1].copy()
+
+
+def wave_variance(waves: np.ndarray, bins: np.ndarray) -> np.ndarray:
+    return np.interp(np.log2(np.maximum(bins, 1)), np.arange(len(waves)), waves)
+
+
+def half_deviance(ratio: np.ndarray, level: np.ndarray | float) -> np.ndarray:
+    """The Poisson log likelihood lost, per expected count, by explaining `ratio` with `level`."""
+    return ratio * np.log(np.maximum(ratio, 1e-300) / level) - ratio + level

@@ -1,0 +1,1 @@
+"""Our own tables, and the facts that their headers carry."""

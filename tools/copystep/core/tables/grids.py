@@ -1,0 +1,73 @@
+"""Brings counts onto a coarser grid that their own nests in."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.errors import DataError
+from copystep.core.genome.positions import genome_positions
+from copystep.core.tables.table import Table
+
+SUMMED = ("reads", "ambiguous")
+# The settings that change which reads are counted.
+COUNTING_RULES = ("rules", "min_mapq", "min_base_quality", "keep_duplicates")
+LADDER = (100, 500, 1000, 5000, 10_000, 50_000, 100_000, 500_000, 1_000_000)
+
+
+def typical_width(frame: pd.DataFrame) -> int:
+    return int((frame["end"] - frame["start"]).median())
+
+
+def without_empty_columns(counts: Table, but: tuple[str, ...] = ()) -> Table:
+    frame = counts.frame
+    empty = [name for name in frame.columns[3:] if name not in but and frame[name].isna().all()]
+    return counts.holding(frame.drop(columns=empty))
+
+
+def check_counted_alike(one: Table, other: Table) -> None:
+    for rule in COUNTING_RULES:
+        here, there = (table.facts.lines().get(f"count.{rule}") for table in (other, one))
+        if here and there and here != there:
+            cause = f"it was counted with --{rule.replace('_', '-')} {here}, but {one.source} with {there}"
+            raise DataError(other.source, cause, "count both with the same settings")
+
+
+def regrid(counts: Table, grid: pd.DataFrame, grid_file: Path) -> Table:
+    """The counts in the bins of `grid`, which is on the same genome. A bin left uncovered is missing."""
+    frame = counts.frame
+    start, end = genome_positions(frame, "start"), genome_positions(frame, "end")
+    grid_start, grid_end = genome_positions(grid, "start"), genome_positions(grid, "end")
+    if np.array_equal(start, grid_start) and np.array_equal(end, grid_end):
+        return counts
+    home = np.minimum(np.searchsorted(grid_end, start, "right"), len(grid) - 1)
+    touches = (start < grid_end[home]) & (end > grid_start[home])
+    # Some tools let a contig's last bin run past its end.
+    is_last = np.append(np.diff(grid["chrom"].cat.codes.to_numpy()) != 0, True)
+    straddles = touches & ((start < grid_start[home]) | ((end > grid_end[home]) & ~is_last[home]))
+    if straddles.any() or not touches.any():
+        sizes = f"its bins of {typical_width(frame):,} bp do not nest in those of {grid_file}"
+        cause = f"{sizes} ({typical_width(grid):,} bp)"
+        raise DataError(counts.source, cause, "count both on the same bins, with one --targets or --bin-size")
+    frame, home = frame[touches], home[touches]
+    width = (frame["end"] - frame["start"]).to_numpy(np.float64)
+
+    def total(values: np.ndarray) -> np.ndarray:
+        return np.bincount(home, values, len(grid))
+
+    whole = (total(width) >= grid_end - grid_start) | (is_last & (total(width) > 0))
+    fragments = sum(frame[name].fillna(0).to_numpy() for name in SUMMED if name in frame)
+    known_bases = width * (1 - frame["n_fraction"].fillna(0).to_numpy()) if "n_fraction" in frame else width
+    weights = {"gc": known_bases, "mapq": fragments if "reads" in frame else width}
+    merged = grid[["chrom", "start", "end"]].reset_index(drop=True)
+    for name in frame.columns.drop(["chrom", "start", "end"]):
+        values = frame[name].to_numpy(np.float64)
+        if name in SUMMED:
+            result = total(values)
+        else:
+            weight = np.where(np.isnan(values), 0, weights.get(name, width))
+            result = total(np.nan_to_num(values) * weight) / np.where(
+                total(weight) > 0, total(weight), np.nan
+            )
+        merged[name] = np.where(whole, result, np.nan)
+    return counts.holding(merged)

@@ -1,0 +1,102 @@
+"""A sample's summary: what its keys hold, and its headline figures. Methods add keys of their own."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from copystep.core.genome.contigs import bare_name
+from copystep.core.tables.facts import Facts
+
+# A list stands for any number of its one item. In a dictionary, a key that ends in ! must be there and not
+# null, and a pattern must fit every key.
+ANY_KEY, LENGTH = re.compile(r".*"), re.compile(r"[1-9][0-9]{0,11}")
+SHAPE = {
+    **dict.fromkeys(
+        ("version", "sample", "build", "assay", "method", "sex", "fetal_sex", "purity_note"), str
+    ),
+    **dict.fromkeys(("purity", "ploidy", "fetal_fraction", "neutral_ratio", "sex_confidence"), float),
+    **dict.fromkeys(("mean_depth", "fragments", "smallest_detectable_bp"), float),
+    "sex_chromosome_copies": {ANY_KEY: float},
+    "bins": {"total!": float, "usable!": float, "masked": {ANY_KEY: float}},
+    "noise": {"bin_sd": float, "sd_by_length": {LENGTH: float}},
+    "calls": {"passed!": float, "filtered!": float},
+    "quality_control": {"passed!": bool, "reasons!": [str]},
+    "alternatives": [{"purity!": float, "ploidy!": float, "log_likelihood!": float}],
+    "landscape": {"purity!": [float], "ploidy!": [float], "log_likelihood!": [[float]]},
+    "chromosomes": [{"chrom!": str, "z!": float, "ratio!": float, "verdict!": str}],
+    "settings": {ANY_KEY: str},
+}
+SUMMARY_SCHEMA = 1
+NO_VERDICTS = ("not assessed", "no result")
+HEADLINE_TITLES = {
+    "quality_control": "Quality control",
+    "chromosomes": "Whole chromosomes",
+    "sex": "Sex",
+    "fetal_sex": "Sex of the fetus",
+    "purity": "Purity",
+    "ploidy": "Ploidy",
+    "fetal_fraction": "Fetal fraction",
+    "mean_depth": "Mean depth",
+    "fragments": "Fragments",
+    "noise": "Noise per bin",
+    "masked_fraction": "Masked share",
+    "smallest_detectable_bp": "Smallest event (bp)",
+    "calls": "Calls",
+}
+
+
+def misfit(value: Any, shape: Any, place: str = ".") -> str | None:
+    """The place of the first value that does not have its shape."""
+    if shape is float:
+        return None if type(value) in (int, float) and abs(value) < 1e15 else place
+    kind: Any = shape if isinstance(shape, type) else type(shape)
+    if not isinstance(value, kind):
+        return place
+    if isinstance(shape, list):
+        return next(filter(None, (misfit(item, shape[0], place) for item in value)), None)
+    for key, inner in shape.items() if isinstance(shape, dict) else ():
+        is_pattern = isinstance(key, re.Pattern)
+        for name in value if is_pattern else [key.rstrip("!")]:
+            if is_pattern and not key.fullmatch(name):
+                return place + name
+            needed = not is_pattern and key.endswith("!")
+            if (needed or value.get(name) is not None) and (
+                found := misfit(value.get(name), inner, f"{place}{name}.")
+            ):
+                return found
+    return None
+
+
+def chromosome_verdicts(summary: dict[str, Any]) -> list[tuple[str, str, float | None]]:
+    """The name, verdict and z-score of each chromosome in a prenatal test."""
+    return [
+        (bare_name(str(row["chrom"])), row.get("verdict") or NO_VERDICTS[0], row.get("z"))
+        for row in summary.get("chromosomes") or []
+    ]
+
+
+def chromosomes_in_brief(summary: dict[str, Any]) -> str | None:
+    verdicts = [(name, verdict) for name, verdict, _ in chromosome_verdicts(summary)]
+    found = [f"{name}: {verdict}" for name, verdict in verdicts if verdict not in ("normal", *NO_VERDICTS)]
+    otherwise = "normal" if any(verdict == "normal" for _, verdict in verdicts) else "no result"
+    return "; ".join(found) or otherwise if verdicts else None
+
+
+def headline(summary: dict[str, Any]) -> dict[str, Any]:
+    """The figures by which samples are compared, from a summary in which any may be missing."""
+    bins, verdict = summary.get("bins") or {}, (summary.get("quality_control") or {}).get("passed")
+    return {
+        "quality_control": None if verdict is None else "pass" if verdict else "fail",
+        "chromosomes": chromosomes_in_brief(summary),
+        "sex": None if summary.get("assay") == "nipt" else summary.get("sex"),  # it would be the mother's
+        **{key: summary.get(key) for key in ("fetal_sex", "purity", "ploidy", "fetal_fraction")},
+        **{key: summary.get(key) for key in ("mean_depth", "fragments")},
+        "noise": (summary.get("noise") or {}).get("bin_sd"),
+        "masked_fraction": round(1 - bins["usable"] / bins["total"], 4) if bins.get("total") else None,
+        "smallest_detectable_bp": summary.get("smallest_detectable_bp"),
+        "calls": (summary.get("calls") or {}).get("passed"),
+    }
+
+
+def facts_in(summary: dict[str, Any], source: Path | str = "the summary") -> Facts:
+    return Facts.read({key: text for key, text in (summary.get("settings") or {}).items() if text}, source)

@@ -1,0 +1,1 @@
+"""BAM, CRAM and SAM as batches of decoded records."""

@@ -1,0 +1,1 @@
+"""Where reads are counted, and by which rules."""

@@ -1,0 +1,1 @@
+"""Split reads and discordant pairs."""

@@ -1,0 +1,1 @@
+"""What a bin should hold, by the sample itself, a control or a panel."""

@@ -1,0 +1,79 @@
+"""Which bins cannot be measured, and why."""
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.genome.contigs import bare_name
+from copystep.core.genome.intervals import covered_share
+from copystep.core.genome.positions import contig_slices
+from copystep.core.stats.noise import running_sum
+from copystep.core.tables.table import Table
+
+BY_PLACE = ("missing", "excluded", "not_chromosome", "centromere", "gap", "no_reads")
+REASONS = (".", *BY_PLACE, "low_mappability", "control", "panel", "extreme_gc")
+MOST_UNKNOWN_BASES = 0.1
+FRAGMENTS_TO_JUDGE_MAPQ = 30
+
+
+class Mask:
+    """The first reason given for a bin is the one that it keeps."""
+
+    def __init__(self, bins: pd.DataFrame, observed: np.ndarray, excluded: pd.DataFrame | None) -> None:
+        self.codes = np.zeros(len(bins), np.int8)
+        self.add("missing", np.isnan(observed))
+        if excluded is not None:
+            self.add("excluded", covered_share(bins, excluded) > 0)
+
+    def add(self, reason: str, where: np.ndarray | pd.Series) -> None:
+        self.codes[np.asarray(where) & self.usable] = REASONS.index(reason)
+
+    @property
+    def usable(self) -> np.ndarray:
+        return self.codes == 0
+
+    def column(self) -> pd.Categorical:
+        return pd.Categorical.from_codes(self.codes, categories=REASONS)
+
+
+def mask_by_place(counts: Table, observed: np.ndarray, excluded: pd.DataFrame | None) -> Mask:
+    frame, genome = counts.frame, counts.genome
+    mask = Mask(frame, observed, excluded)
+    outside, central, unread = (np.zeros(len(frame), bool) for _ in range(3))
+    start, end = frame["start"].to_numpy(), frame["end"].to_numpy()
+    for contig, rows in contig_slices(frame):
+        outside[rows] = not genome.is_nuclear_chromosome(contig)
+        if centromere := genome.centromere(contig):
+            central[rows] = (end[rows] > centromere[0]) & (start[rows] < centromere[1])
+        # A contig left out of the file is no deletion. An empty Y, though, tells the sex.
+        unread[rows] = bare_name(contig) != "Y" and not (observed[rows] > 0).any()
+    mask.add("not_chromosome", outside)
+    mask.add("centromere", central)
+    if "n_fraction" in frame:
+        mask.add("gap", frame["n_fraction"] > MOST_UNKNOWN_BASES)
+    if "gc" in frame:
+        unknown = frame["gc"].isna().to_numpy()
+        if "n_fraction" not in frame:  # then the bins beside a gap may be mostly in it
+            touches = start[1:] == end[:-1]
+            unknown = (
+                unknown | np.append(unknown[1:] & touches, False) | np.append(False, unknown[:-1] & touches)
+            )
+        mask.add("gap", unknown)
+    mask.add("no_reads", unread)
+    return mask
+
+
+def unique_share(frame: pd.DataFrame, observed: np.ndarray) -> np.ndarray:
+    """The share of each bin's reads that are placed with confidence, judged by mean MAPQ."""
+    if "mapq" not in frame:
+        return np.ones(len(frame))
+    fragments = np.where(frame["mapq"].isna(), 0, np.nan_to_num(observed))
+    mapq = frame["mapq"].fillna(0).to_numpy()
+    typical = np.median(mapq[fragments > 0]) if fragments.any() else 0
+    if typical == 0:
+        return np.ones(len(frame))
+    per_bin = float(np.median(fragments[fragments > 0]))
+    reach = int(FRAGMENTS_TO_JUDGE_MAPQ / per_bin / 2)
+    # The benefit of the doubt keeps a homozygous deletion with a few stray reads from being masked.
+    doubt = 0.1 * per_bin * (2 * reach + 1)
+    confident = running_sum(fragments * np.minimum(mapq / typical, 1), reach)
+    return (confident + doubt) / (running_sum(fragments, reach) + doubt)

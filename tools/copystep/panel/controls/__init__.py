@@ -1,0 +1,1 @@
+"""What every panel method is given, and gives back."""

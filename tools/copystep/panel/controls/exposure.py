@@ -1,0 +1,97 @@
+"""How much of each bin each control should hold: its depth, times its copies of X and Y."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from copystep.core.errors import DataError
+from copystep.core.panels.fetus import FetalModel, mean_count
+from copystep.core.stats.noise import modal_ratio
+from copystep.panel.controls.cohort import Cohort
+from copystep.panel.controls.fetuses import calibrated, learn_y
+
+ONE_X, TWO_SEXES, MALE_Y = 0.72, 1.6, 0.2
+FEWEST_FETAL_BINS = 10
+
+
+@dataclass
+class Controls:
+    """One value for each control. `depth` is 1 for a typical one, and 0 for one that is nearly empty."""
+
+    depth: np.ndarray
+    male: np.ndarray
+    x_share: np.ndarray  # of two copies
+    said_pregnant: bool
+    fetal: FetalModel | None = None
+    y_levels: np.ndarray | None = None  # the level and its SD
+    y_weight: np.ndarray | None = None
+
+    @property
+    def pregnant(self) -> bool:
+        return self.said_pregnant or bool(self.fetal and self.fetal.slope)
+
+    def exposure(self, cohort: Cohort) -> np.ndarray:
+        places = cohort.places
+        exposure = np.zeros(cohort.counts.shape, np.float32)
+        exposure[:, places.autosomal | places.on_x] = 1
+        exposure[:, places.x] = self.x_share[:, None]
+        exposure[:, places.y] = self.male[:, None] / 2
+        exposure *= self.depth[:, None].astype(np.float32)
+        exposure[np.isnan(cohort.counts)] = 0
+        return exposure
+
+    def set_fetal(self, model: FetalModel) -> None:
+        assert self.y_levels is not None
+        self.fetal = model
+        self.x_share = np.array([1 - (model.fraction(*level) or 0) / 2 for level in self.y_levels])
+
+
+def describe_controls(cohort: Cohort, assay: str) -> Controls:
+    counts, places = cohort.counts, cohort.places
+    totals = np.array([np.nansum(row[places.autosomal], dtype=np.float64) for row in counts])
+    if not totals.any():
+        raise DataError(cohort.sources[0], "no control has reads on an autosome", "check the counts")
+    mean = sum(np.nan_to_num(row) / total for row, total in zip(counts, totals, strict=True) if total)
+    mean = np.asarray(mean) * np.median(totals[totals > 0]) / np.count_nonzero(totals)
+    typical = float(np.median(mean[places.autosomal & (mean > 0)]))
+    covered = mean > 0.2 * typical
+
+    def levels(where: np.ndarray) -> np.ndarray:
+        known = [where & covered & ~np.isnan(row) for row in counts]
+        pairs = zip(counts, known, strict=True)
+        return np.array(
+            [modal_ratio(row[at].astype(float), mean[at]) if at.any() else 0 for row, at in pairs]
+        )
+
+    depth = levels(places.autosomal)
+    depth[depth * typical < 1] = 0
+    if not depth.any():
+        raise DataError(cohort.sources[0], "the controls have almost no reads", "give a larger --bin-size")
+    scale = np.where(depth > 0, depth, np.nan)
+    male, x = np.zeros(len(counts), bool), levels(places.x) / scale
+    y_counts = counts[:, places.y]
+    if assay != "nipt":
+        x_level = float(np.median(mean[places.x & covered])) / typical if x[depth > 0].any() else 1.0
+        y = np.quantile(np.nan_to_num(y_counts), 0.8, axis=1) if places.y.any() else np.zeros(len(counts))
+        male = find_males(x, x_level, y / (scale * typical))
+    controls = Controls(depth, male, np.where(male, 0.5, 1.0), assay == "nipt")
+    if not male.any() and places.y.sum() >= FEWEST_FETAL_BINS and cohort.signal == "reads":
+        add_fetuses(controls, y_counts, np.array([mean_count(row[places.autosomal]) for row in counts]), x)
+    return controls
+
+
+def find_males(x: np.ndarray, x_level: float, y: np.ndarray) -> np.ndarray:
+    """`x` is relative to the other controls, whose own `x_level` is relative to the autosomes."""
+    known = x[x > 0]
+    if len(known) and known.max() > TWO_SEXES * known.min():
+        return x < np.sqrt(known.max() * known.min())
+    # With one sex only, X has nothing to be compared with but the autosomes.
+    return np.full(len(x), x_level < ONE_X or np.nanmedian(y) > MALE_Y)
+
+
+def add_fetuses(controls: Controls, y_counts: np.ndarray, typical: np.ndarray, x: np.ndarray) -> None:
+    """Controls that all have two X may be pregnant, whether or not the user says so."""
+    good = controls.depth > 0
+    model, controls.y_weight, levels = learn_y(y_counts, np.where(good, typical, 1), good)
+    controls.y_levels = levels
+    controls.set_fetal(calibrated(model, levels[good], x[good]))

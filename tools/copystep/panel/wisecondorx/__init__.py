@@ -1,0 +1,1 @@
+"""WisecondorX's reference."""

@@ -1,0 +1,122 @@
+"""A cohort's heatmap, and how often each place is gained or lost."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, Normalize
+from matplotlib.figure import Figure
+
+from copystep.core.annotation.describe import strongest_call
+from copystep.core.genome.intervals import mean_over, merge
+from copystep.plot.figures import style
+from copystep.plot.shown.axis import Axis
+from copystep.plot.shown.cohort import Member
+from copystep.plot.shown.wording import counted, shortened
+
+COLUMNS_PER_INCH = 60
+ROW_INCHES, THINNEST_ROW, PAGE_INCHES, TALLEST_MAP = 0.14, 0.021, 11.0, 100.0
+STRONGEST_LOG2 = 2.0  # or one homozygous deletion would colour its whole column
+LOG2_THRESHOLD = 0.2  # stands in for calls where there are none
+SCALE = LinearSegmentedColormap.from_list(
+    "depth", [style.COLOURS["DEL"], "white", style.COLOURS["DUP"]]
+).with_extremes(bad="#e9ebee")
+
+
+def title_of(members: list[Member], axis: Axis) -> str:
+    return "  ·  ".join(filter(None, [counted(len(members), "sample"), axis.title]))
+
+
+def frequency_figure(members: list[Member], axis: Axis, width: float) -> Figure:
+    figure, tracks = style.stacked(axis, width, {"frequency": 2.4}, title_of(members, axis))
+    draw_frequencies(tracks["frequency"], members, axis, width)
+    return figure
+
+
+def heatmap_figure(members: list[Member], axis: Axis, width: float) -> Figure:
+    names = [shortened(member.name, 28) for member in members]
+    left = max(style.LEFT, 0.25 + 0.85 * style.LETTER_WIDTH * max(map(len, names)))
+    tall = float(np.clip(ROW_INCHES * len(members), 1.2, PAGE_INCHES))
+    tall = min(max(tall, THINNEST_ROW * len(members)), TALLEST_MAP)
+    figure, tracks = style.stacked(
+        axis, width, {"frequency": 1.3, "map": tall}, title_of(members, axis), left
+    )
+    draw_frequencies(tracks["frequency"], members, axis, width)
+    columns = axis.columns(int(COLUMNS_PER_INCH * (width - left - style.RIGHT)))
+    even = (np.arange(2 * len(columns)) + 0.5) * axis.length / (2 * len(columns))
+    cells = np.vstack([heatmap_rows(member, columns) for member in members])
+    cells = cells[:, np.searchsorted(columns["right"], even)]
+    spread = np.nanquantile(np.abs(cells), 0.99) if np.isfinite(cells).any() else 1
+    limit = 0.25 if spread < 0.25 else 0.5 if spread < 0.5 else 1.0
+    colours = ScalarMappable(Normalize(-limit, limit), SCALE)
+    track = tracks["map"]
+    extent = (0, axis.length, len(members) - 0.5, -0.5)
+    track.imshow(colours.to_rgba(cells, bytes=True), aspect="auto", extent=extent, interpolation="nearest")
+    step = int(np.ceil(0.11 * len(members) / tall))
+    track.set_yticks(range(0, len(members), step), names[::step], size=7)
+    track.tick_params("y", length=2 * (step > 1))
+    style.divide_contigs(track, axis, style.NEUTRAL, zorder=2)
+    top, height = track.get_position().y1, figure.get_figheight()
+    bar = figure.add_axes(
+        (1 - (style.RIGHT - 0.08) / width, top - 1.15 / height, 0.09 / width, 0.95 / height)
+    )
+    figure.colorbar(colours, bar, ticks=[-limit, 0, limit], format="%g")
+    bar.tick_params(labelsize=7, length=2)
+    bar.set_title("log2", size=8)
+    return figure
+
+
+def relative_profile(member: Member) -> pd.DataFrame:
+    """The profile with a man's X and Y at zero, and without a woman's Y."""
+    frame = member.profile.frame
+    share = member.normal_share(frame)
+    return frame.assign(
+        log2=frame["log2"].clip(-STRONGEST_LOG2, STRONGEST_LOG2) - np.log2(np.where(share > 0, share, np.nan))
+    )
+
+
+def heatmap_rows(member: Member, columns: pd.DataFrame) -> np.ndarray:
+    """Three rows of cells. The middle one shows calls too short to move a column's mean."""
+    profile = relative_profile(member)
+    mean = mean_over(columns, profile, "log2")
+    events = changes(member).dropna(subset="log2")
+    if member.calls is not None:
+        events = events.assign(log2=events["log2"] - np.log2(member.normal_share(events).clip(min=0.5)))
+    focal = np.append(events["log2"].to_numpy(), np.nan)[strongest_call(columns, events)]
+    return np.array([mean, np.where(np.abs(focal) > np.abs(np.nan_to_num(mean)), focal, mean), mean])
+
+
+def changes(member: Member) -> pd.DataFrame:
+    if member.calls is not None:
+        return member.calls
+    profile = relative_profile(member)
+    changed = profile[profile["log2"].abs() > LOG2_THRESHOLD]
+    return changed.assign(type=np.where(changed["log2"] > 0, "DUP", "DEL"))
+
+
+def peak_counts(spans: pd.DataFrame, columns: pd.DataFrame) -> np.ndarray:
+    """For each column, the most spans that cover any one of its bases."""
+    starts, ends = np.sort(spans["left"]), np.sort(spans["right"])
+    places = np.union1d(starts, columns["left"])
+    depth = np.searchsorted(starts, places, "right") - np.searchsorted(ends, places, "right")
+    return np.maximum.reduceat(depth, np.searchsorted(places, columns["left"]))
+
+
+def draw_frequencies(track: Axes, members: list[Member], axis: Axis, width: float) -> None:
+    columns = axis.columns(int(COLUMNS_PER_INCH * width))
+    edges, highest = np.append(columns["left"], axis.length), 0.0
+    events = [changes(member) for member in members]
+    by_threshold = members[0].calls is None
+    for kind, sign, label in (("DUP", 1, "Gain"), ("DEL", -1, "Loss")):
+        spans = axis.place(pd.concat([merge(frame[frame["type"] == kind]) for frame in events]))
+        percent = 100 * peak_counts(spans, columns) / len(members)
+        if by_threshold:
+            label += f" (log2 {'>' if sign > 0 else '< −'}{LOG2_THRESHOLD})"
+        track.stairs(sign * percent, edges, fill=True, color=style.COLOURS[kind], label=label)
+        highest = max(highest, percent.max())
+    top = next(limit for limit in (10, 20, 50, 100) if highest <= limit)
+    track.set_yticks(np.linspace(-top, top, 5), [f"{abs(tick):g}" for tick in np.linspace(-top, top, 5)])
+    track.set(ylim=(-1.04 * top, 1.04 * top), ylabel="Samples (%)")
+    track.axhline(0, color=style.INK, lw=0.5)
+    track.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0.2)
+    style.divide_contigs(track, axis)

@@ -1,0 +1,187 @@
+"""What the report opens with: the verdict, the facts of the sample, and its findings."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.tables.summary import NO_VERDICTS, chromosome_verdicts
+from copystep.plot.report.document import Block, Bullets, KeyFigures, Text, Verdict
+from copystep.plot.shown import wording
+from copystep.plot.shown.sample import Sample
+
+LONGEST_FINDINGS = STRONGEST_FINDINGS = 4
+SURE_OF_SEX = 0.95
+MOST_CONTIGS_NAMED = 6
+NOUNS = {"DEL": ("loss", "losses"), "DUP": ("gain", "gains"), "LOH": ("region of LOH", "regions of LOH")}
+HEADLINES = {
+    True: "Passed quality control",
+    False: "Failed quality control",
+    None: "Quality control was not assessed",
+}
+FETAL_SOURCES = {"Y": "From chromosome Y", "X": "From chromosome X", "trisomy": "From the trisomy"}
+
+
+def verdict(sample: Sample) -> Verdict:
+    control = sample.summary.get("quality_control") or {}
+    passed, remarks = control.get("passed"), list(control.get("reasons") or [])
+    if passed is False:
+        remarks.append("Do not rely on the findings below, or on their absence.")
+    if sample.facts.gc_corrected is False and not sample.facts.compared_with:
+        remarks.append("GC bias was not corrected, which can give false calls.")
+    return Verdict(passed, HEADLINES[passed], remarks)
+
+
+def facts(sample: Sample) -> KeyFigures:
+    """Those that apply to this kind of sample."""
+    summary, rows = sample.summary, []
+    assay, get = summary.get("assay"), summary.get
+    if summary and assay != "nipt":
+        rows.append(("Sex", *sex_text(summary)))
+    if assay == "tumor" or get("purity") is not None:
+        purity = "Not detectable" if get("purity") is None else f"{get('purity'):.0%}"
+        rows.append(("Tumor purity", purity, get("purity_note") or ""))
+    if get("ploidy") is not None and (assay == "tumor" or get("ploidy") != 2):
+        rows.append(("Ploidy", f"{get('ploidy'):.2f}", ""))
+    if assay == "nipt" or get("fetal_fraction") is not None:
+        rows.append(("Fetal fraction", *fetal_fraction_text(summary)))
+        rows.append(("Sex of the fetus", (get("fetal_sex") or "not determined").capitalize(), ""))
+    fragments = f"{get('fragments'):,.0f}" if get("fragments") else ""
+    if get("mean_depth"):
+        depth = f"{float(format(get('mean_depth'), '.3g')):,g}×"
+        rows.append(("Mean depth", depth, fragments and f"{fragments} fragments"))
+    elif fragments:
+        rows.append(("Fragments", fragments, ""))
+    contigs = list(sample.axis.spans["chrom"])
+    kind = "chromosome" if sample.ratios.genome.build else "contig"
+    where = (
+        wording.listed(contigs) if len(contigs) <= MOST_CONTIGS_NAMED else wording.counted(len(contigs), kind)
+    )
+    if len(contigs[0]) <= 2 and len(contigs) <= MOST_CONTIGS_NAMED:
+        where = f"{kind}{'s' * (len(contigs) > 1)} {where}"
+    rows.append(("Sequence analysed", wording.length_text(sample.usable_bases), f"On {where}"))
+    if summary:
+        rows.append(("Smallest detectable event", *limit_text(sample)))
+    return KeyFigures(rows)
+
+
+def sex_text(summary: dict[str, Any]) -> tuple[str, str]:
+    sex, confidence = summary.get("sex"), summary.get("sex_confidence")
+    copies = summary.get("sex_chromosome_copies") or {}
+    remarks = [f"{name} ×{count:.1f}" for name, count in copies.items() if count is not None]
+    if sex and confidence is not None and confidence < SURE_OF_SEX:
+        remarks.append(f"only {confidence:.0%} sure")
+    return (sex or "not determined").capitalize(), ", ".join(remarks)
+
+
+def fetal_fraction_text(summary: dict[str, Any]) -> tuple[str, str]:
+    if summary.get("fetal_fraction") is None:
+        return "Not determined", "A sample with too little fetal DNA also looks normal"
+    return f"{summary['fetal_fraction']:.1%}", FETAL_SOURCES.get(summary.get("fetal_fraction_from", ""), "")
+
+
+def limit_text(sample: Sample) -> tuple[str, str]:
+    summary = sample.summary
+    smallest, assay = summary.get("smallest_detectable_bp"), summary.get("assay")
+    if assay == "nipt" and summary.get("fetal_fraction") is None:
+        return "Not determined", "It depends on the fetal fraction"
+    if not smallest:
+        return "Not determined", ""
+    if assay == "tumor" and summary.get("purity") is None:
+        return wording.length_text(smallest), "If every cell has it; far longer in a small share of cells"
+    if assay == "nipt":
+        return wording.length_text(smallest), "In the fetus; shorter ones may be missed"
+    if sample.on_targets:
+        return wording.length_text(smallest), "At the targets' mean spacing; none is seen between targets"
+    return wording.length_text(smallest), "Shorter ones may be missed"
+
+
+def findings(sample: Sample) -> list[Block]:
+    blocks: list[Block] = [Text(line, "finding") for line in chromosome_findings(sample.summary)]
+    if not sample.has_calls:
+        return [*blocks, Text("No table of calls was given, so this report shows depth only.", "lead")]
+    calls, maternal = sample.described_calls, has_origin(sample.calls, "maternal")
+    fetal = maternal.any() and (maternal | has_origin(calls, "fetal")).all()
+    prenatal = " in the fetus" * bool(fetal)
+    if rows := leading_calls(sample):
+        more = " The longest and the strongest:" * bool(len(rows) < (~maternal).sum())
+        blocks += [Text(f"{tally(calls[~maternal], prenatal)}.{more}", "lead"), bullets(sample, rows)]
+    else:
+        blocks.append(Text(f"No copy number variant was called{prenatal}.", "lead"))
+    if maternal.any():
+        longest = (calls["end"] - calls["start"])[maternal].idxmax()
+        text = f"The mother has {tally(calls[maternal])}; most people have a few short ones. The longest:"
+        blocks += [Text(text), bullets(sample, [longest])]
+    if filtered := (sample.summary.get("calls") or {}).get("filtered"):
+        blocks.append(
+            Text(f"Candidates that failed a filter ({filtered}) are listed only in the VCF.", "note")
+        )
+    return blocks
+
+
+def has_origin(calls: pd.DataFrame, origin: str) -> pd.Series:
+    return calls["origin"] == origin if "origin" in calls else pd.Series(False, calls.index)
+
+
+def bullets(sample: Sample, rows: list[int]) -> Bullets:
+    calls = sample.described_calls
+    return Bullets([call_sentence(calls.loc[row].dropna(), sample.cells) for row in rows], rows)
+
+
+def tally(calls: pd.DataFrame, where: str = "") -> str:
+    counts = calls["type"].value_counts()
+    parts = [wording.counted(counts[kind], *nouns) for kind, nouns in NOUNS.items() if kind in counts]
+    length = wording.length_text((calls["end"] - calls["start"]).sum())
+    return f"{wording.listed(parts)}{where}, covering {length}"
+
+
+def chromosome_findings(summary: dict[str, Any]) -> list[str]:
+    """A line for each abnormal chromosome, or one for there being none; then those with no verdict."""
+    verdicts = chromosome_verdicts(summary)
+    lines = [
+        f"Chromosome {name}: {verdict} (z = {wording.number_text(z, '.1f')})"
+        for name, verdict, z in verdicts
+        if verdict not in ("normal", *NO_VERDICTS)
+    ]
+    if not lines and (normal := sum(verdict == "normal" for _, verdict, _ in verdicts)):
+        lines = [f"No gain or loss of a whole chromosome was found, among {normal} assessed."]
+    for lack in NO_VERDICTS:
+        if names := [name for name, verdict, _ in verdicts if verdict == lack]:
+            which = "all chromosomes" if len(names) == len(verdicts) else f"chromosome {', '.join(names)}"
+            lines.append(f"{lack.capitalize()}: {which}")
+    return lines
+
+
+def leading_calls(sample: Sample) -> list[int]:
+    """The rows of the longest and of the strongest calls, but for a mother's own."""
+    calls = sample.calls[~has_origin(sample.calls, "maternal")]
+    # Outside tumors, the highest gains are repeats that the reference holds too few times.
+    level = calls["log2"].clip(upper=None if sample.summary.get("assay") == "tumor" else 1)
+    strongest = level.abs().mul(np.sqrt(calls["bins"].clip(upper=20))).fillna(0)
+    strongest = strongest.mask(has_origin(calls, "germline"), 0)  # a tumor's own changes come first
+    rows = list((calls["end"] - calls["start"]).nlargest(LONGEST_FINDINGS).index)
+    return rows + list(strongest.drop(rows).nlargest(STRONGEST_FINDINGS).index)
+
+
+def call_headline(call: pd.Series) -> str:
+    complete = call.get("copy_number") == 0 and call["type"] == "DEL"
+    what = "Complete loss" if complete else wording.TYPE_WORDS[call["type"]]
+    where = wording.region_text(call["chrom"], call["start"], call["end"])
+    return f"{what} of {wording.length_text(call['end'] - call['start'])} at {where}"
+
+
+def call_sentence(call: pd.Series, cells: str) -> str:
+    text = call_headline(call) + (f" ({call['bands']})" if call.get("bands", ".") != "." else "")
+    details = [wording.counted(round(call["copy_number"]), "copy", "copies")] if "copy_number" in call else []
+    if call["type"] == "DUP" and call.get("minor_copy_number") == 0:
+        details.append("with LOH")
+    if call.get("cell_fraction", 1) < 0.995:
+        details.append(f"in {call['cell_fraction']:.0%} of {cells}")
+    if call.get("origin", ".") not in (".", "NA"):
+        details.append(call["origin"])
+    names = (
+        wording.names_text(call.get("known_regions", "."), "known regions", 2),
+        wording.names_text(call.get("genes", "."), "genes", 4),
+    )
+    overlaps = " and ".join(filter(None, names))
+    return text + f": {', '.join(details)}" * bool(details) + f"; overlaps {overlaps}" * bool(overlaps)

@@ -1,0 +1,141 @@
+"""What one sample's report says, section by section."""
+
+from typing import Any
+
+import pandas as pd
+
+from copystep.plot.figures.profile import profile_figure
+from copystep.plot.figures.quality import WIDTH, landscape_figure, quality_figure, z_score_figure
+from copystep.plot.figures.style import INK, picture
+from copystep.plot.report import answer
+from copystep.plot.report.calls_table import calls_table
+from copystep.plot.report.document import Block, Column, Document, Grid, Picture, Section, Text, number_column
+from copystep.plot.report.methods_text import methods_blocks
+from copystep.plot.shown.axis import surroundings
+from copystep.plot.shown.sample import Sample
+from copystep.plot.shown.wording import ABSENT, length_text, subject_text
+
+CHART_DPI = 110
+CLOSE_UP_INCHES = 1.7
+MASK_REASONS = {
+    ".": "no value",
+    "missing": "no value",
+    "excluded": "excluded on request",
+    "not_chromosome": "mitochondria, scaffolds and decoys",
+    "gap": "unknown in the reference",
+    "no_reads": "contigs with no reads",
+    "low_mappability": "repeats, where reads cannot be placed",
+    "control": "unreliable in the control",
+    "panel": "unreliable in the panel of controls",
+    "extreme_gc": "extreme GC content",
+}
+FIGURE_KEY = "Grey shading is masked. A triangle at the edge of the plot is a point beyond the scale."
+JUNCTION_KEY = (
+    " An arc joins the two ends of a junction, and a pin marks one whose other end is out of view."
+    " INV is an inversion, and BND joins two chromosomes."
+)
+
+
+def sample_document(sample: Sample, overview: bytes) -> Document:
+    summary = sample.summary
+    key = FIGURE_KEY + JUNCTION_KEY * (sample.junctions is not None)
+    genome = Picture(overview, "Depth ratio along the genome, with segments and calls")
+    sections = [
+        Section("answer", "", [answer.verdict(sample), answer.facts(sample)]),
+        Section("findings", "Findings", answer.findings(sample)),
+        Section("genome", "Genome", [genome, Text(key, "note")]),
+        Section("calls", "Calls", calls_blocks(sample)),
+        Section("chromosomes", "Whole chromosomes", chromosome_blocks(summary.get("chromosomes") or [])),
+        Section("purity", "Purity and ploidy", purity_blocks(summary)),
+        Section("quality", "Quality", quality_blocks(sample)),
+        Section("methods", "Methods", methods_blocks(sample)),
+    ]
+    assay = {"nipt": "NIPT"}.get(summary.get("assay", ""), summary.get("assay"))
+    subject = subject_text("Copy number report", assay, sample.ratios.genome)
+    return Document(sample.name, subject, [section for section in sections if section.blocks])
+
+
+def with_close_ups(document: Document, sample: Sample) -> Document:
+    """For a report that cannot zoom: the evidence for each leading call, before the quality section."""
+    blocks: list[Block] = []
+    for row in answer.leading_calls(sample):
+        call = sample.described_calls.loc[row].dropna()
+        axis = surroundings(sample.axis, sample.calls.loc[row], sample.bin_size)
+        figure = profile_figure(sample, axis, WIDTH, CLOSE_UP_INCHES, answer.call_headline(call))
+        ends = axis.place(sample.calls.loc[[row]])[["left", "right"]].to_numpy().ravel()
+        for track in figure.axes:
+            track.vlines(ends, 0, 1, INK, ":", linewidth=0.7, transform=track.get_xaxis_transform())
+        blocks.append(Picture(picture(figure, "png", CHART_DPI), answer.call_sentence(call, sample.cells)))
+    sections = list(document.sections)
+    if blocks:
+        sections.insert(-2, Section("close-ups", "The leading calls, close up", blocks))
+    return Document(document.name, document.subject, sections)
+
+
+def calls_blocks(sample: Sample) -> list[Block]:
+    if sample.calls.empty:
+        return []
+    table = calls_table(sample.described_calls, sample.name)
+    glossary = " ".join(f"{column.title}: {column.help}." for column in table.columns if column.help)
+    return [table, Text(glossary, "note")]
+
+
+def chromosome_blocks(chromosomes: list[dict[str, Any]]) -> list[Block]:
+    if not chromosomes:
+        return []
+    chart = picture(z_score_figure(chromosomes), "png", CHART_DPI)
+    columns = [
+        Column("Chromosome", [str(row["chrom"]) for row in chromosomes]),
+        number_column("z", [row.get("z") for row in chromosomes], ".1f"),
+        number_column("Depth ratio", [row.get("ratio") for row in chromosomes], ".4f"),
+        Column("Verdict", [row.get("verdict") or ABSENT for row in chromosomes]),
+    ]
+    description = "The z-score of each chromosome, among those of the controls"
+    return [Picture(chart, description), Grid(columns, fold="As a table")]
+
+
+def purity_blocks(summary: dict[str, Any]) -> list[Block]:
+    blocks: list[Block] = []
+    if fits := summary.get("alternatives"):
+        likelihood = pd.Series([fit.get("log_likelihood") for fit in fits], dtype=float)
+        columns = [
+            Column("Fit", [str(rank + 1) for rank in range(len(fits))]),
+            number_column("Purity", [fit["purity"] for fit in fits], ".0%"),
+            number_column("Ploidy", [fit["ploidy"] for fit in fits], ".2f"),
+            number_column("Log-likelihood below the best", likelihood.max() - likelihood, ",.1f"),
+        ]
+        advice = (
+            "Several fits can explain the same depths, and each gives other copy numbers. If pathology or "
+            "flow cytometry favours another, ask for the calls to be made again with that purity and ploidy."
+        )
+        blocks = [Grid(columns), Text(advice, "note")]
+    if figure := landscape_figure(summary):
+        return [Picture(picture(figure, "png", CHART_DPI), "How well each purity and ploidy fits", blocks)]
+    return blocks
+
+
+def quality_blocks(sample: Sample) -> list[Block]:
+    figure = quality_figure(sample)
+    charts = (
+        [Picture(picture(figure, "png", CHART_DPI), "Charts of depth, GC bias and noise")] if figure else []
+    )
+    limits = "Depth says nothing of masked sequence, nor of balanced inversions and translocations."
+    return [*charts, mask_grid(sample), Text(limits, "note")]
+
+
+def mask_grid(sample: Sample) -> Grid:
+    """For usable bins and for each reason to mask: the number of bins, their length and their share."""
+    masked = sample.masked_bins
+    reasons = masked["mask"].astype(str) if "mask" in masked else pd.Series(".", masked.index)
+    groups = (masked["end"] - masked["start"]).groupby(reasons).agg(["size", "sum"])
+    groups = groups.sort_values("sum", ascending=False, kind="stable")
+    titles = [f"Masked: {MASK_REASONS.get(reason, reason.replace('_', ' '))}" for reason in groups.index]
+    bases = pd.Series([sample.usable_bases, *groups["sum"]])
+    return Grid(
+        [
+            Column("Sequence", ["Usable", *titles]),
+            number_column("Bins", [len(sample.bins), *groups["size"]], ",.0f"),
+            Column("Length", list(map(length_text, bases)), is_number=True),
+            number_column("Share", bases / bases.sum(), ".1%"),
+        ]
+    )

@@ -1,0 +1,86 @@
+"""A report as one HTML file that needs nothing else, from the templates in web/."""
+
+import base64
+import hashlib
+import importlib.util
+import json
+import zlib
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+
+from copystep.core.foreign.spreadsheets import spreadsheet_text
+from copystep.plot.report.document import FOOTER, Document, MainTable
+
+WEB = Path(__file__).with_name("web")
+STATIC_ROWS = 1000  # shown where scripts cannot run
+
+
+def table_content(document: Document) -> dict[str, Any] | None:
+    """What web/table.js needs of the main table, if there is one."""
+    for table in (block for section in document.sections for block in section.blocks):
+        if isinstance(table, MainTable):
+            header, *lines = spreadsheet_text(table.download).split("\n")[:-1]
+            columns = [
+                {"title": column.title, "texts": column.texts, "keys": as_list(column.keys)}
+                for column in table.columns
+            ]
+            return {"columns": columns, "header": header, "lines": lines, "fileName": table.file_name}
+    return None
+
+
+def as_list(values: pd.Series | None) -> list[Any] | None:
+    """For JSON, which has null and no NaN or infinity."""
+    return None if values is None else json.loads(values.to_json(orient="values", double_precision=4))
+
+
+def packed(data: bytes, strategy: int = zlib.Z_DEFAULT_STRATEGY) -> str:
+    packer = zlib.compressobj(3, strategy=strategy)
+    return base64.b64encode(packer.compress(data) + packer.flush()).decode()
+
+
+def packed_json(content: dict[str, Any] | None) -> str:
+    return packed(json.dumps(content, separators=(",", ":"), allow_nan=False).encode())
+
+
+def bokeh_script() -> str:
+    """BokehJS, with its licence, from the bokeh package. Importing that would only cost time."""
+    package = importlib.util.find_spec("bokeh")
+    assert package and package.origin, "bokeh is a dependency of copystep"
+    return Path(package.origin).with_name("server").joinpath("static/js/bokeh.min.js").read_text("utf-8")
+
+
+def web_text(*names: str) -> str:
+    return "".join((WEB / name).read_text("utf-8") for name in names)
+
+
+def cohort_page(document: Document) -> str:
+    return render(
+        document,
+        [web_text("data.js", "table.js", "cohort.js")],
+        {"table": packed_json(table_content(document))},
+    )
+
+
+def render(document: Document, scripts: list[str], data: dict[str, str]) -> str:
+    """Every value is escaped. The page's policy also bars the network, and any script but these."""
+    environment = jinja2.Environment(
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,
+    )
+    environment.filters["base64"] = lambda data: base64.b64encode(data).decode()
+    environment.filters["kind"] = lambda block: type(block).__name__
+    return environment.from_string(web_text("report.html")).render(
+        document=document,
+        scripts=scripts,
+        hashes=[hashlib.sha256(script.encode()).digest() for script in scripts],
+        data=data,
+        web_text=web_text,
+        footer=FOOTER,
+        static_rows=STATIC_ROWS,
+    )

@@ -1,0 +1,1 @@
+"""What figures and reports show, of one sample or of many."""

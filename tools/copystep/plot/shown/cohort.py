@@ -1,0 +1,97 @@
+"""Many samples' tables, matched by the name inside each."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.annotation.describe import gene_copies
+from copystep.core.errors import UsageError
+from copystep.core.foreign.spreadsheets import as_text_cell
+from copystep.core.genome.contigs import Genome, natural_order
+from copystep.core.genome.intervals import mean_over
+from copystep.core.tables.summary import facts_in
+from copystep.core.tables.table import Table
+from copystep.plot.shown.sample import passing_calls
+
+
+@dataclass(frozen=True)
+class Member:
+    """`profile` holds the segments or, failing those, averaged bins."""
+
+    name: str
+    profile: Table
+    calls: pd.DataFrame | None
+    summary: dict[str, Any]
+
+    @property
+    def ploidy(self) -> float:
+        """The normal copy number of an autosome."""
+        stated = facts_in(self.summary).ploidy
+        return stated if stated and self.summary.get("assay") != "tumor" else 2.0
+
+    def normal_share(self, spans: pd.DataFrame) -> np.ndarray:
+        """The depth that the sample's sex gives each span, with the autosomes as 1."""
+        genome = self.profile.genome
+        usual = {"male": {"X": 0.5, "Y": 0.5}, "female": {"Y": 0.0}}.get(self.summary.get("sex") or "", {})
+        share = np.ones(len(spans))
+        middle = ((spans["start"] + spans["end"]) / 2).to_numpy()
+        for name, own in usual.items():
+            if contig := genome.find(name):
+                rows = (spans["chrom"] == contig).to_numpy()
+                for start, end in genome.pseudoautosomal(contig) if name == "X" else []:
+                    rows = rows & ((middle < start) | (middle >= end))
+                share[rows] = own
+        return share
+
+
+def members_of(
+    profiles: dict[str, Table], calls: dict[str, Table], summaries: dict[str, dict[str, Any]]
+) -> list[Member]:
+    """The samples in the order of their names, all on one genome."""
+    if not profiles:
+        raise UsageError("a cohort needs the ratios or --segments of its samples")
+    for flag, given in (("--calls", calls), ("--summary", summaries)):
+        if stray := sorted(given.keys() - profiles.keys()):
+            raise UsageError(f"{flag} has sample {stray[0]}, which has no ratios or segments; give them too")
+        if given and (lacking := sorted(profiles.keys() - given.keys())):
+            raise UsageError(f"{flag} lacks sample {lacking[0]}; give a file for every sample, or for none")
+    names = sorted(profiles, key=lambda name: (re.sub(r"\d+", lambda run: run[0].zfill(20), name), name))
+    genome = common_genome([profiles[name] for name in names], calls.values())
+    passing = {name: passing_calls(table.on(genome)) for name, table in calls.items()}
+    return [
+        Member(name, profiles[name].on(genome), passing.get(name), summaries.get(name, {})) for name in names
+    ]
+
+
+def common_genome(profiles: list[Table], others: Iterable[Table]) -> Genome:
+    """Every contig of any sample, in the first's spelling. Tables of another build are refused."""
+    first = next((table for table in profiles if table.genome.exact), profiles[0])
+    genome = first.genome
+    for table in (*profiles, *others):
+        if table.genome == first.genome or table.frame.empty:
+            continue
+        first.genome.check_matches(table.genome, table.source, first.source)
+        lengths = dict(genome.lengths)
+        for contig, length in table.genome.lengths.items():
+            own = genome.find(contig) or contig
+            if own not in lengths or not genome.exact:
+                lengths[own] = max(length, lengths.get(own, 0))
+        order = lengths if genome.exact else natural_order(lengths)
+        genome = Genome({contig: lengths[contig] for contig in order}, genome.exact)
+    return genome
+
+
+def gene_matrix(members: list[Member], genes: pd.DataFrame, values: str) -> pd.DataFrame:
+    names = genes["name"].map(as_text_cell).rename("gene")
+    columns = [names, genes["chrom"].astype(str).map(as_text_cell), genes["start"], genes["end"]]
+    for member in members:
+        cells = mean_over(genes, member.profile.frame, "log2")
+        if values == "copy-number":
+            normal = np.ceil(member.ploidy * member.normal_share(genes))
+            cells = gene_copies(genes, member.calls, np.where(np.isnan(cells), np.nan, normal))
+        columns.append(pd.Series(cells, name=member.name))
+    return pd.concat(columns, axis="columns")

@@ -1,0 +1,49 @@
+"""Numbers and calls, as a reader would say them."""
+
+from typing import Any
+
+import pandas as pd
+
+from copystep.core.genome.contigs import Genome
+
+TYPE_WORDS = {"DEL": "Loss", "DUP": "Gain", "LOH": "LOH"}
+ABSENT = "–"
+
+
+def length_text(bases: float) -> str:
+    for unit, size in (("Gb", 1e9), ("Mb", 1e6), ("kb", 1e3)):
+        if bases >= size * 0.9995:
+            return f"{bases / size:.3g} {unit}"
+    return f"{bases:.0f} bp"
+
+
+def number_text(value: Any, style: str) -> str:
+    return ABSENT if pd.isna(value) else format(value, style).replace("-", "−")
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def region_text(contig: str, start: int, end: int) -> str:
+    return f"{contig}:{start + 1:,}-{end:,}"
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def listed(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+
+
+def names_text(cell: str, plural: str, most: int) -> str:
+    """A short list in full, and a long one by its length."""
+    names = [] if cell in (".", "", "NA") else cell.split(",")
+    if len(names) > most:
+        return f"{len(names):,} {plural}"
+    return ", ".join(shortened(name, 80) for name in names)
+
+
+def subject_text(kind: str, assay: str | None, genome: Genome) -> str:
+    return " · ".join(filter(None, [kind, assay, genome.build.assembly if genome.build else None]))

@@ -1,0 +1,1 @@
+"""Circular binary segmentation."""

@@ -1,0 +1,63 @@
+"""The default segmenter: a scan of the count likelihood at every scale, aware of waves and junctions."""
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.genome.positions import MAX_POSITION, chrom_column
+from copystep.core.genome.runs import bin_ranges, usable_bins
+from copystep.core.runtime.threads import map_threads
+from copystep.core.stats.depth import Profile, wave_variance
+from copystep.core.stats.noise import LOWEST_RATIO
+from copystep.core.tables.table import Table
+from copystep.segment.multiscale.breakends import short_events, snap
+from copystep.segment.multiscale.scan import prune, split
+
+# Low enough to keep every segment that a caller might want: noise passes about once a chromosome.
+ARC_COST = 2.5
+CHROMOSOMES = 24  # a scaffold pays as if it were a chromosome, or thousands of them would be cut by chance
+
+
+def segment(ratios: Table, *, junctions: pd.DataFrame | None, threads: int) -> pd.DataFrame:
+    bins = usable_bins(ratios.frame)
+    profile = Profile(bins)
+    # The widest waves can be measured only once the large events are known.
+    waves = profile.waves(find_edges(profile, profile.waves(), threads))
+    edges = find_edges(profile, waves, threads)
+
+    start, end = profile.start[edges[:-1]], profile.end[edges[1:] - 1]
+    exact: list[int] = []
+    if junctions is not None and len(junctions):
+        for edge, position in snap(profile, edges, junctions).items():
+            start[edge] = end[edge - 1] = position
+            exact.append(position)
+        cuts = short_events(profile, edges, junctions, waves)
+        inner = cuts[np.searchsorted(np.sort(start), cuts) > np.searchsorted(np.sort(end), cuts, "right")]
+        start, end = np.sort(np.append(start, inner)), np.sort(np.append(end, inner))
+        exact += inner.tolist()
+    start, end = start[end > start], end[end > start]
+
+    segments = pd.DataFrame({"chrom": chrom_column(start // MAX_POSITION, ratios.genome)})
+    segments = segments.assign(start=start % MAX_POSITION, end=end % MAX_POSITION)
+    first, after = bin_ranges(bins, segments)
+    observed, expected = profile.totals(first, after)
+    expected = np.where(after > first, expected, np.nan)
+    ratio = np.maximum(observed / expected, LOWEST_RATIO)
+    return segments.assign(
+        bins=after - first,
+        log2=np.log2(ratio),
+        log2_error=np.sqrt(1 / (expected * ratio) + wave_variance(waves, after - first)) / np.log(2),
+        junction_ends=np.isin(start, exact).astype(int) + np.isin(end, exact),
+    )[after > first]
+
+
+def find_edges(profile: Profile, waves: np.ndarray, threads: int) -> np.ndarray:
+    """The first bin of every segment, and the number of bins."""
+    observed, expected = profile.observed_before, profile.expected_before
+
+    def of_contig(index: int) -> np.ndarray:
+        low, high = profile.contig_edges[index : index + 2]
+        span = float(max(high - low, profile.size / CHROMOSOMES))
+        edges = split(observed, expected, low, high, waves, span, ARC_COST)
+        return prune(observed, expected, edges, waves, span, ARC_COST)
+
+    return np.unique(np.concatenate(map_threads(of_contig, range(len(profile.contig_edges) - 1), threads)))

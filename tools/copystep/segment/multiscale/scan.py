@@ -1,0 +1,146 @@
+"""Kernels that find changes in a run of counts.
+
+`observed` and `expected` are running totals, one longer than the bins, and `waves` is Profile.waves.
+They avoid numba's array maths, such as `diff` and `all`, because loading it imports much of SciPy.
+"""
+
+import math
+
+import numpy as np
+
+from copystep.core.runtime.jit import kernel
+
+LENGTH_STEP = 1.3
+STARTS_PER_LENGTH = 6
+NEAR_MISS = 0.8  # the coarse grid can lose this share of an arc's score
+
+
+@kernel
+def fit(observed: float, expected: float) -> float:
+    """Poisson log likelihood at the best ratio, less the terms that every division of the bins shares."""
+    return observed * math.log(observed / expected) if observed > 1e-9 else 0.0
+
+
+@kernel
+def wave_at(waves: np.ndarray, bins: int) -> float:
+    power = math.log2(bins)
+    return waves[int(power)] + (power - int(power)) * (waves[int(power) + 1] - waves[int(power)])
+
+
+@kernel
+def contrast(y1: float, e1: float, y2: float, e2: float, wave: float) -> float:
+    """Log likelihood ratio that two counts have different ratios, discounted for waves."""
+    gain = fit(y1, e1) + fit(y2, e2) - fit(y1 + y2, e1 + e2)
+    return gain / (1 + wave * (y1 + y2) / (e1 + e2) / (1 / e1 + 1 / e2))
+
+
+@kernel
+def best_arc(
+    observed: np.ndarray,
+    expected: np.ndarray,
+    low: int,
+    high: int,
+    waves: np.ndarray,
+    span: float,
+    cost: float,
+) -> tuple[int, int]:
+    """The run of bins in [low, high) that differs most from the rest, or (low, low) if none is worth it.
+
+    A run of k bins must pay `cost` and log(span / k), for the many places where it might have been.
+    """
+    total_y, total_e = observed[high] - observed[low], expected[high] - expected[low]
+    mean = total_y / total_e
+    best, best_first, best_after = 0.0, low, low
+    length = 1
+    while length < high - low and mean > 0:
+        rest = high - low - length
+        price = NEAR_MISS * (cost + math.log(max(span / min(length, rest), 1.0)))
+        wave = wave_at(waves, length) + wave_at(waves, rest)
+        stride = max(1, min(length, rest) // STARTS_PER_LENGTH)
+        for start in range(low, high - length + stride, stride):
+            first = min(start, high - length)
+            left, right = np.uint64(first), np.uint64(first + length)  # unsigned indexes need no check
+            y, e = observed[right] - observed[left], expected[right] - expected[left]
+            # Pearson's statistic bounds the likelihood ratio, and needs no logarithm.
+            if (y - mean * e) ** 2 * total_e > (best + price) * mean * e * (total_e - e):
+                score = contrast(y, e, total_y - y, total_e - e, wave) - price
+                if score > best:
+                    best, best_first, best_after = score, first, first + length
+        length = max(length + 1, int(length * LENGTH_STEP))
+    return best_first, best_after
+
+
+@kernel
+def best_cut(observed: np.ndarray, expected: np.ndarray, low: int, high: int, cut: int) -> int:
+    """The likeliest place for the cut between [low, cut) and [cut, high), searched near `cut`."""
+    reach = max(2, min(cut - low, high - cut))
+    best, best_place = -np.inf, cut
+    for place in range(max(low + 1, cut - reach), min(high, cut + reach + 1)):
+        left = fit(observed[place] - observed[low], expected[place] - expected[low])
+        score = left + fit(observed[high] - observed[place], expected[high] - expected[place])
+        if score > best + 1e-9:
+            best, best_place = score, place
+    return best_place
+
+
+@kernel
+def split(
+    observed: np.ndarray,
+    expected: np.ndarray,
+    low: int,
+    high: int,
+    waves: np.ndarray,
+    span: float,
+    cost: float,
+) -> np.ndarray:
+    """Cut out the best arc, and again in each piece, until none is left. Returns all the edges."""
+    edges, pending = [low, high], [(low, high)]
+    while pending:
+        left, right = pending.pop()
+        first, after = best_arc(observed, expected, left, right, waves, span, cost)
+        if first == after:
+            continue
+        for _ in range(2):
+            if first > left:
+                first = best_cut(observed, expected, left, after, first)
+            if after < right:
+                after = best_cut(observed, expected, first, right, after)
+        for piece in ((left, first), (first, after), (after, right)):
+            if piece[1] > piece[0]:
+                pending.append(piece)
+                edges.append(piece[0])
+    return np.unique(np.array(edges))
+
+
+@kernel
+def step_worth(
+    observed: np.ndarray, expected: np.ndarray, low: int, cut: int, high: int, waves: np.ndarray
+) -> float:
+    """The contrast between [low, cut) and [cut, high)."""
+    left = observed[cut] - observed[low], expected[cut] - expected[low]
+    right = observed[high] - observed[cut], expected[high] - expected[cut]
+    return contrast(*left, *right, wave_at(waves, cut - low) + wave_at(waves, high - cut))
+
+
+@kernel
+def prune(
+    observed: np.ndarray, expected: np.ndarray, edges: np.ndarray, waves: np.ndarray, span: float, cost: float
+) -> np.ndarray:
+    """Drop the edges that do not pay, weakest first, and settle the others in their best places."""
+    while len(edges) > 2:
+        last = len(edges) - 1
+        for i in range(1, last):
+            edges[i] = best_cut(observed, expected, edges[i - 1], edges[i + 1], edges[i])
+        gain = np.full(last + 1, np.inf)
+        for i in range(1, last):
+            price = cost + math.log(max(span / min(edges[i] - edges[i - 1], edges[i + 1] - edges[i]), 1.0))
+            gain[i] = step_worth(observed, expected, edges[i - 1], edges[i], edges[i + 1], waves)
+            gain[i] -= NEAR_MISS * price
+        keep = np.full(last + 1, True)
+        for i in np.argsort(gain, kind="mergesort"):
+            if gain[i] < 0 and keep[i - 1] and keep[i + 1]:
+                keep[i] = False
+        edges = edges[keep]
+        if len(edges) > last:
+            break
+    return edges

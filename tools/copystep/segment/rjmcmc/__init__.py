@@ -1,0 +1,1 @@
+"""CONY's sampler."""
