@@ -7,6 +7,7 @@ import pandas as pd
 
 from copystep.call.evidence.findings import Findings, complete, numbered_segments
 from copystep.call.evidence.prepare import fit_segments, normal_ploidy, prepare
+from copystep.call.evidence.quality_control import quality_control
 from copystep.call.evidence.sample import Evidence
 from copystep.call.methods import METHODS
 from copystep.call.output.exports import gene_rows
@@ -68,6 +69,8 @@ def call_segments(
         findings = with_prenatal_summary(findings, evidence, PrenatalOptions.among(options))
     check_tumor_options(findings, options)
     frame = complete(findings.calls, gaps, evidence)
+    if not (findings.summary.get("quality_control") or quality_control(evidence))["passed"]:
+        frame["filter"] = "NoResult"
     summary = summarize(evidence, sex, frame, findings.summary, options.assay, options.method)
     if not summary["quality_control"]["passed"]:
         note(f"{ratios.sample} failed quality control: {' '.join(summary['quality_control']['reasons'])}")

@@ -1,7 +1,9 @@
 """A reader for each kind of table. Each checks what later code relies on."""
 
 import dataclasses
+import itertools
 import json
+import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
@@ -11,9 +13,11 @@ import pandas as pd
 
 from copystep.core.errors import DataError
 from copystep.core.foreign.allele_counts import READS, parse_allele_counts, whole_reads
+from copystep.core.foreign.wig import is_wig, parse_wig
+from copystep.core.foreign.wisecondorx import read_npz
 from copystep.core.genome.positions import genome_positions
-from copystep.core.io.delimited import first_entries
-from copystep.core.io.inputs import CUT_OFF, read_bytes
+from copystep.core.io.delimited import find_layout, first_entries, lines, split, whole_lines
+from copystep.core.io.inputs import CUT_OFF, Readable, content_pieces, read_bytes
 from copystep.core.stats.noise import LN2, LOWEST_RATIO, noise_weights
 from copystep.core.tables.bins import COUNT_COLUMNS, MOST_OVERLAPS, as_bins, as_counts, check_ranges
 from copystep.core.tables.posteriors import MOST_STATES, state_columns
@@ -34,6 +38,8 @@ JUNCTION_WORDS = {
     "side": ("left", "right"),
     "mate_side": ("left", "right"),
 }
+UNNAMED = ("chrom", "start", "end", "?")
+DECIMAL = re.compile(r"\d+\.\d+([eE][-+]?\d+)?")
 
 
 def read_counts(
@@ -173,3 +179,25 @@ def each_site_once(path: Path, frame: pd.DataFrame) -> pd.DataFrame:
         cause = f"{repeated.mean():.0%} of its rows repeat a site"
         raise DataError(path, cause, "give one sample, each site once")
     return frame[~repeated].reset_index(drop=True)
+
+
+def read_any_counts(path: Path, opened: Readable, form: str, sample: str | None, genome: str | None) -> Table:
+    """Ours or another program's, from a file whose `form` has been told from its first bytes."""
+    if form == "npz":
+        return as_counts(read_npz(path, b"".join(content_pieces(path, opened)), genome), sample)
+    pieces = whole_lines(path, opened)
+    text = itertools.chain([data := next(pieces)], pieces)
+    if is_wig(data):
+        return as_counts(parse_wig(path, b"".join(text), "reads", genome), sample)
+    layout = find_layout(path, data, UNNAMED)
+    if "?" not in layout.names:
+        return read_counts(path, sample=sample, genome=genome, text=text)
+    # mosdepth writes no header, and ends a row with a depth in decimals. Whole numbers might be reads.
+    row = split(next(lines(path, data[layout.body :]))[2], layout.delimiter)
+    last = max(index for index, field in enumerate(row) if field)
+    if last not in (3, 4) or not DECIMAL.fullmatch(row[last]):
+        cause = "it has no header, and is not a mosdepth regions file"
+        raise DataError(path, cause, "add a line that names the columns, such as chrom start end reads")
+    columns = (*UNNAMED[:3], "name", "depth") if last == 4 else (*UNNAMED[:3], "depth")
+    table = read_table(path, ["counts"], ["depth"], only=["depth"], genome=genome, unnamed=columns, text=text)
+    return as_counts(table, sample)

@@ -1,7 +1,5 @@
 """What the count stage reads besides alignments."""
 
-import itertools
-import re
 from pathlib import Path
 
 import numpy as np
@@ -11,16 +9,11 @@ from copystep.core.errors import DataError, UsageError
 from copystep.core.foreign.bed import read_bed
 from copystep.core.foreign.fasta import Shares, base_composition, check_early
 from copystep.core.foreign.vcf_sites import read_sites
-from copystep.core.foreign.wig import is_wig, parse_wig
-from copystep.core.foreign.wisecondorx import read_npz
 from copystep.core.genome.contigs import Genome, load_genome
 from copystep.core.genome.intervals import Spans, merge
 from copystep.core.genome.positions import MAX_POSITION
-from copystep.core.io.delimited import find_layout, lines, split, whole_lines
-from copystep.core.kinds import read_counts, read_junctions
+from copystep.core.kinds import read_any_counts, read_junctions
 from copystep.core.runtime.log import note
-from copystep.core.tables.bins import as_counts
-from copystep.core.tables.reader import read_table
 from copystep.core.tables.table import Table
 from copystep.count.alignments.source import Source
 from copystep.count.allele_tally import AlleleCounter
@@ -32,8 +25,6 @@ from copystep.count.counter import Counter
 from copystep.count.settings import CountInputs
 
 MIN_SPLIT_READS = 2
-UNNAMED = ("chrom", "start", "end", "?")
-DECIMAL = re.compile(r"\d+\.\d+([eE][-+]?\d+)?")
 
 
 def counter_for(settings: CountInputs, genome: Genome) -> Counter:
@@ -82,26 +73,7 @@ def read_other_counts(source: Source, settings: CountInputs) -> Table:
         if getattr(settings, name):
             cause = f"it holds counts, and --{name} needs reads"
             raise DataError(source.path, cause, "give a BAM, CRAM or SAM file")
-    if source.format == "npz":
-        return as_counts(read_npz(source.path, source.read_bytes(), settings.genome), settings.sample)
-    path, pieces = source.path, whole_lines(source.path, source)
-    text = itertools.chain([data := next(pieces)], pieces)
-    if is_wig(data):
-        return as_counts(parse_wig(path, b"".join(text), "reads", settings.genome), settings.sample)
-    layout = find_layout(path, data, UNNAMED)
-    if "?" not in layout.names:
-        return read_counts(path, sample=settings.sample, genome=settings.genome, text=text)
-    # mosdepth writes no header, and ends a row with a depth in decimals. Whole numbers might be reads.
-    row = split(next(lines(path, data[layout.body :]))[2], layout.delimiter)
-    last = max(index for index, field in enumerate(row) if field)
-    if last not in (3, 4) or not DECIMAL.fullmatch(row[last]):
-        cause = "it has no header, and is not a mosdepth regions file"
-        raise DataError(path, cause, "add a line that names the columns, such as chrom start end reads")
-    columns = (*UNNAMED[:3], "name", "depth") if last == 4 else (*UNNAMED[:3], "depth")
-    table = read_table(
-        path, ["counts"], ["depth"], only=["depth"], genome=settings.genome, unnamed=columns, text=text
-    )
-    return as_counts(table, settings.sample)
+    return read_any_counts(source.path, source, source.format, settings.sample, settings.genome)
 
 
 def shares_of(bins: Table, settings: CountInputs) -> Shares | None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from copystep.call.evidence.sample import Evidence
 from copystep.core.stats.depth import wave_variance
+from copystep.core.tables.faults import FAULTS
 
 NOISIEST_WAVES = 0.1
 FEWEST_USABLE = 0.3
@@ -13,7 +14,7 @@ CONTROLS_TO_DILUTE_ONE = 10
 
 
 def quality_control(evidence: Evidence) -> dict[str, Any]:
-    reasons = []
+    reasons = [f"{FAULTS[name]}." for name in evidence.ratios.facts.faults or ()]
     wave_sd = float(np.sqrt(wave_variance(evidence.waves, np.array(1e6 / evidence.profile.spacing))))
     if wave_sd > NOISIEST_WAVES:
         reasons.append(f"Depth varies by {wave_sd:.0%} between megabases, which hides most changes.")

@@ -60,13 +60,21 @@ class Genome:
                 return build
         return None
 
+    def common_name(self, contig: str) -> str:
+        """The name by which people know one of this genome's contigs, such as 21 or X."""
+        return bare_name(contig)
+
+    def sex_chromosome(self, contig: str) -> str | None:
+        """X or Y, if the contig is one of them."""
+        return name if (name := self.common_name(contig)) in ("X", "Y") else None
+
     def is_nuclear_chromosome(self, contig: str) -> bool:
         """False for mitochondria and, in a known build, for alts, decoys and unplaced scaffolds."""
         name = bare_name(contig)
         return name in self.build.chromosomes if self.build else name != "MT"
 
     def is_autosome(self, contig: str) -> bool:
-        return self.is_nuclear_chromosome(contig) and bare_name(contig) not in ("X", "Y")
+        return self.is_nuclear_chromosome(contig) and not self.sex_chromosome(contig)
 
     @cached_property
     def autosomal(self) -> np.ndarray:

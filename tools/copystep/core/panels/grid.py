@@ -33,7 +33,7 @@ class Places:
         paired = in_pseudoautosomal(frame, genome)
         for contig, rows in contig_slices(frame):
             autosomal[rows] = genome.is_autosome(contig)
-            on_x[rows], on_y[rows] = bare_name(contig) == "X", bare_name(contig) == "Y"
+            on_x[rows], on_y[rows] = (genome.sex_chromosome(contig) == name for name in "XY")
         return cls(autosomal, on_x, on_y, on_x & ~paired, on_y & ~paired)
 
 

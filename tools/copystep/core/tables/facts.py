@@ -9,9 +9,12 @@ from pathlib import Path
 from typing import Any, Literal
 
 from copystep.core.errors import DataError
+from copystep.core.tables.faults import FAULTS
 
 SexName = Literal["female", "male"]
+Fault = typing.NewType("Fault", str)
 SPELLINGS = {
+    Fault: ("|".join(FAULTS), "names among " + ", ".join(FAULTS)),
     bool: (r"true|false", "true or false"),
     int: (r"[0-9]{1,12}", "a whole number"),
     float: (r"[0-9]{1,15}(\.[0-9]+)?(e[-+]?[0-9]{1,2})?", "a number from 0 up"),
@@ -30,6 +33,8 @@ class Facts:
 
     settings: Mapping[str, str] = field(default_factory=dict)
     earlier_names: tuple[str, ...] | None = fact("sample.earlier_names")
+    faults: tuple[Fault, ...] | None = fact("sample.faults")
+    library: Literal["short", "long", "amplicon", "bisulfite"] | None = fact("count.library")
     min_mapq: int | None = fact("count.min_mapq")
     min_base_quality: int | None = fact("count.min_base_quality")
     rules: Literal["standard", "wisecondorx"] | None = fact("count.rules")
@@ -86,6 +91,10 @@ class Facts:
     def __bool__(self) -> bool:
         """A user's own table has none."""
         return bool(self.lines())
+
+    def failing(self, *faults: str) -> "Facts":
+        """With more of the `FAULTS`, which the call stage will report."""
+        return self | Facts(faults=tuple(map(Fault, dict.fromkeys((*(self.faults or ()), *faults)))) or None)
 
     @property
     def is_foreign(self) -> bool:

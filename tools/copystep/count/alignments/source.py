@@ -63,9 +63,6 @@ class Source(Peeked):
         while size := self.readinto(buffer):
             yield buffer[:size]
 
-    def read_bytes(self) -> bytes:
-        return b"".join(map(bytes, self.pieces()))
-
 
 @contextlib.contextmanager
 def open_source(path: Path, allow_missing_end: bool) -> Iterator[Source]:
