@@ -14,10 +14,10 @@ from copystep.core.foreign.spreadsheets import as_text_cell, tab_separated
 from copystep.core.io.outputs import Outputs
 from copystep.core.panels.fetus import FetalModel
 from copystep.core.panels.file import Panel, read_panel
-from copystep.core.panels.grid import Places
 from copystep.core.runtime.log import Progress, note
 from copystep.core.stats.noise import LN2, LOWEST_RATIO
 from copystep.core.tables.facts import Facts
+from copystep.core.tables.places import Places
 from copystep.core.tables.table import Table
 from copystep.core.tables.writer import InMemory
 from copystep.run.cli import AuditSettings

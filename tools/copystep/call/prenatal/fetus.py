@@ -6,7 +6,7 @@ import numpy as np
 
 from copystep.call.evidence.sample import Evidence
 from copystep.core.panels.fetus import FetalModel
-from copystep.core.panels.grid import Places
+from copystep.core.tables.places import Places
 
 LOWEST_X = 0.5
 

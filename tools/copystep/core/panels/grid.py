@@ -1,40 +1,16 @@
 """What controls and samples must share with a panel: the genome, the counting rules and the bins."""
 
 import hashlib
-from dataclasses import dataclass
 
 import numpy as np
 
 from copystep.core.errors import DataError
 from copystep.core.genome.contigs import bare_name
-from copystep.core.genome.intervals import in_pseudoautosomal
-from copystep.core.genome.positions import contig_slices
 from copystep.core.tables.grids import check_counted_alike, typical_width
 from copystep.core.tables.table import Table
 
 BASES_PER_FRAGMENT = 300  # puts depth on the scale of counts; the weights learn the true one
 FEWEST_CONTIGS_TO_COMPARE = 4
-
-
-@dataclass(frozen=True)
-class Places:
-    """Which bins lie where. `x` and `y` leave out the pseudoautosomal regions of a known build."""
-
-    autosomal: np.ndarray
-    on_x: np.ndarray
-    on_y: np.ndarray
-    x: np.ndarray
-    y: np.ndarray
-
-    @classmethod
-    def of(cls, table: Table) -> "Places":
-        frame, genome = table.frame, table.genome
-        autosomal, on_x, on_y = (np.zeros(len(frame), bool) for _ in range(3))
-        paired = in_pseudoautosomal(frame, genome)
-        for contig, rows in contig_slices(frame):
-            autosomal[rows] = genome.is_autosome(contig)
-            on_x[rows], on_y[rows] = (genome.sex_chromosome(contig) == name for name in "XY")
-        return cls(autosomal, on_x, on_y, on_x & ~paired, on_y & ~paired)
 
 
 def on_same_genome(table: Table, model: Table) -> Table:

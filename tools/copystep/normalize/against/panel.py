@@ -5,12 +5,13 @@ import numpy as np
 from copystep.core.errors import DataError
 from copystep.core.panels.fetus import mean_count, y_level
 from copystep.core.panels.file import Panel
-from copystep.core.panels.grid import Places, fingerprint, fragments_of
+from copystep.core.panels.grid import fingerprint, fragments_of
 from copystep.core.panels.projection import Projection
 from copystep.core.runtime.log import note
 from copystep.core.stats.noise import DEEP_BIN, LN2, ratio_variance
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.grids import regrid, typical_width
+from copystep.core.tables.places import Places
 from copystep.core.tables.table import Table
 from copystep.normalize.against.expectation import LOWEST_BIAS, Correction, ratios_frame, scaled_to_autosomes
 from copystep.normalize.against.masks import Mask, mask_by_place

@@ -4,10 +4,11 @@ import numpy as np
 
 from copystep.core.errors import DataError
 from copystep.core.panels.file import Panel
-from copystep.core.panels.grid import Places, y_share
+from copystep.core.panels.grid import y_share
 from copystep.core.panels.within import Reference, gonosomal_name, predict
 from copystep.core.stats.noise import LOWEST_VARIANCE, noise_weights
 from copystep.core.tables.facts import Facts
+from copystep.core.tables.places import Places
 from copystep.core.tables.table import Table
 from copystep.normalize.against.masks import Mask
 

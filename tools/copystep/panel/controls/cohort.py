@@ -12,10 +12,11 @@ import pandas as pd
 from copystep.core.errors import DataError, UsageError
 from copystep.core.genome.positions import contig_slices
 from copystep.core.genome.runs import changes, contig_codes
-from copystep.core.panels.grid import Places, fingerprint, fragments_of, on_same_genome
+from copystep.core.panels.grid import fingerprint, fragments_of, on_same_genome
 from copystep.core.runtime.log import Progress, note
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.grids import COUNTING_RULES, LADDER, regrid, typical_width
+from copystep.core.tables.places import Places
 from copystep.core.tables.table import Table
 
 FRAGMENTS_PER_BIN = 50

@@ -1,0 +1,38 @@
+"""Which bins lie on the autosomes, on X and on Y, and whether they tile the genome."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.genome.intervals import in_pseudoautosomal
+from copystep.core.genome.positions import contig_slices
+from copystep.core.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Places:
+    """Which bins lie where. `x` and `y` leave out the pseudoautosomal regions of a known build."""
+
+    autosomal: np.ndarray
+    on_x: np.ndarray
+    on_y: np.ndarray
+    x: np.ndarray
+    y: np.ndarray
+
+    @classmethod
+    def of(cls, table: Table) -> "Places":
+        frame, genome = table.frame, table.genome
+        autosomal, on_x, on_y = (np.zeros(len(frame), bool) for _ in range(3))
+        paired = in_pseudoautosomal(frame, genome)
+        for contig, rows in contig_slices(frame):
+            autosomal[rows] = genome.is_autosome(contig)
+            on_x[rows], on_y[rows] = (genome.sex_chromosome(contig) == name for name in "XY")
+        return cls(autosomal, on_x, on_y, on_x & ~paired, on_y & ~paired)
+
+
+def covers_genome(bins: pd.DataFrame) -> bool:
+    """Whether the bins stand for most of the bases between them, as targets and probes do not."""
+    start, end = bins["start"].to_numpy(), bins["end"].to_numpy()
+    width, gap = end - start, start[1:] - end[:-1]
+    return bool(np.mean(np.append(gap == 0, True)) > 0.5 and width.sum() > 0.2 * gap[gap > 0].sum())
