@@ -5,13 +5,14 @@ Each contig is cut into cells every TILE bases, and also at the ends of targets 
 
 import itertools
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from copystep.core.errors import DataError
-from copystep.core.foreign.fasta import Shares, as_shares, tally_bases
+from copystep.core.foreign.fasta import OwnName, Shares, as_shares, read_matched, tally_bases
 from copystep.core.genome.contigs import bare_name
 from copystep.core.genome.positions import contig_slices
 from copystep.core.tables.table import Table
@@ -82,20 +83,27 @@ def stored_contigs(file: FrameReader) -> Iterator[tuple[str, int, np.ndarray, np
 
 def stored_shares(path: Path, bins: Table) -> Shares | None:
     """None if a bin ends inside a cell."""
+    lengths, sums = read_matched(bins.genome, partial(stored_bases, path, bins))
+    return None if sums is None else as_shares(path, bins, lengths, *sums)
+
+
+def stored_bases(path: Path, bins: Table, own_name: OwnName) -> tuple[dict[str, int], np.ndarray | None]:
     rows_of = dict(contig_slices(bins.frame))
     ends = [bins.frame[name].to_numpy() for name in ("start", "end")]
     sums, lengths, file = np.zeros((2, len(bins.frame))), {}, FrameReader(path)
+    fits = True
     with file.checking():
         for name, length, cuts, cells in stored_contigs(file):
             lengths[name] = length
-            if (rows := rows_of.pop(bins.genome.find(name) or "", None)) is None:
+            if (rows := rows_of.get(own_name(name))) is None:
                 continue
             places = np.stack([column[rows] for column in ends])
             if not np.isin(places[(places % TILE > 0) & (places < length)], cuts).all():
-                return None
+                fits = False
+                continue
             cell = np.where(places < length, places // TILE + cuts.searchsorted(places, "right"), -1)
             for total, values in zip(sums, cells, strict=True):
                 before = np.zeros(len(values) + 1, np.int64)
                 np.cumsum(values, out=before[1:])
                 total[rows] = before[cell[1]] - before[cell[0]]
-    return as_shares(path, bins, lengths, *sums)
+    return lengths, sums if fits else None

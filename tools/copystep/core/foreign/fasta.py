@@ -2,8 +2,10 @@
 
 import codecs
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -21,6 +23,8 @@ WHITESPACE = bytes(range(33))
 OWNER = "the sample"
 
 Shares = tuple[np.ndarray, np.ndarray]
+OwnName = Callable[[str], str]  # the sample's name for a contig of the reference, or ""
+Result = TypeVar("Result")
 
 
 def sequence_pieces(path: Path) -> Iterator[tuple[str, memoryview]]:
@@ -90,23 +94,42 @@ def tally_bases(
 
 def base_composition(path: Path, bins: Table) -> Shares:
     """Each bin's GC share among its A, C, G and T, and its share of other letters. NaN where unknown."""
+    lengths, sums = read_matched(bins.genome, partial(count_bases, path, bins))
+    return as_shares(path, bins, lengths, *sums)
+
+
+def count_bases(path: Path, bins: Table, own_name: OwnName) -> tuple[dict[str, int], np.ndarray]:
     start, end = (np.require(bins.frame[name], np.int64, "C").view() for name in ("start", "end"))
     start.flags.writeable = end.flags.writeable = False  # one compiled kernel, whoever made the table
-    gc, known = np.zeros(len(start)), np.zeros(len(start))
+    gc, known = sums = np.zeros((2, len(start)))
     rows_of = dict(contig_slices(bins.frame))
     lengths: dict[str, int] = {}
-    spelling: dict[str, str] = {}
     for name, piece in sequence_pieces(path):
-        contig = bins.genome.find(name) or ""
-        rows = rows_of.get(contig, slice(0)) if spelling.setdefault(contig, name) == name else slice(0)
-        text = np.frombuffer(piece, np.uint8)
+        rows, text = rows_of.get(own_name(name), slice(0)), np.frombuffer(piece, np.uint8)
         lengths[name] = tally_bases(text, lengths.get(name, 0), start[rows], end[rows], gc[rows], known[rows])
-    return as_shares(path, bins, lengths, gc, known)
+    return lengths, sums
 
 
-def spelling_in(contigs: Iterable[str], genome: Genome) -> dict[str, str]:
+def read_matched(
+    genome: Genome, read: Callable[[OwnName], tuple[dict[str, int], Result]]
+) -> tuple[dict[str, int], Result]:
+    """A reference's lengths show only once it is read. If they belie its names, it is read again."""
+    guessed: dict[str, str] = {}
+
+    def guess(name: str) -> str:
+        own = name if name in genome.lengths else genome.find(name)
+        return own if own and guessed.setdefault(own, name) == name else ""
+
+    lengths, result = read(guess)
+    if (spelling := spelling_in(lengths, genome)) == guessed:
+        return lengths, result
+    own_names = {name: own for own, name in spelling.items()}
+    return read(lambda name: own_names.get(name, ""))
+
+
+def spelling_in(lengths: dict[str, int], genome: Genome) -> dict[str, str]:
     """For each of the genome's contigs, the first of a reference's that stands for it."""
-    return {own: name for name in reversed(list(contigs)) if (own := genome.find(name))}
+    return {own: name for name, own in reversed(genome.spellings(Genome(lengths)).items())}
 
 
 def as_shares(path: Path, bins: Table, lengths: dict[str, int], gc: np.ndarray, known: np.ndarray) -> Shares:
@@ -146,7 +169,9 @@ def bases_at(path: Path, genome: Genome, contigs: Sequence[str], positions: Sequ
     wanted: dict[str, list[tuple[int, int]]] = {}
     for row, (contig, position) in enumerate(zip(contigs, positions, strict=True)):
         wanted.setdefault(contig, []).append((int(position), row))
-    lengths, found = seek_bases(path, genome, wanted) or stream_bases(path, genome, wanted)
+    lengths, found = seek_bases(path, genome, wanted) or read_matched(
+        genome, partial(stream_bases, path, wanted)
+    )
     genome.check_matches(Genome(lengths), path, OWNER)
     letters = (found.get(row, b"N").upper() for row in range(len(contigs)))
     return [letter.decode() if letter in (b"A", b"C", b"G", b"T") else "N" for letter in letters]
@@ -156,14 +181,14 @@ Wanted = dict[str, list[tuple[int, int]]]  # contig -> (position, row)
 Found = tuple[dict[str, int], dict[int, bytes]]  # contig lengths; row -> base
 
 
-def stream_bases(path: Path, genome: Genome, wanted: Wanted) -> Found:
+def stream_bases(path: Path, wanted: Wanted, own_name: OwnName) -> Found:
     lengths: dict[str, int] = {}
     found = {}
     waiting = {contig: sorted(sites, reverse=True) for contig, sites in wanted.items()}
     for name, piece in sequence_pieces(path):
         before = lengths.get(name, 0)
         lengths[name] = before + letters_in(np.frombuffer(piece, np.uint8))[0]
-        sites, bases = waiting.get(genome.find(name) or "", []), b""
+        sites, bases = waiting.get(own_name(name), []), b""
         while sites and sites[-1][0] < lengths[name]:
             position, row = sites.pop()
             bases = bases or piece.tobytes().translate(None, WHITESPACE)
@@ -181,7 +206,7 @@ def check_early(path: Path, genome: Genome, owner: Path) -> None:
     try:
         genome.check_matches(Genome({name: row[0] for name, row in read_index(path).items()}), path, owner)
     except DataError:
-        genome.check_matches(Genome(stream_bases(path, genome, {})[0]), path, owner)
+        genome.check_matches(Genome(stream_bases(path, {}, str)[0]), path, owner)
     except (OSError, ValueError):
         pass
 
@@ -190,6 +215,8 @@ def seek_bases(path: Path, genome: Genome, wanted: Wanted) -> Found | None:
     """None unless a .fai lies beside the file and agrees with it about where the wanted contigs lie."""
     try:
         index = read_index(path)
+        lengths = {name: numbers[0] for name, numbers in index.items()}
+        own_names = genome.spellings(Genome(lengths))
         found: dict[int, bytes] = {}
         with path.open("rb") as file:
 
@@ -198,7 +225,7 @@ def seek_bases(path: Path, genome: Genome, wanted: Wanted) -> Found | None:
                 return file.read(size)
 
             for name, (length, offset, line_bases, line_bytes) in index.items():
-                if not (sites := wanted.get(genome.find(name) or "")):
+                if not (sites := wanted.get(own_names.get(name, ""))):
                     continue
                 title = read(max(offset - 4096, 0), min(offset, 4096))
                 places = [
@@ -214,4 +241,4 @@ def seek_bases(path: Path, genome: Genome, wanted: Wanted) -> Found | None:
                 }
     except (OSError, ValueError, ZeroDivisionError):
         return None
-    return ({name: numbers[0] for name, numbers in index.items()}, found) if found or not wanted else None
+    return (lengths, found) if found or not wanted else None

@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from copystep.core.genome.contigs import bare_name
 from copystep.core.tables.reader import require_columns
 from copystep.core.tables.table import Table
 from copystep.core.tables.writer import format_rows
@@ -32,7 +31,7 @@ def seg_text(samples: list[Table], without_chr: bool) -> str:
         require_columns(table.source, table.frame.columns, ["chrom", "start", "end", "bins", "log2"])
         rows = table.frame[["chrom", "start", "end", "bins", "log2"]].dropna()
         lines += [
-            f"{table.sample}\t{as_text_cell(bare_name(contig) if without_chr else contig)}"
+            f"{table.sample}\t{as_text_cell(table.genome.common_name(contig) if without_chr else contig)}"
             f"\t{start + 1}\t{end}\t{bins:.0f}\t{round(log2, 4) + 0.0:.4f}\n"
             for contig, start, end, bins, log2 in rows.itertuples(index=False)
         ]

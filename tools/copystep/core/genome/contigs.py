@@ -9,17 +9,24 @@ from pathlib import Path
 import numpy as np
 
 from copystep.core.errors import DataError
-from copystep.core.genome.builds import BUILDS, Build
+from copystep.core.genome.builds import BUILDS, HG38, Build
+from copystep.core.genome.names import HUMAN_MITOCHONDRIA, as_human, is_organelle, sex_letter
 from copystep.core.io.delimited import DELIMITERS, lines
 from copystep.core.io.inputs import read_bytes
 from copystep.core.runtime.limits import check_contigs
 
 # The same separator must follow the length, so that 248,956,422 is not read as 248.
 LENGTH_ROW = re.compile(r'\s*"?([^\s",;\0]+)"? *([\t,; ]) *"?([0-9]{1,12})(?:\.0)?"? *(\2|\s*$)')
+LONGEST_ORGANELLE = 2_000_000
+NEIGHBOURS_OF_TEN = ("VIII", "IX", "XI", "XII", "ix", "xi")
 
 
 def bare_name(contig: str) -> str:
-    """The spelling under which `chr1` and `1`, or `chrM` and `MT`, are the same contig."""
+    """The spelling under which `chr1`, `1` and `NC_000001.11`, or `chrM` and `MT`, are the same contig."""
+    if human := as_human(contig):
+        return human.chromosome
+    if contig.startswith(HUMAN_MITOCHONDRIA):
+        return "MT"
     name = contig[3:] if contig[:3].lower() == "chr" and len(contig) > 3 else contig
     return {"x": "X", "y": "Y", "m": "MT", "mt": "MT"}.get(name.lower(), name)
 
@@ -42,36 +49,99 @@ class Genome:
     lengths: dict[str, int]
     exact: bool = True
 
-    @cached_property
-    def by_bare_name(self) -> dict[str, str]:
-        return {bare_name(contig): contig for contig in reversed(self.lengths)}
+    @classmethod
+    def of_names(cls, contigs: Iterable[str]) -> "Genome":
+        return cls(dict.fromkeys(contigs, 0), exact=False)
 
-    def find(self, contig: str) -> str | None:
-        """This genome's spelling of another file's contig."""
-        return contig if contig in self.lengths else self.by_bare_name.get(bare_name(contig))
+    @cached_property
+    def bare_names(self) -> dict[str, str]:
+        return {contig: bare_name(contig) for contig in self.lengths}
+
+    def chromosomes_of(self, build: Build) -> dict[str, str]:
+        """The contig that has the length of each of the build's chromosomes, whatever its name."""
+        names = {facts[0]: name for name, facts in build.chromosomes.items()}
+        found: dict[str, str] = {}
+        for contig, length in self.lengths.items():
+            if (name := names.get(length)) and (name not in found or self.bare_names[contig] == name):
+                found[name] = contig
+        return found
 
     @cached_property
     def build(self) -> Build | None:
-        """The human build whose lengths all the chromosomes here have."""
-        for build in BUILDS.values():
-            shared = [(self.find(name), facts[0]) for name, facts in build.chromosomes.items()]
-            agree = [self.lengths[contig] == length for contig, length in shared if contig]
-            if agree and all(agree):
-                return build
-        return None
+        """The human build whose lengths all the human chromosomes here have."""
+        build = max(BUILDS.values(), key=lambda build: len(self.chromosomes_of(build)))
+        found = self.chromosomes_of(build)
+        named = build.chromosomes.keys() & self.bare_names.values()
+        return build if found and named <= found.keys() else None
+
+    @cached_property
+    def named_build(self) -> str | None:
+        """The build that the contigs' names give, as versions of accessions do."""
+        builds = {human.build for contig in self.human if (human := as_human(contig))}
+        return builds.pop() if len(builds) == 1 else None
+
+    @cached_property
+    def human(self) -> dict[str, str]:
+        """The contigs that their lengths, or else their names, show to be human chromosomes, and which."""
+        if self.build:
+            return {contig: name for name, contig in self.chromosomes_of(self.build).items()}
+        alike = {contig: name for contig, name in self.bare_names.items() if name in HG38.chromosomes}
+        named = {contig: name for contig, name in alike.items() if as_human(contig)}
+        return named if 2 * len(named) >= len(alike) else {}
+
+    @cached_property
+    def common_names(self) -> dict[str, str]:
+        taken = set(self.human.values())  # a xenograft's host has a chromosome 1 too
+        others = {contig: f"other_{name}" for contig, name in self.bare_names.items() if name in taken}
+        return self.bare_names | others | self.human
+
+    @cached_property
+    def by_common_name(self) -> dict[str, str]:
+        return {name: contig for contig, name in reversed(self.common_names.items())}
 
     def common_name(self, contig: str) -> str:
         """The name by which people know one of this genome's contigs, such as 21 or X."""
-        return bare_name(contig)
+        return self.common_names.get(contig) or bare_name(contig)
+
+    def find(self, contig: str) -> str | None:
+        """This genome's spelling of one name. For the contigs of a whole file, `spellings` knows more."""
+        name = bare_name(contig)
+        if contig in self.lengths and self.common_name(contig) != f"other_{name}":
+            return contig
+        return self.by_common_name.get(name)
+
+    def spellings(self, other: "Genome") -> dict[str, str]:
+        """This genome's spelling of each contig of another that it has."""
+        # Where the host of a xenograft has the plain names, chr1 may be either's. The other names tell.
+        spelled_alike = any(
+            contig in (two.human or two.lengths)
+            for one, two in ((self, other), (other, self))
+            for contig in one.human
+        )
+        found = {}
+        for contig, name in other.common_names.items():
+            if contig in self.lengths and (spelled_alike or self.common_names[contig] == name):
+                found[contig] = contig
+            elif name in self.by_common_name:
+                found[contig] = self.by_common_name[name]
+        return found
 
     def sex_chromosome(self, contig: str) -> str | None:
-        """X or Y, if the contig is one of them."""
-        return name if (name := self.common_name(contig)) in ("X", "Y") else None
+        """X or Y, if the contig is one of them. Beside IX or XI, as in yeast, X is a number."""
+        if self.human:
+            return name if (name := self.human.get(contig)) in ("X", "Y") else None
+        numbered = any(contig[:-1] + numeral in self.lengths for numeral in NEIGHBOURS_OF_TEN)
+        return None if numbered else sex_letter(contig)
 
     def is_nuclear_chromosome(self, contig: str) -> bool:
-        """False for mitochondria and, in a known build, for alts, decoys and unplaced scaffolds."""
-        name = bare_name(contig)
-        return name in self.build.chromosomes if self.build else name != "MT"
+        """False for organelles and, beside human chromosomes, for alts, decoys, scaffolds and a host."""
+        if self.human:
+            return contig in self.human
+        # M and C are organelles, unless the chromosomes go by letters.
+        letter_before = {"m": "L", "chrm": "L", "chrc": "B"}.get(contig.lower())
+        if letter_before:
+            return letter_before in self.by_common_name or self.lengths.get(contig, 0) > LONGEST_ORGANELLE
+        return not is_organelle(contig)
 
     def is_autosome(self, contig: str) -> bool:
         return self.is_nuclear_chromosome(contig) and not self.sex_chromosome(contig)
@@ -84,24 +154,24 @@ class Genome:
         return flags
 
     def centromere(self, contig: str) -> tuple[int, int] | None:
-        facts = self.build.chromosomes.get(bare_name(contig)) if self.build else None
+        facts = self.build.chromosomes.get(self.common_name(contig)) if self.build else None
         return facts[1:] if facts and facts[2] else None
 
     def pseudoautosomal(self, contig: str) -> list[tuple[int, int]]:
-        return self.build.pseudoautosomal.get(bare_name(contig), []) if self.build else []
+        return self.build.pseudoautosomal.get(self.common_name(contig), []) if self.build else []
 
     def check_matches(self, other: "Genome", other_file: Path | str, own_file: Path | str) -> None:
         """Refuse a file that shares no contig with this genome, or gives one another length."""
-        shared = [(own, contig) for contig in other.lengths if (own := self.find(contig))]
+        shared = self.spellings(other)
         remedy = "use files of one genome build"
         if not shared:
             raise DataError(other_file, f"it shares no contig with {own_file}", remedy)
         if not (self.exact and other.exact):
             return
-        for own, contig in shared:
-            # hg19 and GRCh37 differ in their mitochondria alone, which are never called.
+        for contig, own in shared.items():
+            # hg19 and GRCh37 differ in their mitochondria alone. What is never called may differ.
             here, there = other.lengths[contig], self.lengths[own]
-            if here != there and bare_name(own) != "MT":
+            if here != there and self.is_nuclear_chromosome(own):
                 cause = f"{contig} is {here:,} bp here but {there:,} bp in {own_file}"
                 raise DataError(other_file, cause, remedy)
 

@@ -37,11 +37,15 @@ def whole_positions(path: Path, frame: pd.DataFrame) -> pd.DataFrame:
     return frame.astype({"start": np.int64, "end": np.int64})
 
 
-def on_genome(frame: pd.DataFrame, genome: Genome) -> pd.DataFrame:
-    """The rows on the genome's contigs, in its spelling and order."""
+def on_genome(frame: pd.DataFrame, genome: Genome, source: Genome | None = None) -> pd.DataFrame:
+    """The rows on the genome's contigs, in its spelling and order. `source` is the rows' own genome."""
     index = {contig: number for number, contig in enumerate(genome.lengths)}
     chrom = frame["chrom"].astype("category").cat
-    lookup = np.array([index.get(genome.find(name) or "", -1) for name in chrom.categories], np.int64)
+    names = chrom.categories.tolist()
+    if source is not genome and names != list(index):
+        spellings = genome.spellings(source or Genome.of_names(names))
+        names = [spellings.get(name) for name in names]
+    lookup = np.array([index.get(name, -1) for name in names], np.int64)
     codes = lookup[chrom.codes.to_numpy()]
     frame = frame.assign(chrom=chrom_column(codes, genome))
     key = genome_positions(frame, "start")

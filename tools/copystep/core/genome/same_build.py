@@ -7,14 +7,8 @@ import pandas as pd
 
 from copystep.core.errors import DataError
 from copystep.core.genome.contigs import Genome
+from copystep.core.genome.names import BUILD_WORDS
 
-BUILD_WORDS = {
-    "hg18": r"hg18|ncbi36",
-    "hg19": r"hg19|grch37|hs37d5",
-    "hg38": r"hg38|grch38",
-    "t2t": r"t2t|chm13",
-    "mouse": r"mm9|mm10|mm39|grcm3\d",
-}
 SAME_BUILD = "use files of the sample's genome build"
 
 

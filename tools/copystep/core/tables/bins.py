@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 
 from copystep.core.errors import DataError
-from copystep.core.genome.contigs import bare_name
 from copystep.core.genome.positions import genome_positions
 from copystep.core.io.inputs import sample_name
 from copystep.core.runtime.log import note
@@ -30,12 +29,9 @@ def as_bins(table: Table, kind: str, sample: str | None) -> Table:
     frame, path = table.frame, table.source
     if frame.empty:
         raise DataError(path, "it has no rows", "check the step that made it")
-    if not table.kind and len(table.genome.by_bare_name) < len(table.genome.lengths):
-        twin = next(
-            name for name in table.genome.lengths if table.genome.by_bare_name[bare_name(name)] != name
-        )
-        cause = f"it has rows on both {table.genome.by_bare_name[bare_name(twin)]} and {twin}"
-        raise DataError(path, cause, "spell each contig in one way")
+    for contig, name in () if table.kind else table.genome.common_names.items():
+        if (first := table.genome.by_common_name[name]) != contig:
+            raise DataError(path, f"it has rows on both {first} and {contig}", "spell each contig in one way")
     frame = frame.assign(end=np.maximum(frame["end"], frame["start"] + 1))  # a point, as of an array probe
     start, end = genome_positions(frame, "start"), genome_positions(frame, "end")
     bad = np.append(False, start[1:] < np.maximum.accumulate(end)[:-1])

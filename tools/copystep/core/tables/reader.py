@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from copystep.core.errors import DataError
+from copystep.core.genome.builds import BUILDS
 from copystep.core.genome.contigs import Genome, load_genome, natural_order
 from copystep.core.genome.positions import on_genome, whole_positions
 from copystep.core.io.columns import TEXT, column_types, read_columns, without_blanks
@@ -67,7 +68,7 @@ def read_table(
     found = table_genome(path, frame, {name: size for name, _, size in contigs}, genome)
     lines = {key: value for key, value in header.items() if key not in STRUCTURAL_KEYS and "kind" in header}
     kind, sample = header.get("kind", ""), header.get("sample", "")
-    return Table(kind, sample, found, on_genome(frame, found), Facts.read(lines, path), path)
+    return Table(kind, sample, found, on_genome(frame, found, found), Facts.read(lines, path), path)
 
 
 def as_read(frame: pd.DataFrame, types: pa.Schema) -> pd.DataFrame:
@@ -103,15 +104,20 @@ def table_genome(path: Path, frame: pd.DataFrame, stated: dict[str, str], named:
         genome = Genome(
             {name: int(last_ends.get(name, 0)) for name in stated or natural_order(last_ends)}, False
         )
+    if named is None and not genome.exact and genome.named_build in BUILDS:
+        named = genome.named_build
     if named is None:
         return genome
     known = load_genome(named)
     genome.check_matches(known, f"--genome {named}", path)
     if genome.exact:
         return genome
+    if known.build and genome.named_build not in (None, known.build.name):
+        cause = f"its contigs are named as those of {genome.named_build}, but --genome is {named}"
+        raise DataError(path, cause, "give the --genome that the table was made on")
     if known.build and "23" in genome.lengths:
         raise DataError(path, f"{named} has no chromosome 23", "rename 23 to X, and 24 to Y")
-    spelling = {own: contig for contig in genome.lengths if (own := known.find(contig))}
+    spelling = {own: contig for contig, own in known.spellings(genome).items()}
     for own, contig in spelling.items():
         # Some tools write one empty bin past the end, so only the start of the last bin must fit.
         if last_starts.get(contig, 0) > known.lengths[own] and known.is_nuclear_chromosome(own):

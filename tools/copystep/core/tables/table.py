@@ -32,7 +32,7 @@ class Table:
 
     def on(self, genome: Genome) -> "Table":
         """The rows on another genome's contigs, in its spelling and order."""
-        return replace(self, genome=genome, frame=on_genome(self.frame, genome))
+        return replace(self, genome=genome, frame=on_genome(self.frame, genome, self.genome))
 
     def renamed(self, name: str) -> "Table":
         """Our own table keeps its earlier names, as hashes, since renaming may be meant to hide them."""

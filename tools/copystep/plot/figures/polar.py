@@ -4,7 +4,6 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from copystep.core.errors import UsageError
-from copystep.core.genome.contigs import bare_name
 from copystep.core.genome.runs import bin_ranges
 from copystep.plot.figures.style import COLOURS, FAINT, INK, MARKERS, NEUTRAL
 from copystep.plot.shown.axis import Axis
@@ -48,7 +47,8 @@ def polar_figure(sample: Sample, axis: Axis, width: float) -> Figure:
     firsts = np.flatnonzero(np.diff(segments["chrom"].cat.codes.to_numpy(), prepend=-1))
     firsts = firsts[np.diff(firsts, append=len(segments)) > len(segments) / 80]
     circle.set_xticks(
-        angle[firsts], [shortened(bare_name(name), 10) for name in segments["chrom"].iloc[firsts]]
+        angle[firsts],
+        [shortened(axis.genome.common_name(name), 10) for name in segments["chrom"].iloc[firsts]],
     )
     circle.set_ylim(0, rim * 1.05)
     circle.set_yticks(np.arange(0.5, rim, 0.5) if rim < 2.5 else np.arange(1, rim))

@@ -12,7 +12,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from copystep.core.genome.contigs import bare_name
 from copystep.plot.shown.axis import Axis
 from copystep.plot.shown.wording import shortened
 
@@ -94,7 +93,7 @@ def label_axis(track: Axes, axis: Axis, inches: float) -> None:
     ticks_at, labels, taken = [], [], -1.0
     edges = axis.edges * inches / axis.length
     for index in np.flatnonzero(np.diff(edges) > LETTER_WIDTH / 2):
-        label = shortened(bare_name(axis.spans["chrom"].iloc[index]), 16)
+        label = shortened(axis.genome.common_name(axis.spans["chrom"].iloc[index]), 16)
         middle, half = (edges[index] + edges[index + 1]) / 2, len(label) * LETTER_WIDTH * 0.45
         if middle - half > taken:
             ticks_at.append(middle * axis.length / inches)
