@@ -66,7 +66,7 @@ def test_distant_copies_of_a_name_stay_apart(tmp_path):
         (read_genes, "g.gtf", FILES["gtf"].replace("GRCh38", "GRCh37"), "header says hg19"),
         (read_genes, "refGene.hg19.bed", FILES["bed"], "name says hg19"),
         (read_genes, "g.bed", "chr21\t48000000\t48100000\tPRMT2\n", "chr21 is 46,709,983 bp"),
-        (read_genes, "g.bed", "NC_000021.9\t1\t9\tA\n", "shares no contig"),
+        (read_genes, "g.bed", "NC_000087.8\t1\t9\tA\n", "shares no contig"),
         (read_genes, "g.bed", "chr21\t1\t9\n", "names no gene"),
         (read_genes, "g.bed", "", "empty"),
         (read_genes, "g.gtf", FILES["gtf"][:-22], "cut off"),
