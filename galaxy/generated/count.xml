@@ -48,10 +48,10 @@ $advanced.allow_missing_end
             <option value="slm">slm: SLMSuite's shifting level model, with the default caller</option>
         </param>
         <expand macro="reference" cached="true" none="false" />
-        <param argument="--regions" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Analyse only these regions" help="A BED file of regions to analyse." />
-        <param argument="--exclude" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Regions to exclude" help="A BED file of regions to mask." />
-        <param argument="--targets" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Capture targets" help="A BED file of targets, each counted as a bin." />
-        <param argument="--snps" type="data" format="vcf,vcf_bgzip" optional="true" label="SNP sites" help="A VCF of sites at which to count the reads of each allele." />
+        <param argument="--regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Analyse only these regions" help="A BED file of regions to analyse." />
+        <param argument="--exclude" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Regions to exclude" help="A BED file of regions to mask." />
+        <param argument="--targets" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Capture targets" help="A BED file or Picard interval list of targets, each counted as a bin." />
+        <param argument="--snps" type="data" format="vcf,vcf_bgzip,bcf,bcf_uncompressed" optional="true" label="SNP sites" help="A VCF or BCF of sites at which to count the reads of each allele." />
         <param argument="--composition" type="data" format="binary" optional="true" label="Base composition" help="The reference's GC content, from copystep composition. It is used in place of the FASTA's." />
         <expand macro="sample_name" />
         <param argument="--bin-size" type="integer" optional="true" min="10" max="1000000000" label="Bin size" help="In bases. Default: chosen from the depth." />

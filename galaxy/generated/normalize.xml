@@ -51,8 +51,8 @@ copystep-normalize @FILE_ARGUMENTS@
         <param argument="--panel" type="data" format="npz" optional="true" label="Panel of normals" help="A file from copystep panel, of controls that were prepared and counted like the sample. Normalize and call need the same one." />
         <expand macro="reference" cached="false" none="true" />
         <param argument="--gc" type="data" format="wig,bedgraph,tabular,tabular.gz,tsv,csv,txt" optional="true" label="GC track" help="GC content as WIG or bedGraph, on any grid." />
-        <param argument="--regions" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Analyse only these regions" help="A BED file of regions to analyse." />
-        <param argument="--exclude" type="data" format="bed,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Regions to exclude" help="A BED file of regions to mask." />
+        <param argument="--regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Analyse only these regions" help="A BED file of regions to analyse." />
+        <param argument="--exclude" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Regions to exclude" help="A BED file of regions to mask." />
         <param argument="--mappability" type="data" format="wig,bedgraph,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Mappability track" help="Mappability as WIG or bedGraph, on any grid." />
         <conditional name="algorithm">
             <param argument="--method" type="select" label="GC correction" help="How to correct GC bias.">

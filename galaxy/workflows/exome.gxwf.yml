@@ -30,8 +30,8 @@ inputs:
     position: {left: 0, top: 360}
   Capture targets:
     type: data
-    format: bed
-    doc: The kit's BED file.
+    format: [bed, picard_interval_list]
+    doc: The kit's BED file or interval list.
     position: {left: 0, top: 480}
 outputs:
   Counts: {outputSource: count/output}

@@ -18,7 +18,7 @@ TABLES = "tabular,tabular.gz,tsv,csv,txt"
 # Galaxy's datatypes, by what a file holds.
 INPUT_FORMATS = {
     "alignments": f"bam,cram,sam,wig,npz,{TABLES}",
-    "bed": f"bed,{TABLES}",
+    "bed": f"bed,picard_interval_list,{TABLES}",
     "calls": "bed,tabular",
     "composition": "binary",
     "counts": f"npz,{TABLES}",
@@ -27,7 +27,7 @@ INPUT_FORMATS = {
     "genes": "gtf,gtf.gz,gff3,gff3.gz,bed",
     "summary": "json",
     "track": f"wig,bedgraph,{TABLES}",
-    "vcf": "vcf,vcf_bgzip",
+    "vcf": "vcf,vcf_bgzip,bcf,bcf_uncompressed",
 }
 OUTPUT_FORMATS = {
     "tsv.gz": "tabular.gz",

@@ -189,7 +189,8 @@ def workflow(study: Study) -> dict[str, Any]:
     details: dict[str, Any] = {"type": "data", "format": INPUT_FORMATS["genes"].split(","), "optional": True}
     flow.shared["genes"] = flow.ask("Genes", "To name the genes in each call: GTF, GFF3 or BED.", **details)
     if study.targets:
-        flow.shared["targets"] = flow.ask("Capture targets", "The kit's BED file.", type="data", format="bed")
+        doc, formats = "The kit's BED file or interval list.", ["bed", "picard_interval_list"]
+        flow.shared["targets"] = flow.ask("Capture targets", doc, type="data", format=formats)
     if study.asks_assay:
         details = {"type": "text", "default": "germline", "restrictOnConnections": True}
         flow.shared["assay"] = flow.ask("Kind of sample", "What was sequenced.", **details)

@@ -21,7 +21,6 @@ import numpy as np
 
 from copystep.core.errors import DataError
 from copystep.core.foreign import fasta
-from copystep.core.foreign.vcf_sites import read_sites
 from copystep.core.foreign.wisecondorx import read_npz
 from copystep.core.genome.contigs import Genome
 from copystep.core.io.bgzf import BgzfWriter, block
@@ -34,6 +33,7 @@ from copystep.count.allele_tally import count_alleles
 from copystep.count.bins import grid, tally
 from copystep.count.junctions.finder import EvidenceGatherer, JunctionFinder
 from copystep.count.settings import CountSettings
+from copystep.count.vcf_sites import read_sites
 
 PATH = Path("fuzzed")
 GENOME = Genome({"a": 3000, "b": 2000})

@@ -16,7 +16,6 @@ import pandas as pd
 from copystep.core.annotation.features import read_bands, read_genes, read_known_regions
 from copystep.core.foreign.bed import read_bed
 from copystep.core.foreign.tracks import read_share_track
-from copystep.core.foreign.vcf_sites import read_sites
 from copystep.core.foreign.wig import parse_wig
 from copystep.core.genome.contigs import Genome, bare_name, load_genome
 from copystep.core.io.columns import MISSING
@@ -31,6 +30,7 @@ from copystep.core.kinds import (
 )
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.table import Table
+from copystep.count.vcf_sites import read_sites
 
 LENGTHS = {"1": 9000, "2": 4000}
 GRID = pd.DataFrame(

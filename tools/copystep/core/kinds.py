@@ -13,11 +13,14 @@ import pandas as pd
 
 from copystep.core.errors import DataError
 from copystep.core.foreign.allele_counts import READS, parse_allele_counts, whole_reads
+from copystep.core.foreign.bin_tables import read_bins
+from copystep.core.foreign.qdnaseq import BED_TRACK
 from copystep.core.foreign.wig import is_wig, parse_wig
 from copystep.core.foreign.wisecondorx import read_npz
 from copystep.core.genome.positions import genome_positions
-from copystep.core.io.delimited import find_layout, first_entries, lines, split, whole_lines
+from copystep.core.io.delimited import find_layout, first_entries, first_row, whole_lines
 from copystep.core.io.inputs import CUT_OFF, Readable, content_pieces, read_bytes
+from copystep.core.io.sam_header import sam_header
 from copystep.core.stats.noise import LN2, LOWEST_RATIO, noise_weights
 from copystep.core.tables.bins import COUNT_COLUMNS, MOST_OVERLAPS, as_bins, as_counts, check_ranges
 from copystep.core.tables.posteriors import MOST_STATES, state_columns
@@ -38,7 +41,7 @@ JUNCTION_WORDS = {
     "side": ("left", "right"),
     "mate_side": ("left", "right"),
 }
-UNNAMED = ("chrom", "start", "end", "?")
+UNNAMED = ("chrom", "start", "end")
 DECIMAL = re.compile(r"\d+\.\d+([eE][-+]?\d+)?")
 
 
@@ -47,7 +50,7 @@ def read_counts(
 ) -> Table:
     """Counts have `reads`, `depth` or both."""
     columns = (*COUNT_COLUMNS, "bases")
-    table = read_table(path, ["counts"], columns, only=columns, genome=genome, text=text)
+    table = read_bins(path, "counts", columns, columns, sample, genome, text)
     if "bases" in table.frame:  # QDNAseq's percentage of bases that are not N
         known = table.frame.pop("bases")
         if "n_fraction" not in table.frame and known.max() == 100:
@@ -68,7 +71,7 @@ def read_ratios(
     """
     numbers = (*RATIO_COLUMNS, *COUNT_COLUMNS)
     only = {"log2", "ratio", "weight", *(columns if columns is not None else (*numbers, "mask"))}
-    table = as_bins(read_table(path, ["ratios"], numbers, only=only, genome=genome), "ratios", sample)
+    table = as_bins(read_bins(path, "ratios", numbers, only, sample, genome), "ratios", sample)
     frame = table.frame
     if "log2" not in frame and "ratio" not in frame:
         cause = "it has no log2 or ratio column"
@@ -123,9 +126,9 @@ def read_junctions(path: Path, main: Table) -> pd.DataFrame:
     for name, words in JUNCTION_WORDS.items():
         if odd := set(frame[name].unique()) - set(words):
             raise DataError(path, f"a junction's {name} is {min(odd)!r}", f"use one of {', '.join(words)}")
-    frame["mate_chrom"] = pd.Categorical(
-        [main.genome.find(contig) for contig in frame["mate_chrom"]], categories=list(main.genome.lengths)
-    )
+    own = main.genome.lengths
+    mates = [contig if contig in own else main.genome.find(contig) for contig in frame["mate_chrom"]]
+    frame["mate_chrom"] = pd.Categorical(mates, categories=list(own))
     return frame.astype({name: np.int64 for name in JUNCTION_NUMBERS if name != "mapq"})
 
 
@@ -190,14 +193,16 @@ def read_any_counts(path: Path, opened: Readable, form: str, sample: str | None,
     if is_wig(data):
         return as_counts(parse_wig(path, b"".join(text), "reads", genome), sample)
     layout = find_layout(path, data, UNNAMED)
-    if "?" not in layout.names:
+    if layout.labels or BED_TRACK.match(data):
         return read_counts(path, sample=sample, genome=genome, text=text)
     # mosdepth writes no header, and ends a row with a depth in decimals. Whole numbers might be reads.
-    row = split(next(lines(path, data[layout.body :]))[2], layout.delimiter)
+    row = first_row(path, data, layout)
     last = max(index for index, field in enumerate(row) if field)
+    if sam_header(data):
+        raise DataError(path, "this is a Picard interval list, not counts", "give it with --targets")
     if last not in (3, 4) or not DECIMAL.fullmatch(row[last]):
         cause = "it has no header, and is not a mosdepth regions file"
         raise DataError(path, cause, "add a line that names the columns, such as chrom start end reads")
-    columns = (*UNNAMED[:3], "name", "depth") if last == 4 else (*UNNAMED[:3], "depth")
+    columns = (*UNNAMED, "name", "depth") if last == 4 else (*UNNAMED, "depth")
     table = read_table(path, ["counts"], ["depth"], only=["depth"], genome=genome, unnamed=columns, text=text)
     return as_counts(table, sample)

@@ -8,7 +8,6 @@ import pandas as pd
 from copystep.core.errors import DataError, UsageError
 from copystep.core.foreign.bed import read_bed
 from copystep.core.foreign.fasta import Shares, base_composition, check_early
-from copystep.core.foreign.vcf_sites import read_sites
 from copystep.core.genome.contigs import Genome, load_genome
 from copystep.core.genome.intervals import Spans, merge
 from copystep.core.genome.positions import MAX_POSITION
@@ -23,6 +22,7 @@ from copystep.count.bins.options import CountingRules
 from copystep.count.composition import TILE, stored_shares
 from copystep.count.counter import Counter
 from copystep.count.settings import CountInputs
+from copystep.count.vcf_sites import read_sites
 
 MIN_SPLIT_READS = 2
 

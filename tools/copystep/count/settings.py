@@ -21,9 +21,11 @@ class CountInputs(
     alignments: Path = main_input(
         "alignments", "Alignments", "A BAM, CRAM or SAM file sorted by position, or counts from another tool."
     )
-    targets: Path | None = file_in("bed", "Capture targets", "A BED file of targets, each counted as a bin.")
+    targets: Path | None = file_in(
+        "bed", "Capture targets", "A BED file or Picard interval list of targets, each counted as a bin."
+    )
     snps: Path | None = file_in(
-        "vcf", "SNP sites", "A VCF of sites at which to count the reads of each allele."
+        "vcf", "SNP sites", "A VCF or BCF of sites at which to count the reads of each allele."
     )
     breakpoints: Path | None = file_in(
         "junctions",

@@ -7,7 +7,7 @@ from copystep.core.errors import DataError
 from copystep.core.foreign.spreadsheets import tab_separated
 from copystep.core.foreign.tracks import read_share_track
 from copystep.core.foreign.wisecondorx import read_npz
-from copystep.core.io.formats import SNIFFED_BYTES, format_of
+from copystep.core.io.formats import format_of_file
 from copystep.core.io.inputs import check_text_file
 from copystep.core.io.outputs import Outputs
 from copystep.core.kinds import read_counts
@@ -35,8 +35,7 @@ def panel(settings: PanelSettings) -> None:
 
 
 def read_control(path: Path, genome: str | None) -> Table:
-    with path.open("rb") as file:
-        kind = format_of(file.read(SNIFFED_BYTES)) if path.is_file() else "text"
+    kind = format_of_file(path) if path.is_file() else "text"
     if kind == "npz":
         check_text_file(path)
         return as_counts(read_npz(path, path.read_bytes(), genome), None)

@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from copystep.core.errors import DataError
-from copystep.core.io.delimited import find_layout, first_entries
+from copystep.core.foreign.bin_tables import peek_foreign
+from copystep.core.io.delimited import first_entries
 from copystep.core.io.formats import is_alignments
 from copystep.core.io.inputs import read_start, sample_name
 from copystep.core.options.command import load_quickly
@@ -23,13 +24,10 @@ def peek(path: Path) -> tuple[str, str | None]:
     """Whether a file is alignments, our counts, ratios or another tool's counts, and the sample it names."""
     if is_alignments(path):
         return "alignments", None
-    if "kind" in (header := first_entries(start := read_start(path))):
+    if "kind" in (header := first_entries(read_start(path))):
         return "ratios" if header["kind"] == "ratios" else "counts", header.get("sample")
-    try:
-        names = find_layout(path, start).names
-    except DataError:  # WIG, mosdepth and others have no header; count knows them
-        return "other", None
-    return "ratios" if {"log2", "ratio"} & set(names) else "other", None
+    has_ratios, sample = peek_foreign(path)
+    return "ratios" if has_ratios else "other", sample
 
 
 class Chain:

@@ -45,11 +45,11 @@ def read_annotation(options: AnnotationOptions, main: Table) -> Annotation:
 def read_genes(path: Path, main: Table) -> pd.DataFrame:
     text = whole_lines(path)
     first = next(text)
-    check_stated_build(path, first, main.genome, main.source)
     if gff.is_gff(first):
         frame = whole_positions(path, gff.parse_genes(path, itertools.chain([first], text)))
     else:
         frame = named_rows(path, b"".join([first, *text]))
+    check_stated_build(path, first, frame, main.genome, main.source)
     frame = frame[~frame["name"].isin(["", "."])]
     if frame.empty:
         raise DataError(path, "it names no gene", "give GTF, GFF3, or BED with names in the fourth column")
@@ -69,8 +69,8 @@ def join_parts(parts: pd.DataFrame) -> pd.DataFrame:
 
 def read_bands(path: Path, main: Table) -> pd.DataFrame:
     data = read_bytes(path)
-    check_stated_build(path, data, main.genome, main.source)
     frame = named_rows(path, data, extra=["stain"])
+    check_stated_build(path, data, frame, main.genome, main.source)
     frame = frame[frame["name"] != ""]  # scaffolds have a row with no band
     if len(odd := frame["name"][~frame["name"].str.fullmatch(r"[\w.-]+")]):
         raise DataError(path, f"{odd.iloc[0][:40]!r} is not the name of a band", "repair the row")
@@ -84,8 +84,8 @@ def read_bands(path: Path, main: Table) -> pd.DataFrame:
 
 def read_known_regions(path: Path, main: Table) -> pd.DataFrame:
     data = read_bytes(path)
-    check_stated_build(path, data, main.genome, main.source)
     frame = named_rows(path, data)
+    check_stated_build(path, data, frame, main.genome, main.source)
     where = (
         frame["chrom"].astype(str) + ":" + (frame["start"] + 1).astype(str) + "-" + frame["end"].astype(str)
     )

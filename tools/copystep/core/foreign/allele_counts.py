@@ -5,9 +5,12 @@ from pathlib import Path
 import pandas as pd
 
 from copystep.core.errors import DataError
+from copystep.core.genome.contigs import Genome
 from copystep.core.genome.positions import on_genome, whole_positions
+from copystep.core.genome.same_build import check_stated_build
 from copystep.core.io.columns import read_columns
 from copystep.core.io.delimited import find_layout
+from copystep.core.io.sam_header import sam_header
 from copystep.core.tables.reader import require_columns
 from copystep.core.tables.table import Table
 
@@ -38,7 +41,9 @@ def parse_allele_counts(path: Path, data: bytes, main: Table) -> pd.DataFrame:
         frame["start"] = frame["position"] - 1
     require_columns(path, frame.columns, ["chrom", "start", *READS])
     sites = whole_positions(path, frame.assign(end=frame["start"] + 1))
-    frame = on_genome(whole_reads(path, sites), main.genome)
+    stated = Genome(header.lengths) if (header := sam_header(data)) and header.lengths else None
+    check_stated_build(path, data, sites, main.genome, main.source, stated)
+    frame = on_genome(whole_reads(path, sites), main.genome, stated)
     if frame.empty and len(sites):
         raise DataError(path, f"it shares no contig with {main.source}", "use files of one genome build")
     return frame

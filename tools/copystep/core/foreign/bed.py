@@ -1,4 +1,4 @@
-"""Regions, from BED or from any of our tables."""
+"""Regions, from BED, a Picard interval list or any of our tables."""
 
 import itertools
 from pathlib import Path
@@ -21,12 +21,13 @@ ANY_KIND = ("regions", "calls", "segments", "counts", "ratios")
 def read_bed(path: Path, genome: Genome, owner: Path | str, names: bool = False) -> pd.DataFrame:
     """Sorted regions on the contigs of `owner`'s genome, with the fourth column as `name` if asked."""
     text = whole_lines(path)
-    check_stated_build(path, start := next(text), genome, owner)
+    start = next(text)
     only = ["name"] if names else []
     table = read_table(
         path, ANY_KIND, (), only=only, unnamed=BED_COLUMNS, text=itertools.chain([start], text)
     )
-    frame, kept = table.frame, on_genome(table.frame, genome)
+    frame, kept = table.frame, on_genome(table.frame, genome, table.genome)
+    check_stated_build(path, start, frame, genome, owner, table.genome)
     if len(frame):
         genome.check_matches(table.genome, path, owner)
     if genome.build:

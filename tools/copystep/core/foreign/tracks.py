@@ -31,8 +31,9 @@ def read_share_track(path: Path, name: str, bins: Table) -> np.ndarray:
     if name not in frame:
         raise DataError(path, f"it has no {name} or value column", "give a WIG or bedGraph track")
     bins.genome.check_matches(track.genome, path, bins.source)
-    check_stated_build(path, data, bins.genome, bins.source)
-    frame = on_genome(frame.assign(**{name: as_fraction(path, name, frame[name].to_numpy())}), bins.genome)
+    check_stated_build(path, data, frame, bins.genome, bins.source, track.genome)
+    frame = frame.assign(**{name: as_fraction(path, name, frame[name].to_numpy())})
+    frame = on_genome(frame, bins.genome, track.genome)
     check_extent(path, frame, bins.genome, bins.source)
     frame = frame.dropna()
     bases = integrate(bins.frame, frame)

@@ -49,10 +49,6 @@ class Genome:
     lengths: dict[str, int]
     exact: bool = True
 
-    @classmethod
-    def of_names(cls, contigs: Iterable[str]) -> "Genome":
-        return cls(dict.fromkeys(contigs, 0), exact=False)
-
     @cached_property
     def bare_names(self) -> dict[str, str]:
         return {contig: bare_name(contig) for contig in self.lengths}

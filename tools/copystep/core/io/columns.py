@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from copystep.core.errors import DataError
-from copystep.core.io.delimited import DELIMITERS, Layout, after_last_line
+from copystep.core.io.delimited import BROWSER_LINE, DELIMITERS, Layout, after_last_line
 from copystep.core.io.inputs import PIECE_BYTES
 from copystep.core.runtime.limits import check_rows
 from copystep.core.runtime.threads import map_stream
@@ -21,6 +21,7 @@ MISSING = ["", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "
 TEXT = pa.dictionary(pa.int32(), pa.string())
 # A position of 41.000 may be 41 or 41,000. With other digits after the point it is refused as not whole.
 POINT_AND_ZEROS, POSITIONS = re.compile(rb"\.000(?!\d)"), ("start", "end", "position", "pos")
+FIRST_ROWS_BYTES = 1 << 18
 
 pa.enable_signal_handlers(False)  # while it parses, Arrow would take Ctrl-C for itself, and sometimes lose it
 
@@ -44,6 +45,12 @@ def read_columns(
     parts.clear()
     pa.default_memory_pool().release_unused()  # NumPy cannot use what Arrow keeps
     return frame
+
+
+def first_rows(path: Path, start: bytes, layout: Layout, numbers: Collection[str]) -> pd.DataFrame:
+    """Enough of these columns to tell what they hold."""
+    end = after_last_line(start, layout.body + FIRST_ROWS_BYTES)
+    return read_columns(path, start[:end], layout, numbers, ["chrom", *numbers])
 
 
 def column_types(
@@ -99,7 +106,7 @@ def parse(path: Path, text: bytes, layout: Layout, types: pa.Schema) -> pa.Table
     ragged = []
 
     def on_ragged_row(row: pyarrow.csv.InvalidRow) -> str:
-        if row.text.strip(DELIMITERS) and not row.text.startswith(("#", "track ", "browser ")):
+        if row.text.strip(DELIMITERS) and not (row.text.startswith("#") or BROWSER_LINE.match(row.text)):
             ragged.append(
                 f"the row {row.text[:60]!r} has {row.actual_columns} columns, not {row.expected_columns}"
             )

@@ -13,6 +13,7 @@ from copystep.core.runtime.limits import MAX_CONTIGS, check_limit
 
 SYNONYMS = dict.fromkeys(("chr", "chromosome", "contig", "seqnames"), "chrom")
 SYNONYMS |= {"chromstart": "start", "chromend": "end", "stop": "end", "count": "reads", "counts": "reads"}
+SYNONYMS |= {"log2_copy_ratio": "log2", "linear_copy_ratio": "ratio", "gc_content": "gc"}  # GATK's
 DELIMITERS = "\t,; "
 MAX_TITLE_LINES = 50
 MAX_HEADER_LINES = MAX_CONTIGS + 100_000
@@ -21,6 +22,8 @@ MAX_HEADER_BYTES = 256 << 20
 LONG_LINE = f"it has a line of over {MAX_LINE:,} characters"
 LINE = re.compile(rb"([^\r\n]+)(?:\r\n?|\n|$)")
 CONTIG = re.compile(r"chr\w+|\d\d?|[XY]", re.IGNORECASE)
+BROWSER_LINE = re.compile(r"track\s.*=|track |browser ")
+PLACE_AS_TEXT = re.compile(r"\S+:[\d,]+-[\d,]+")
 NUMBER = re.compile(r"\d+(\.\d*)?([eE]\+?\d+)?")
 
 
@@ -30,6 +33,7 @@ class Layout:
     names: list[str]
     delimiter: str
     body: int  # offset of the first row
+    labels: Sequence[str] = ()  # the names as written, if they are
 
 
 def column_name(text: str) -> str:
@@ -69,18 +73,20 @@ def find_layout(path: Path, data: bytes, unnamed: Sequence[str] = (), key: str =
         if line.startswith("##"):
             header.append(header_entry(line))
             continue
-        if line.startswith("@"):  # the SAM header of GATK's tables
+        if line.startswith("@") or BROWSER_LINE.match(line):
             continue
         for delimiter in DELIMITERS:
             fields = split(line, delimiter)
             names = [column_name(field) for field in fields]
             if key in names and sum(map(bool, names)) > 1 and (delimiter != " " or "start" in names):
-                return Layout(header, names, delimiter, end)
+                return Layout(header, names, delimiter, end, fields)
             # One position is enough, so that a first row with a damaged number is refused and not skipped.
             positions = sum(NUMBER.fullmatch(field) is not None for field in fields[1:3])
             is_row = len(fields) >= 3 and positions > (delimiter == " ") and not line.startswith("#")
             if is_row and unnamed:
                 check_titles(path, titles, delimiter)
+                if len(fields) == 5 and fields[3] in ("+", "-") and data.startswith(b"@"):
+                    unnamed = (*unnamed[:3], "", *unnamed[3:4])  # an interval list has its name last
                 return Layout(header, [*unnamed, *[""] * len(fields)][: len(fields)], delimiter, start)
         titles += [line] * (not line.startswith("#"))
         if len(titles) > MAX_TITLE_LINES:
@@ -89,10 +95,18 @@ def find_layout(path: Path, data: bytes, unnamed: Sequence[str] = (), key: str =
         raise DataError(path, "the file is empty", "check the step that made it")
     if data.startswith(b">"):
         raise DataError(path, "this is a FASTA file, not a table", "give a reference genome with --reference")
+    if titles and PLACE_AS_TEXT.fullmatch(titles[-1].strip()):
+        cause = f"it lists places such as {titles[-1][:60]}, as GATK's .list files do"
+        raise DataError(path, cause, "give BED, or a Picard interval list")
     expected = (
         f"rows that start with {', '.join(unnamed[:3])}" if unnamed else f"a header line with a {key} column"
     )
     raise DataError(path, "no table was found", f"it needs {expected}")
+
+
+def first_row(path: Path, data: bytes, layout: Layout) -> list[str]:
+    rows = lines(path, data[layout.body : layout.body + 2 * MAX_LINE])
+    return next((split(line, layout.delimiter) for _, _, line in rows), [])
 
 
 def check_titles(path: Path, titles: list[str], delimiter: str) -> None:

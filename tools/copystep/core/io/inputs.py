@@ -23,9 +23,18 @@ TAIL_BYTES = 38  # the longest end marker, CRAM 3's
 READ_UNMEASURED = 64 << 20
 CUT_OFF = "it may have been cut off, so copy or make it again"
 SUFFIXES = re.compile(
-    r"(\.(counts|ratios|regions|reads))?(\.(bam|cram|sam|tsv|csv|txt|bed|wig|npz|dat))?(\.b?gz)?$",
+    r"(\.(counts|ratios|regions|reads|targetcoverage))?"
+    r"(\.(bam|cram|sam|tsv|csv|txt|bed|wig|npz|dat|cnn))?(\.b?gz)?$",
     re.IGNORECASE,
 )
+BCF_MAGIC = b"BCF\2"
+NOT_TEXT: dict[tuple[bytes, ...], tuple[str, str]] = {
+    (b"BAI\1", b"CSI\1", b"TBI\1"): ("an index", "give the file that it belongs to"),
+    (BCF_MAGIC,): ("BCF", "only --snps reads it, and from a file; convert it with bcftools view"),
+    (b"\x89HDF",): ("HDF5, as GATK writes", "run CollectReadCounts with --format TSV"),
+    (b"X\n\0\0\0", b"RDX"): ("R's own format", "write it as a table, as with QDNAseq's exportBins"),
+    (b"\x26\xfc\x8f\x88", b"\xeb\xf2\x89\x87"): ("bigWig or bigBed", "convert it to bedGraph or BED"),
+}
 
 
 class Readable(Protocol):
@@ -41,6 +50,13 @@ class Peeked:
         start = memoryview(bytearray(size))
         self.start = bytes(start[: file.readinto(start)])
         self.unread, self.tail = memoryview(self.start), self.start[-TAIL_BYTES:]
+
+    def peek_further(self) -> bool:
+        """Doubles `start`, before anything is read. False at the end of the file."""
+        more = memoryview(bytearray(len(self.start)))
+        self.start += more[: (size := self.file.readinto(more))]
+        self.unread, self.tail = memoryview(self.start), self.start[-TAIL_BYTES:]
+        return size > 0
 
     def readinto(self, buffer: memoryview, /) -> int:
         again, self.unread = self.unread[: len(buffer)], self.unread[len(buffer) :]
@@ -78,8 +94,9 @@ def text_pieces(path: Path, opened: Readable | None = None) -> Iterator[bytes]:
     stored, total, unmeasured = path.stat().st_size if path.is_file() else 0, 0, path.is_file()
     for piece in content_pieces(path, opened):
         if not total and b"\0" in piece[:4096]:
-            if piece.startswith((b"BAI\1", b"CSI\1", b"TBI\1")):
-                raise DataError(path, "this is an index", "give the file that it belongs to")
+            for magics, (what, remedy) in NOT_TEXT.items():
+                if piece.startswith(magics):
+                    raise DataError(path, f"this is {what}", remedy)
             cause = "this is not UTF-8 text"
             raise DataError(path, cause, "give a text table; from a spreadsheet, save as CSV UTF-8")
         unmeasured &= not piece.startswith(b"##kind=")  # our own tables state their rows

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from copystep.core.errors import DataError
 from copystep.core.genome.positions import genome_positions
@@ -32,6 +33,8 @@ def as_bins(table: Table, kind: str, sample: str | None) -> Table:
     for contig, name in () if table.kind else table.genome.common_names.items():
         if (first := table.genome.by_common_name[name]) != contig:
             raise DataError(path, f"it has rows on both {first} and {contig}", "spell each contig in one way")
+    if not table.kind and counts_from_one(frame):
+        frame = frame.assign(start=frame["start"] - 1)
     frame = frame.assign(end=np.maximum(frame["end"], frame["start"] + 1))  # a point, as of an array probe
     start, end = genome_positions(frame, "start"), genome_positions(frame, "end")
     bad = np.append(False, start[1:] < np.maximum.accumulate(end)[:-1])
@@ -53,6 +56,13 @@ def as_bins(table: Table, kind: str, sample: str | None) -> Table:
             drop=True
         )
     return table.renamed(sample_name(path, sample, table.sample)).holding(frame, kind)
+
+
+def counts_from_one(frame: pd.DataFrame) -> bool:
+    """Windows such as 1-1000 and 1001-2000 include both ends."""
+    start, end = frame["start"].to_numpy(), frame["end"].to_numpy()
+    follows = (start[1:] == end[:-1] + 1) & (start[1:] % 10 == 1)
+    return bool(start.min() > 0 and 2 * follows.sum() > len(follows) and (start[1:] != end[:-1]).all())
 
 
 def as_counts(table: Table, sample: str | None) -> Table:

@@ -15,6 +15,7 @@ from copystep.core.genome.positions import on_genome, whole_positions
 from copystep.core.io.columns import TEXT, column_types, read_columns, without_blanks
 from copystep.core.io.delimited import find_layout, whole_lines
 from copystep.core.io.inputs import CUT_OFF
+from copystep.core.io.sam_header import sam_header
 from copystep.core.runtime.limits import check_contigs, check_rows
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.table import FORMAT_VERSION, Table
@@ -39,8 +40,8 @@ def read_table(
     Columns in `numbers` are floats and the rest text; `only` limits the columns read.
     A caller that has begun to read the file gives its `text`, as `whole_lines` cuts it.
     """
-    held = path.content if isinstance(path, InMemory) and isinstance(path.content, Table) else None
-    pieces = iter([header_text(held)] if held else whole_lines(path) if text is None else text)
+    held = held_table(path)
+    pieces = iter(table_text(path) if held or text is None else text)
     last = start = next(pieces)
     layout = find_layout(path, start, unnamed)
     header = dict(layout.header)
@@ -65,10 +66,26 @@ def read_table(
     place = ["chrom", "start", "end"]
     frame = whole_positions(path, frame[[*place, *frame.columns.drop(place)]])
     contigs = [value.rpartition(",") for key, value in layout.header if key == "contig"]
-    found = table_genome(path, frame, {name: size for name, _, size in contigs}, genome)
+    stated = {name: size for name, _, size in contigs}
+    if sam := sam_header(start[: layout.body]):
+        if (frame["start"] == 0).any():
+            cause = "it has the SAM header of a Picard interval list or a GATK table, but a row starts at 0"
+            raise DataError(path, cause, "if its rows count from 0, remove the lines that start with @")
+        frame = frame.assign(start=frame["start"] - 1)
+        stated, header["sample"] = {name: str(size) for name, size in sam.lengths.items()}, sam.sample
+    found = table_genome(path, frame, stated, genome)
     lines = {key: value for key, value in header.items() if key not in STRUCTURAL_KEYS and "kind" in header}
     kind, sample = header.get("kind", ""), header.get("sample", "")
     return Table(kind, sample, found, on_genome(frame, found, found), Facts.read(lines, path), path)
+
+
+def held_table(path: Path) -> Table | None:
+    return path.content if isinstance(path, InMemory) and isinstance(path.content, Table) else None
+
+
+def table_text(path: Path) -> Iterable[bytes]:
+    """Of a table in memory, only the header."""
+    return [header_text(held)] if (held := held_table(path)) else whole_lines(path)
 
 
 def as_read(frame: pd.DataFrame, types: pa.Schema) -> pd.DataFrame:
@@ -97,7 +114,7 @@ def table_genome(path: Path, frame: pd.DataFrame, stated: dict[str, str], named:
         cause = f"{odd[0]!r} is not a contig name"
         raise DataError(path, cause, "remove the row, or the spaces and quotes in it")
     if unknown := [contig for contig in last_ends if stated and contig not in stated]:
-        raise DataError(path, f"{unknown[0]} is not among its ##contig lines", "restore the header")
+        raise DataError(path, f"{unknown[0]} is not among the contigs in its header", "restore the header")
     if stated and all(size.isdecimal() and len(size) < 13 for size in stated.values()):
         genome = Genome({name: int(size) for name, size in stated.items()})
     else:

@@ -36,7 +36,7 @@ class Source(Peeked):
         self.path, self.size, self.progress = path, size, progress
         if not self.start:
             raise DataError(path, "the file is empty", "check the step that made it")
-        self.format = format_of(self.start)
+        self.format = format_of(self)
         self.needs_end = self.format in ALIGNMENT_FORMATS and not allow_missing_end
 
     def check_end(self, tail: bytes) -> None:

@@ -21,7 +21,7 @@ MASK_REASONS = {
     ".": "no value",
     "missing": "no value",
     "excluded": "excluded on request",
-    "not_chromosome": "mitochondria, scaffolds and decoys",
+    "not_chromosome": "organelles, scaffolds and decoys",
     "gap": "unknown in the reference",
     "no_reads": "contigs with no reads",
     "low_mappability": "repeats, where reads cannot be placed",
