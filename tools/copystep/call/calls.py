@@ -7,7 +7,7 @@ import pandas as pd
 
 from copystep.call.evidence.findings import Findings, complete, numbered_segments
 from copystep.call.evidence.prepare import fit_segments, normal_ploidy, prepare
-from copystep.call.evidence.quality_control import quality_control
+from copystep.call.evidence.quality_control import faults_of, verdict
 from copystep.call.evidence.sample import Evidence
 from copystep.call.methods import METHODS
 from copystep.call.output.exports import gene_rows
@@ -61,19 +61,25 @@ def call_segments(
     check_panel(ratios, panel, options)
     ratios = ratios.knowing(Facts.read(options.recorded()))
     is_tumor, is_prenatal = options.assay == "tumor", options.assay == "nipt"
-    given, ploidy = "female" if is_prenatal else options.sex, normal_ploidy(options.ploidy, is_tumor)
-    bins, sex, gaps = prepare(ratios, junctions, given, ploidy, is_tumor)
-    evidence = Evidence(ratios, bins, fit_segments(segments, bins, ratios), junctions, alleles, panel)
+    ploidy = normal_ploidy(options.ploidy, is_tumor)
+    bins, sex, gaps = prepare(ratios, junctions, options.sex, ploidy, options.assay)
+    evidence = Evidence(ratios, bins, fit_segments(segments, bins, ratios), junctions, alleles, panel, sex)
     findings = METHODS[options.method].run(options, evidence, posteriors=posteriors)
     if is_prenatal and "chromosomes" not in findings.summary:
         findings = with_prenatal_summary(findings, evidence, PrenatalOptions.among(options))
     check_tumor_options(findings, options)
     frame = complete(findings.calls, gaps, evidence)
-    if not (findings.summary.get("quality_control") or quality_control(evidence))["passed"]:
-        frame["filter"] = "NoResult"
-    summary = summarize(evidence, sex, frame, findings.summary, options.assay, options.method)
-    if not summary["quality_control"]["passed"]:
-        note(f"{ratios.sample} failed quality control: {' '.join(summary['quality_control']['reasons'])}")
+    if (faults := findings.faults) is None:
+        faults = faults_of(evidence, is_tumor, findings.summary.get("purity"))
+    control = verdict(faults)
+    if faults:
+        frame.loc[frame["filter"] == "PASS", "filter"] = ";".join([*["NoResult"] * is_prenatal, *faults])
+        note(f"{ratios.sample} failed quality control: {' '.join(control['reasons'])}")
+    elif sex.is_unsure:
+        note(f"{ratios.sample}: X and Y were not called, since the sex cannot be told; give --sex")
+    summary = summarize(
+        evidence, frame, {"quality_control": control} | findings.summary, options.assay, options.method
+    )
     if len(gaps):
         note(f"{ratios.sample}: {len(gaps)} empty stretches may be gaps; normalize with --reference to tell")
     calls = ratios.holding(describe_calls(frame, annotation, ratios.genome), "calls")

@@ -42,7 +42,8 @@ def counted(settings: CountInputs, with_junctions: bool = True) -> Counted:
     if shares := shares_of(made.counts, settings):
         columns["gc"], columns["n_fraction"] = shares
     frame = pd.DataFrame({name: columns[name] for name in COLUMNS if name in columns}, copy=False)
-    return made._replace(counts=made.counts.holding(frame))
+    limited = Facts(is_limited=bool(settings.regions or settings.exclude) or None)
+    return made._replace(counts=made.counts.holding(frame).knowing(limited))
 
 
 def count_reads(source: Source, settings: CountInputs, with_junctions: bool) -> Counted:

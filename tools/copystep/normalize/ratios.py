@@ -13,7 +13,7 @@ from copystep.core.panels.file import Panel
 from copystep.core.runtime.log import note
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.table import Table
-from copystep.core.tables.whole_sample import region_facts
+from copystep.core.tables.whole_sample import raw_depths, region_facts
 from copystep.normalize.against.control import on_one_grid
 from copystep.normalize.against.expectation import LOWEST_BIAS, Correction, against_itself_or_control
 from copystep.normalize.against.panel import against_panel, on_panel_grid
@@ -33,6 +33,9 @@ def normalize_counts(
     """`with_sequence` adds GC and mappability to the bins, once they are settled."""
     correction = Correction(partial(library_bias, options=options), options.min_mappability, excluded)
     counts = counts.knowing(Facts.read(options.recorded()))
+    if against:  # which may mask Y
+        depths = raw_depths(counts)
+        counts = counts.knowing(Facts(whole_x=depths.usual_x, whole_y=depths.y))
     if isinstance(against, Panel):
         counts, panel = on_panel_grid(counts, against)
         # Regions are cut out last, since the whole sample shows its biases best.
@@ -54,7 +57,7 @@ def within(table: Table, regions: pd.DataFrame | None) -> Table:
     if not inside.any():
         raise DataError(table.source, "--regions holds no whole bin of it", "give wider regions")
     facts = table.facts if inside.all() else region_facts(table.frame, table.genome) | table.facts
-    return table.holding(table.frame[inside].reset_index(drop=True)).knowing(facts)
+    return table.holding(table.frame[inside].reset_index(drop=True)).knowing(facts | Facts(is_limited=True))
 
 
 def library_bias(bins: pd.DataFrame, usable: np.ndarray, options: NormalizeOptions) -> np.ndarray:

@@ -1,5 +1,7 @@
 """One sample's way through the stages."""
 
+import filecmp
+import itertools
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,8 @@ from copystep.core.tables.writer import InMemory
 from copystep.run.settings import EXTRAS, STAGES, RunSettings
 
 BEFORE_RATIOS = ("control", "regions", "exclude", "targets", "gc", "mappability", "snps", "bin_size")
+COUNTED, RATIOS = ("counts.tsv.gz", "junctions.tsv.gz", "alleles.tsv.gz"), "ratios.tsv.gz"
+DERIVED = ("posteriors.tsv.gz", "report.html", "genome.png", "genome.svg", "genome.pdf", *EXTRAS.values())
 
 
 def run_stage(settings: RunSettings, stage: str, *more: Any, **files: Any) -> Any:
@@ -82,7 +86,7 @@ class Chain:
                     remedy = f"give counts or alignments, or leave out --{name.replace('_', '-')}"
                     raise DataError(self.source, "it is already normalized", remedy)
         else:
-            path = self.folder / "ratios.tsv.gz"
+            path = self.folder / RATIOS
             ratios = run_stage(self.settings, "normalize", counts=self.count(), control=control, output=path)
             self.tables["ratios"], sample = InMemory.of(path, ratios), ratios.sample
         self.sample = sample_name(self.source, self.settings.sample, sample)
@@ -125,10 +129,14 @@ class Chain:
         }
 
     def outdated(self) -> list[Path]:
-        """An earlier run's views of the sample, which would disagree with the new calls."""
-        endings = ["report.html", "genome.png", "genome.svg", "genome.pdf", *EXTRAS.values()]
-        stale = [ending for ending in endings if not (self.folder / ending).exists()]
-        return [self.settings.outdir / f"{self.sample}.{ending}" for ending in stale]
+        """An earlier run's files of the sample, unless they are what this run's inputs were counted with."""
+        outdir, inputs = self.settings.outdir, [self.source, self.settings.junctions, self.settings.alleles]
+        earlier = {ending: outdir / f"{self.sample}.{ending}" for ending in (*COUNTED, RATIOS, *DERIVED)}
+        pairs = itertools.product(filter(None, inputs), (earlier[ending] for ending in (*COUNTED, RATIOS)))
+        goes_on = any(new.is_file() and old.is_file() and filecmp.cmp(new, old, False) for new, old in pairs)
+        goes_on |= self.tables["ratios"] == self.source and self.source.parent.samefile(outdir)
+        endings = DERIVED if goes_on else earlier
+        return [earlier[ending] for ending in endings if not (self.folder / ending).exists()]
 
     def results(self) -> dict[Path, Path]:
         """Each finished file, and where it belongs."""

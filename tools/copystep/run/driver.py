@@ -20,6 +20,11 @@ from copystep.count.cli import COMPOSITION
 from copystep.run.chain import Chain, run_stage
 from copystep.run.settings import RunSettings
 
+COHORT_FILES = (
+    *("heatmap.png", "heatmap.svg", "heatmap.pdf", "report.html", "report.pdf"),
+    *("quality.tsv", "segments.seg", "genes.tsv"),
+)
+
 
 def run(settings: RunSettings) -> None:
     check_together(settings)
@@ -85,7 +90,6 @@ class Batch:
         self.joint = settings.for_stage("segment", ratios="", output="").method == "joint-slm"
 
     def run(self) -> None:
-        settings = self.settings
         control = self.count_control()
         for chain in self.chains:
             with self.guard(chain):
@@ -104,7 +108,7 @@ class Batch:
             for chain in self.good():
                 with self.guard(chain):
                     self.publish(chain)
-        if len(self.good()) > 1 and not settings.no_plots:
+        if len(self.good()) > 1:
             self.plot_cohort()
 
     def good(self) -> list[Chain]:
@@ -148,7 +152,6 @@ class Batch:
             for name, ending in endings.items()
         }
         folder = settings.outdir / "cohort"
-        folder.mkdir(exist_ok=True)
         outputs = {
             "output": folder / f"heatmap.{settings.figure_format or 'png'}",
             "report": folder / "report.html",
@@ -157,7 +160,14 @@ class Batch:
             "cohort_seg": folder / "segments.seg",
             "gene_matrix": folder / "genes.tsv" if settings.genes else None,
         }
-        run_stage(settings, "plot", **tables, **outputs, view=None)
+        if not settings.no_plots:
+            folder.mkdir(exist_ok=True)
+            run_stage(settings, "plot", **tables, **outputs, view=None)
+        earlier = {folder / name for name in COHORT_FILES} - set(
+            () if settings.no_plots else outputs.values()
+        )
+        with Outputs(settings, check_inputs=False) as stale:
+            stale.remove(sorted(earlier))
 
     @contextlib.contextmanager
     def guard(self, chain: Chain) -> Iterator[None]:

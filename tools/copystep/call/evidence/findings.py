@@ -86,7 +86,9 @@ class Findings:
 
     `calls` needs chrom, start, end and type. Whichever other columns of the calls table it leaves out
     are filled in from the bins or left missing, and its own go last. `summary` joins the JSON summary.
+    A caller that does its own quality control gives its `faults`.
     """
 
     calls: pd.DataFrame
     summary: dict[str, Any] = field(default_factory=dict)
+    faults: dict[str, str] | None = None

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from copystep.call.evidence.gaps import possible_gaps
-from copystep.call.evidence.sex import Sex, against_own_sex, infer_sex, measured_copies, normal_copy_numbers
+from copystep.call.evidence.sex import Sex, find_sex, normal_copy_numbers
 from copystep.core.errors import DataError, UsageError
 from copystep.core.genome.positions import MAX_POSITION, chrom_column, genome_positions
 from copystep.core.genome.runs import bin_ranges, usable_bins
@@ -21,16 +21,13 @@ def normal_ploidy(ploidy: float | None, is_tumor: bool) -> int:
 
 
 def prepare(
-    ratios: Table, junctions: pd.DataFrame | None, given: str | None, ploidy: int, is_tumor: bool
+    ratios: Table, junctions: pd.DataFrame | None, given: str | None, ploidy: int, assay: str
 ) -> tuple[pd.DataFrame, Sex, pd.DataFrame]:
     """The bins to call, the sex, and the empty stretches that were set aside as possible gaps."""
     bins = usable_bins(ratios.frame)
-    copies = measured_copies(bins, ratios)
-    given = given or ratios.facts.sex or (ratios.facts.control_sex if is_tumor else None)
-    flat = against_own_sex(ratios, copies)
-    sex = infer_sex(dict.fromkeys(copies) if flat else copies, given, is_tumor)
-    normal = normal_copy_numbers(bins, ratios.genome, sex.name, ploidy)
-    if flat:
+    sex = find_sex(ratios.holding(bins), given, assay, ploidy)
+    normal = normal_copy_numbers(ratios.holding(bins), sex, ploidy)
+    if sex.is_flat:
         share = np.maximum(normal, 1) / ploidy
         bins = bins.assign(
             ratio=bins["ratio"] * share, log2=bins["log2"] + np.log2(share), weight=bins["weight"] / share

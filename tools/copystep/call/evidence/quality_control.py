@@ -1,32 +1,66 @@
-"""Whether a sample's data can be trusted."""
+"""Whether a sample's data can be trusted. Faults are names among the `FAULTS`, each with its particulars."""
 
 from typing import Any
 
 import numpy as np
 
+from copystep.call.evidence.missing import missing_stretches
 from copystep.call.evidence.sample import Evidence
+from copystep.core.genome.positions import genome_positions
 from copystep.core.stats.depth import wave_variance
 from copystep.core.tables.faults import FAULTS
 
 NOISIEST_WAVES = 0.1
 FEWEST_USABLE = 0.3
 CONTROLS_TO_DILUTE_ONE = 10
+SMALLEST_CHROMOSOME, FRAGMENTS_FOR_TRISOMY = 35_000_000, 100  # which give it a z-score of 5
+CLONAL_PURITY = 0.9
+MOST_NAMED = 4
+SHORTEST_BASELINE, RIVAL_SHARE = 20_000_000, 0.1
 
 
-def quality_control(evidence: Evidence) -> dict[str, Any]:
-    reasons = [f"{FAULTS[name]}." for name in evidence.ratios.facts.faults or ()]
-    wave_sd = float(np.sqrt(wave_variance(evidence.waves, np.array(1e6 / evidence.profile.spacing))))
-    if wave_sd > NOISIEST_WAVES:
-        reasons.append(f"Depth varies by {wave_sd:.0%} between megabases, which hides most changes.")
-    if len(evidence.bins) < FEWEST_USABLE * len(evidence.ratios.frame):
-        reasons.append(
-            f"Only {len(evidence.bins) / len(evidence.ratios.frame):.0%} of the bins could be measured."
-        )
-    frame, facts = evidence.ratios.frame, evidence.ratios.facts
-    if evidence.ratios.genome.build and "mask" in frame:
-        unread = frame.loc[frame["mask"] == "no_reads", "chrom"].unique()
-        if len(unread):
-            reasons.append(f"There are no reads on {', '.join(unread)}; the input may be incomplete.")
+def faults_of(evidence: Evidence, is_tumor: bool, purity: float | None) -> dict[str, str]:
+    ratios, profile = evidence.ratios, evidence.profile
+    facts, faults = ratios.facts, dict.fromkeys(map(str, ratios.facts.faults or ()), "") | evidence.sex.faults
+    if places := missing_stretches(ratios, is_tumor and (purity or 1) > CLONAL_PURITY):
+        more = f" and {len(places) - MOST_NAMED} more places" * (len(places) > MOST_NAMED)
+        faults["MissingData"] = f"There are no reads on {', '.join(places[:MOST_NAMED])}{more}"
+    unasked = (ratios.frame["mask"] == "missing").sum() if facts.is_limited and "mask" in ratios.frame else 0
+    if (share := len(evidence.bins) / (len(ratios.frame) - unasked)) < FEWEST_USABLE:
+        faults["MostlyMasked"] = f"Only {share:.0%} of the bins could be measured"
+    bases = int((profile.end - profile.start).sum())
+    sd = float(np.sqrt(wave_variance(evidence.waves, np.array(1e6 / profile.spacing))))
+    if profile.expected.sum() < FRAGMENTS_FOR_TRISOMY * bases / SMALLEST_CHROMOSOME:
+        faults["TooFewReads"] = ""
+    elif sd > NOISIEST_WAVES:
+        faults["Wavy"] = f"Depth varies by {sd:.0%} between megabases"
     if facts.in_panel and (facts.panel_controls or 0) < CONTROLS_TO_DILUTE_ONE:
-        reasons.append("The sample is one of the panel's few controls, which hides its own changes.")
-    return {"passed": not reasons, "reasons": reasons}
+        faults["InPanel"] = ""
+    if not is_tumor and not facts.is_cut and baseline_may_be_the_change(evidence):
+        faults["NoBaseline"] = ""
+    return faults
+
+
+def baseline_may_be_the_change(evidence: Evidence) -> bool:
+    """Whether one loss or gain of all that is taken for normal would explain the rest better."""
+    segments = evidence.segments[evidence.ratios.genome.autosomal[evidence.segments["chrom"].cat.codes]]
+    if len(segments) < 2:
+        return False
+    log2, bins = segments["log2"].to_numpy(), segments["bins"].to_numpy()
+    log2 = log2 - np.median(np.repeat(log2, bins))
+    normal = segments[abs(log2) < 0.2]
+    if (
+        normal.empty
+        or genome_positions(normal, "end")[-1] - genome_positions(normal, "start")[0] > SHORTEST_BASELINE
+    ):
+        return False
+    outside = (segments.index < normal.index[0]) | (segments.index > normal.index[-1])
+    # Then the rest would stand at twice the level, or at two thirds of it.
+    rival = max(bins[outside & (abs(log2 - np.log2(level)) < 0.17)].sum() for level in (2, 2 / 3))
+    return bool(rival >= max(RIVAL_SHARE * bins.sum(), 0.8 * bins[outside].sum()))
+
+
+def verdict(faults: dict[str, str]) -> dict[str, Any]:
+    """For the summary."""
+    reasons = [". ".join(filter(None, (detail, FAULTS[name]))) + "." for name, detail in faults.items()]
+    return {"passed": not faults, "reasons": reasons}

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from copystep.call.evidence.sex import Sex
 from copystep.core.genome.runs import bin_ranges
 from copystep.core.panels.file import Panel
 from copystep.core.stats.depth import Profile
@@ -28,6 +29,7 @@ class Evidence:
     junctions: pd.DataFrame | None
     alleles: pd.DataFrame | None
     panel: Panel | None
+    sex: Sex
 
     @cached_property
     def profile(self) -> Profile:

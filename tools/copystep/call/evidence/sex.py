@@ -1,90 +1,93 @@
-"""Sex from the depth of X and Y, and the normal copy number that follows for every bin."""
+"""The sample's sex, and the normal copy number that follows for every bin."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
-import pandas as pd
 
-from copystep.core.genome.contigs import Genome, bare_name
-from copystep.core.genome.intervals import in_pseudoautosomal
-from copystep.core.genome.positions import contig_slices
+from copystep.core.stats.noise import window_sums
+from copystep.core.tables.places import Places, covers_genome
+from copystep.core.tables.sex import (
+    CAPTURE_BIAS,
+    EVEN_BIAS,
+    SAME_AS_CONTROL,
+    SEXES,
+    SURE,
+    WINDOWS,
+    Depths,
+    is_mixed,
+    likeliest,
+    measure_sex,
+    normal_copies,
+    sex_fits,
+)
 from copystep.core.tables.table import Table
-from copystep.core.tables.whole_sample import sex_chromosome_copies, typical_ratio
-
-# Copies of X and Y, the sex whose baseline applies, and how common that is.
-KARYOTYPES = (
-    (2, 0, "female", 0.49),
-    (1, 0, "female", 0.002),
-    (3, 0, "female", 0.002),
-    (1, 1, "male", 0.47),
-    (1, 0.5, "male", 0.03),  # Y is often lost from blood and tumors, and maps poorly
-    (2, 1, "male", 0.002),
-    (1, 2, "male", 0.002),
-    (2, 2, "male", 0.001),
-)
-# A tumor's X and Y drift from those, by their own changes and by the ploidy of the rest.
-TUMOR_KARYOTYPES = (
-    (1.45, 0, "female", 0.2),
-    (2.6, 0, "female", 0.1),
-    (1.4, 0.7, "male", 0.1),
-    (1, 0.2, "male", 0.05),
-)
-X_SD, Y_SD = 0.12, 0.08
 
 
 @dataclass(frozen=True)
 class Sex:
+    """With `is_flat`, X and Y were measured against the same sex. With `is_unsure`, X cannot be called."""
+
     name: str | None
     confidence: float | None
     copies: dict[str, float | None]
+    is_flat: bool = False
+    is_unsure: bool = False
+    faults: dict[str, str] = field(default_factory=dict)
 
 
-def measured_copies(bins: pd.DataFrame, ratios: Table) -> dict[str, float | None]:
-    """Copies of X and Y, relative to the autosomes; None where either is missing."""
-    genome, facts = ratios.genome, ratios.facts
-    copies = {"X": facts.whole_x, "Y": facts.whole_y}
-    autosomal = genome.autosomal[bins["chrom"].cat.codes]
-    if facts.is_cut or not autosomal.any():
-        return copies
-    weight = bins["weight"].to_numpy()
-    observed = bins["ratio"].to_numpy() * weight
-    if facts.is_foreign:  # a user's table may be off centre
-        observed /= typical_ratio(observed[autosomal], weight[autosomal]) or 1.0
-    found = sex_chromosome_copies(bins, genome, observed, weight, facts.gaps_known is False)
-    return copies | {name: round(value, 3) for name, value in found.items()}
-
-
-def against_own_sex(ratios: Table, copies: dict[str, float | None]) -> bool:
-    """Whether a user's ratios have a flat X and Y, as an array against a reference of the same sex does."""
-    return ratios.facts.is_foreign and all(
-        value is not None and abs(value - 2) < 0.4 for value in copies.values()
+def find_sex(bins: Table, given: str | None, assay: str, ploidy: int) -> Sex:
+    facts, depths, is_tumor = bins.facts, measured_depths(bins), assay == "tumor"
+    x, y = depths.usual_x, depths.y
+    copies = {"X": x and round(x, 3), "Y": y and round(y, 3)}
+    # An array against a reference of the same sex has a flat X and Y.
+    is_flat = facts.is_foreign and all(value is not None and abs(value - 2) < 0.4 for value in (x, y))
+    sex = Sex(given or facts.sex, None, copies, is_flat)
+    is_raw_capture = depths.on_targets and facts.against == "itself"
+    fits = sex_fits(depths, CAPTURE_BIAS if is_raw_capture else EVEN_BIAS, is_tumor, ploidy)
+    shown = " and ".join(
+        f"{value:.2f} copies of {name}" for name, value in copies.items() if value is not None
     )
+    if assay == "nipt":
+        is_mans = x is not None and x < 1.5 and fits[1] > fits[0]
+        return replace(sex, name="female", faults={"NotPregnancy": f"It has {shown}"} if is_mans else {})
+    if not is_tumor and not is_flat and ploidy == 2 and not is_raw_capture and is_mixed(depths):
+        sex = replace(sex, faults={"Mixture": f"It has {shown}"})
+    # Normalize masks X where it cannot tell the control's sex.
+    is_hidden = facts.against == "control" and facts.whole_x is not None and not facts.control_sex
+    if sex.name or is_flat or (x is None and not is_hidden):
+        return sex
+    if is_tumor and facts.control_sex:  # X alone says little against that
+        fits[SEXES.index(facts.control_sex)] += SAME_AS_CONTROL * (1 if y is not None else 2)
+    name, confidence = likeliest(fits)
+    if confidence >= SURE and not is_hidden:
+        return replace(sex, name=name, confidence=round(confidence, 4))
+    matters = not is_tumor and (is_hidden or Places.of(bins).on_x.any())
+    return replace(sex, is_unsure=True, faults=sex.faults or ({"UnknownSex": ""} if matters else {}))
 
 
-def infer_sex(copies: dict[str, float | None], given: str | None, is_tumor: bool) -> Sex:
-    if given or copies["X"] is None:
-        return Sex(given, None, copies)
-    odds = {"female": 0.0, "male": 0.0}
-    for x, y, sex, prior in KARYOTYPES + TUMOR_KARYOTYPES * is_tumor:
-        y_fit = 1 if copies["Y"] is None else closeness(copies["Y"], y, Y_SD * (1 + y))
-        odds[sex] += prior * closeness(copies["X"], x, X_SD) * y_fit
-    best = max(odds, key=odds.__getitem__)
-    return Sex(best, round(odds[best] / sum(odds.values()), 4), copies)
+def measured_depths(bins: Table) -> Depths:
+    """From the ratios. Where regions, a control or a panel hid X or Y, from the raw counts."""
+    facts, frame = bins.facts, bins.frame
+    raw = Depths.plain(facts.whole_x, facts.whole_y, not covers_genome(frame))
+    autosomal = bins.genome.autosomal[frame["chrom"].cat.codes]
+    if facts.is_cut or not autosomal.any():
+        return raw
+    weight = frame["weight"].to_numpy()
+    observed = frame["ratio"].to_numpy() * weight
+    if facts.is_foreign:  # a user's table may be off centre
+        width = max(1, autosomal.sum() // WINDOWS)
+        observed /= (
+            np.median(window_sums(observed[autosomal], width) / window_sums(weight[autosomal], width)) or 1
+        )
+    found = measure_sex(bins, observed, weight)
+    return found if found.y is not None else replace(found, y=raw.y)
 
 
-def closeness(measured: float, copies: float, sd: float) -> float:
-    """A Student density with four degrees of freedom, up to a constant."""
-    return (1 + ((measured - copies) / sd) ** 2 / 4) ** -2.5 / sd
-
-
-def normal_copy_numbers(bins: pd.DataFrame, genome: Genome, sex: str | None, ploidy: int) -> np.ndarray:
+def normal_copy_numbers(bins: Table, sex: Sex, ploidy: int) -> np.ndarray:
     """Zero where nothing can be called: Y unless the sample is male, and Y's copy of the PARs."""
-    normal, paired = np.full(len(bins), ploidy), in_pseudoautosomal(bins, genome)
-    single = max(ploidy // 2, 1)
-    for contig, rows in contig_slices(bins):
-        if bare_name(contig) == "Y":
-            normal[rows] = np.where(paired[rows], 0, single if sex == "male" else 0)
-        elif bare_name(contig) == "X":
-            # With no sex, the rest of X cannot say what the PARs' level should be.
-            normal[rows] = np.where(paired[rows], ploidy if sex else 0, single if sex == "male" else ploidy)
+    places, (x, y) = Places.of(bins), normal_copies(sex.name, ploidy)
+    normal = np.where(places.on_y, 0, ploidy)
+    # With no sex, the rest of X cannot say what the PARs' level should be.
+    normal[places.on_x] = ploidy if sex.name else 0
+    normal[places.x], normal[places.y] = 0 if sex.is_unsure else x, y
     return normal

@@ -6,9 +6,7 @@ import numpy as np
 import pandas as pd
 
 from copystep import __version__
-from copystep.call.evidence.quality_control import quality_control
 from copystep.call.evidence.sample import Evidence
-from copystep.call.evidence.sex import Sex
 from copystep.core.stats.depth import Profile, wave_variance
 from copystep.core.tables.summary import SUMMARY_SCHEMA
 
@@ -17,11 +15,11 @@ EVIDENCE_TO_PASS = 5.5  # the log likelihood that a call needs beyond the price 
 
 
 def summarize(
-    evidence: Evidence, sex: Sex, calls: pd.DataFrame, found: dict[str, Any], assay: str, method: str
+    evidence: Evidence, calls: pd.DataFrame, found: dict[str, Any], assay: str, method: str
 ) -> dict[str, Any]:
-    """`found` is the caller's own part."""
+    """`found` is the verdict of quality control, and the caller's own part."""
     ratios, bins, profile, waves = evidence.ratios, evidence.bins, evidence.profile, evidence.waves
-    width = bins["end"] - bins["start"]
+    sex, width = evidence.sex, bins["end"] - bins["start"]
     masks = ratios.frame["mask"].value_counts() if "mask" in ratios.frame else pd.Series()
     passed = int((calls["filter"] == "PASS").sum())
     sd_by_length = {
@@ -55,7 +53,6 @@ def summarize(
         "noise": {"bin_sd": finite(np.sqrt(mean_variance(profile, waves, 1))), "sd_by_length": sd_by_length},
         "smallest_detectable_bp": smallest_detectable(profile, waves, step),
         "calls": {"passed": passed, "filtered": len(calls) - passed},
-        "quality_control": quality_control(evidence),
     }
     return summary | found | {"settings": ratios.facts.lines()}
 

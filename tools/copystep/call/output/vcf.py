@@ -9,6 +9,7 @@ import pandas as pd
 from copystep import __version__
 from copystep.call.evidence.findings import FILTERS
 from copystep.core.errors import DataError
+from copystep.core.tables.faults import FAULTS
 from copystep.core.tables.table import Table
 
 CONTIG_NAME = re.compile(r"[0-9A-Za-z!$%&+./:;?@^_|~-][0-9A-Za-z!#$%&*+./:;=?@^_|~-]*")
@@ -68,7 +69,10 @@ def header(calls: Table, summary: dict[str, Any], version: str) -> list[str]:
             raise DataError(calls.source, f"VCF does not allow the contig name {contig!r}", "rename it")
         lines.append(f"##contig=<ID={contig}{f',length={length}' if genome.exact else ''}>")
     lines += [f'##ALT=<ID={allele},Description="{text}">' for allele, text in ALLELES.values()]
-    filters = {"PASS": "All filters passed"} | FILTERS
+    used = {name for names in calls.frame["filter"].unique() for name in names.split(";")}
+    filters = (
+        {"PASS": "All filters passed"} | FILTERS | {name: FAULTS[name] for name in FAULTS if name in used}
+    )
     lines += [f'##FILTER=<ID={key},Description="{text}">' for key, text in filters.items()]
     for key, (number, kind, text) in (INFO_4_4 if version == "4.4" else INFO).items():
         lines.append(f'##INFO=<ID={key},Number={number},Type={kind},Description="{text}">')

@@ -23,7 +23,7 @@ class Fetus:
     x_fraction: float | None = None
 
     @classmethod
-    def of(cls, evidence: Evidence) -> "Fetus":
+    def of(cls, evidence: Evidence, y_copies: int = 1) -> "Fetus":
         assert evidence.panel is not None
         facts, fetal = evidence.ratios.facts, evidence.panel.about["fetal"]
         on_x = Places.of(evidence.ratios.holding(evidence.bins)).x
@@ -33,10 +33,16 @@ class Fetus:
             return cls(on_x, shown)
         model, level = FetalModel(**fetal), (facts.y_level, facts.y_level_sd)
         sex, fraction = model.sex(*level), model.fraction(*level)
+        fraction = fraction and fraction / y_copies
         if sex == "female" or fraction is not None:
             return cls(on_x, max(model.x_ratio * (1 - (fraction or 0) / 2), LOWEST_X), True, sex, fraction)
         from_x = 2 * (1 - shown) if model.sure and sex == "male" and shown < 1 else None
         return cls(on_x, shown, sex=sex, x_fraction=from_x)
+
+    def has_two_y(self, x_excess: float) -> bool:
+        """A second Y doubles the fraction that Y shows, so X seems to gain half of what a second X gives."""
+        fraction = self.y_fraction or 0
+        return x_excess < 0.75 * fraction / (2 - fraction)
 
     def without_sex(self, ratio: np.ndarray) -> np.ndarray:
         """The bins' ratios, with X at 1 unless it is abnormal."""

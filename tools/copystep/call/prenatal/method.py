@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from copystep.call.evidence.findings import HIGHEST_QUALITY, SHORTEST_MOSAIC, Findings, complete
-from copystep.call.evidence.quality_control import quality_control
+from copystep.call.evidence.quality_control import faults_of
 from copystep.call.evidence.sample import Evidence
 from copystep.call.prenatal.options import PrenatalOptions
-from copystep.call.prenatal.screen import Chromosome, Part, Screen
+from copystep.call.prenatal.screen import COMMON_TRISOMIES, Chromosome, Part, Screen
 from copystep.core.panels.scan import STRONG_CHANGE
 from copystep.core.stats.noise import LOWEST_RATIO
 
@@ -70,17 +70,14 @@ def finish(calls: pd.DataFrame, screen: Screen) -> Findings:
         cell_fraction=np.where(maternal, cells, np.nan),
         origin=np.where(maternal, "maternal", "fetal"),
     )
-    reasons = failures(screen, fraction)
-    if reasons:
-        calls["filter"] = "NoResult"
+    faults = failures(screen, fraction)
     summary = {
-        "fetal_sex": None if reasons else screen.fetus.sex,
+        "fetal_sex": None if faults else screen.fetus.sex,
         "fetal_fraction": None if fraction is None else round(fraction, 4),
         "fetal_fraction_from": source,
-        "chromosomes": [chromosome_row(chromosome, bool(reasons)) for chromosome in screen.chromosomes],
-        "quality_control": {"passed": not reasons, "reasons": reasons},
+        "chromosomes": [chromosome_row(chromosome, bool(faults)) for chromosome in screen.chromosomes],
     }
-    return Findings(calls, summary)
+    return Findings(calls, summary, faults)
 
 
 def chromosome_row(chromosome: Chromosome, failed: bool) -> dict[str, Any]:
@@ -94,21 +91,24 @@ def chromosome_row(chromosome: Chromosome, failed: bool) -> dict[str, Any]:
     }
 
 
-def failures(screen: Screen, fraction: float | None) -> list[str]:
+def failures(screen: Screen, fraction: float | None) -> dict[str, str]:
     """Why a trisomy could have been missed."""
     evidence, options = screen.evidence, screen.options
-    reasons, frame = quality_control(evidence)["reasons"], evidence.ratios.frame
-    if "reads" in frame and (fragments := round(frame["reads"].sum())) < options.nipt_min_fragments:
-        reasons.append(
-            f"There are {fragments:,} fragments, and a result needs {options.nipt_min_fragments:,}."
+    faults, ratios = faults_of(evidence, False, None), evidence.ratios
+    if "reads" in ratios.frame and (reads := round(ratios.frame["reads"].sum())) < options.nipt_min_fragments:
+        faults["TooFewReads"] = (
+            f"There are {reads:,} fragments, and a result needs {options.nipt_min_fragments:,}"
         )
-    if fraction is not None and fraction < options.nipt_min_fetal_fraction:
-        reasons.append(f"The fetal fraction is {fraction:.1%}, below {options.nipt_min_fetal_fraction:.1%}.")
+    if fraction is not None and fraction < (least := options.nipt_min_fetal_fraction):
+        faults["LowFetalFraction"] = f"The fetal fraction is {fraction:.1%}, below {least:.1%}"
     if screen.noise > NOISIEST:
-        reasons.append(f"Depth is {np.sqrt(screen.noise):.1f} times as uneven as in the controls.")
+        faults["Wavy"] = f"Depth is {np.sqrt(screen.noise):.1f} times as uneven as in the controls"
     common = [chromosome for chromosome in screen.chromosomes if chromosome.is_common]
+    unseen = set(filter(None, map(ratios.genome.find, COMMON_TRISOMIES))) - {found.name for found in common}
+    if unseen and not ratios.facts.is_limited:
+        faults.setdefault("MissingData", f"There are no reads on {', '.join(sorted(unseen))}")
     reach = (fraction or ASSUMED_FRACTION) / 2 / max((chromosome.sd for chromosome in common), default=1e-9)
-    if reach < options.nipt_trisomy_z and not reasons:
+    if reach < options.nipt_trisomy_z and not faults:
         at = f"a fetal fraction of {fraction or ASSUMED_FRACTION:.1%}"
-        reasons.append(f"At {at}, a trisomy would reach a z-score of only {reach:.1f}.")
-    return reasons
+        faults["TooFewReads"] = f"At {at}, a trisomy would reach a z-score of only {reach:.1f}"
+    return faults

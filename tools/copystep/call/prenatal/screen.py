@@ -9,7 +9,6 @@ import numpy as np
 from copystep.call.evidence.sample import Evidence
 from copystep.call.prenatal.fetus import Fetus
 from copystep.call.prenatal.options import PrenatalOptions
-from copystep.core.genome.contigs import bare_name
 from copystep.core.panels.null import Null
 from copystep.core.panels.scan import Event, Scan, fetal_evidence
 from copystep.core.panels.track import Track, local_inflation, measure_waves
@@ -35,6 +34,7 @@ class Part:
 @dataclass(frozen=True)
 class Chromosome:
     name: str
+    common_name: str
     change: float
     sd: float
     control_z: np.ndarray
@@ -48,7 +48,7 @@ class Chromosome:
 
     @property
     def is_common(self) -> bool:
-        return bare_name(self.name) in COMMON_TRISOMIES
+        return self.common_name in COMMON_TRISOMIES
 
 
 class Screen:
@@ -57,8 +57,15 @@ class Screen:
         self.evidence, self.options, self.tail = evidence, options, evidence.panel.about["tail"]
         bins = evidence.bins
         self.null, self.scan = Null(evidence.panel, bins), Scan(bins)
-        self.fetus = Fetus.of(evidence)
-        ratio = self.fetus.without_sex(bins["ratio"].to_numpy())
+        self.look_for(Fetus.of(evidence))
+        x = next((found for found in self.chromosomes if found.verdict == "gain"), None)
+        if x and (y := evidence.ratios.genome.find("Y")) and self.fetus.has_two_y(x.change):
+            self.look_for(Fetus.of(evidence, y_copies=2))
+            self.chromosomes.append(Chromosome(y, "Y", 1.0, 1 / x.z, x.control_z, "gain"))
+
+    def look_for(self, fetus: Fetus) -> None:
+        evidence, self.fetus = self.evidence, fetus
+        ratio = fetus.without_sex(evidence.bins["ratio"].to_numpy())
         self.track = Track(ratio - 1, evidence.profile.expected, self.null.sample_waves())
         if not len(self.null.change):  # a panel of one
             self.track.waves = measure_waves([self.track])
@@ -82,7 +89,11 @@ class Screen:
         inflation = local_inflation(scores)
         change, variance = self.track.measure(first, after)
         found = Chromosome(
-            name, float(change), float(np.sqrt(variance * inflation)), scores / np.sqrt(inflation)
+            name,
+            self.evidence.ratios.genome.common_name(name),
+            float(change),
+            float(np.sqrt(variance * inflation)),
+            scores / np.sqrt(inflation),
         )
         strong = [part.event for part in self.strong if first <= part.event.first < after]
         if sum(event.after - event.first for event in strong) > MOSTLY * (after - first):
@@ -111,14 +122,14 @@ class Screen:
             others = tuple(part for part in parts if part.event.change * found.z < 0)
             return dataclasses.replace(found, verdict=self.whole_verdict(found), whole=whole, parts=others)
         verdict = "inconclusive" if abs(found.z) >= needed - GREY_ZONE else "normal"
-        if bare_name(found.name) == "X" and not self.fetus.x_known:
+        if found.common_name == "X" and not self.fetus.x_known:
             verdict = "not assessed"
         if passing:
             verdict = "partial gain" if passing[0].change > 0 else "partial loss"
         return dataclasses.replace(found, verdict=verdict, parts=parts)
 
     def whole_verdict(self, found: Chromosome) -> str:
-        if bare_name(found.name) == "X" and self.fetus.sex == "male":
+        if found.common_name == "X" and self.fetus.sex == "male":
             return "gain" if found.z > 0 else "loss"
         return "trisomy" if found.z > 0 else "monosomy"
 

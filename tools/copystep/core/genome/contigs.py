@@ -122,6 +122,12 @@ class Genome:
                 found[contig] = self.by_common_name[name]
         return found
 
+    def joined(self, other: "Genome") -> "Genome":
+        """With the chromosomes that only the other has."""
+        shared = self.spellings(other)
+        extra = [contig for contig in other.lengths if contig not in shared and other.is_autosome(contig)]
+        return Genome(self.lengths | {contig: other.lengths[contig] for contig in extra}, self.exact)
+
     def sex_chromosome(self, contig: str) -> str | None:
         """X or Y, if the contig is one of them. Beside IX or XI, as in yeast, X is a number."""
         if self.human:

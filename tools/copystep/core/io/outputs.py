@@ -102,7 +102,7 @@ class Outputs:
 
     def __exit__(self, kind: type | None, _error: BaseException | None, _trace: TracebackType | None) -> None:
         with self.folders:
-            if kind is None and self.drafts:
+            if kind is None and (self.drafts or self.outdated):
                 self.publish()
 
     def publish(self) -> None:

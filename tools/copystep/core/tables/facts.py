@@ -46,6 +46,7 @@ class Facts:
     whole_x: float | None = fact("whole.X", ".3f")
     whole_y: float | None = fact("whole.Y", ".3f")
     is_cut: bool | None = fact("whole.cut", needs="whole_per_mb")
+    is_limited: bool | None = fact("sample.limited")
     panel_id: str | None = fact("panel.id")
     panel_method: str | None = fact("panel.method")
     panel_assay: Literal["germline", "tumor", "nipt"] | None = fact("panel.assay")

@@ -1,6 +1,18 @@
 """What can make a sample fail quality control. Each name is also the filter of its calls in the VCF."""
 
 FAULTS = {
+    "MissingData": "Part of the genome has no data, so the sample or its control may be incomplete",
+    "MostlyMasked": "Most bins could not be measured",
+    "TooFewReads": "There are too few reads to show a trisomy",
+    "Wavy": "Depth is so uneven that it hides most changes",
+    "NoBaseline": "Too little is unchanged to tell which level is two copies; add targets on other genes",
+    "UnknownSex": "X fits a man's and a woman's about equally; give --sex",
+    "Mixture": "X and Y lie between the sexes, as in a mixture of two people or in triploidy (--ploidy 3)",
+    "NotPregnancy": "This is a man's DNA, not the plasma of a pregnant woman",
+    "LowFetalFraction": "There is too little fetal DNA to show a trisomy",
+    "SameLibrary": "The control holds the sample's own reads, which hides its changes; give another",
+    "AneuploidControl": "The control has large gains or losses, as a tumor does; the two may be swapped",
+    "InPanel": "The sample is one of the panel's few controls, which hides its own changes",
     "Capture": "The reads gather on targets, as in an exome or a gene panel; count them with --targets",
     "Duplicates": "Most reads are marked as duplicates, which hides changes; count with --keep-duplicates",
     "Bisulfite": "The DNA is bisulfite-converted, so depth follows methylation; give like controls",

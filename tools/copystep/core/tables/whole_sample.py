@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from copystep.core.genome.contigs import Genome
-from copystep.core.genome.intervals import in_pseudoautosomal
-from copystep.core.genome.positions import MAX_POSITION, genome_positions
-from copystep.core.stats.noise import window_sums
+from copystep.core.genome.positions import genome_positions
 from copystep.core.tables.facts import Facts
+from copystep.core.tables.places import covers_genome
+from copystep.core.tables.sex import Depths, measure_sex
+from copystep.core.tables.table import Table
 
 WINDOW = 100_000
 LEAST_COVERED = 0.7  # of the autosomal windows; a file with less is itself only a slice
@@ -22,42 +23,31 @@ def raw_totals(frame: pd.DataFrame) -> np.ndarray:
     return (frame["reads"] + frame.get("ambiguous", 0)).fillna(0).to_numpy(np.float64)
 
 
-def whole_sample_facts(frame: pd.DataFrame, genome: Genome) -> Facts:
-    """The usual autosomal total in a megabase, and the copies of X and Y."""
+def whole_sample(counts: Table) -> tuple[float, Depths] | None:
+    """The usual autosomal total in a base, and the depths of X and Y. None for a mere slice."""
+    frame = counts.frame
     window = genome_positions(frame, "start") // WINDOW
     first = np.flatnonzero(np.diff(window, prepend=-1))
     totals, width = raw_totals(frame), (frame["end"] - frame["start"]).to_numpy()
     rate = np.add.reduceat(totals, first) / np.add.reduceat(width, first)
-    contig = genome_positions(frame.iloc[first], "start") // MAX_POSITION
-    autosomal = rate[genome.autosomal[contig]]
+    autosomal = rate[counts.genome.autosomal[frame["chrom"].cat.codes.to_numpy()[first]]]
     if not len(autosomal) or np.mean(autosomal > 0) < LEAST_COVERED:
-        return Facts()
+        return None
     usual = float(np.median(autosomal[autosomal > 0]))
-    copies = sex_chromosome_copies(frame, genome, totals / usual, width, with_gaps=True)
-    return Facts(whole_per_mb=usual * 1e6, whole_x=copies.get("X"), whole_y=copies.get("Y"))
+    known = frame["reads" if "reads" in frame else "depth"].notna().to_numpy()
+    bins = counts.holding(frame.loc[known, ["chrom", "start", "end"]])
+    return usual, measure_sex(bins, totals[known] / usual, width[known])
 
 
-def sex_chromosome_copies(
-    bins: pd.DataFrame, genome: Genome, observed: np.ndarray, expected: np.ndarray, with_gaps: bool
-) -> dict[str, float]:
-    """Of those among X and Y that have bins outside the PARs. `expected` is for two copies."""
-    copies = {}
-    # Over half of the human Y is a gap, which looks empty unless it has been masked.
-    for name, quantile in (("X", 0.5), ("Y", 0.75 if with_gaps else 0.5)):
-        rows = np.flatnonzero(bins["chrom"] == genome.find(name))
-        rows = rows[~in_pseudoautosomal(bins.iloc[rows], genome)]
-        if len(rows):
-            copies[name] = 2 * typical_ratio(observed[rows], expected[rows], quantile)
-    return copies
-
-
-def typical_ratio(observed: np.ndarray, expected: np.ndarray, quantile: float = 0.5) -> float:
-    """Among a hundred or so windows."""
-    width = max(1, len(observed) // 100)
-    return float(np.quantile(window_sums(observed, width) / window_sums(expected, width), quantile))
+def raw_depths(counts: Table) -> Depths:
+    """Of X and Y, before any correction."""
+    facts = counts.facts
+    whole = None if facts.is_cut else whole_sample(counts)
+    return whole[1] if whole else Depths.plain(facts.whole_x, facts.whole_y, not covers_genome(counts.frame))
 
 
 def region_facts(frame: pd.DataFrame, genome: Genome) -> Facts:
-    """The same, for a table that is about to be cut to regions."""
-    facts = whole_sample_facts(frame, genome)
-    return facts and facts | Facts(is_cut=True)
+    """For a table that is about to be cut to regions."""
+    if not (whole := whole_sample(Table("counts", "", genome, frame))):
+        return Facts()
+    return Facts(whole_per_mb=whole[0] * 1e6, whole_x=whole[1].usual_x, whole_y=whole[1].y, is_cut=True)

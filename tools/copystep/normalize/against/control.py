@@ -6,32 +6,50 @@ import numpy as np
 import pandas as pd
 
 from copystep.core.errors import DataError
-from copystep.core.genome.contigs import bare_name
-from copystep.core.genome.intervals import in_pseudoautosomal
-from copystep.core.genome.positions import contig_slices, genome_positions
+from copystep.core.genome.positions import genome_positions
 from copystep.core.stats.noise import modal_ratio, running_sum
 from copystep.core.tables.facts import SexName
 from copystep.core.tables.grids import check_counted_alike, regrid, typical_width
+from copystep.core.tables.places import Places
+from copystep.core.tables.sex import (
+    LEAST_Y,
+    SAME_AS_CONTROL,
+    SEXES,
+    SURE,
+    likeliest,
+    normal_copies,
+    sexes_together,
+)
 from copystep.core.tables.table import Table
-from copystep.core.tables.whole_sample import whole_sample_facts
+from copystep.core.tables.whole_sample import raw_depths
 from copystep.normalize.against.masks import Mask
 
 LOWEST_RELATIVE_DEPTH = 0.2
 FRAGMENTS_TO_JUDGE_DEPTH = 50
 FEWEST_FRAGMENTS = 15
+SLICE = 0.1
+CHANGED_COPIES = 0.35  # raw depth misses by less
 
 
 def on_one_grid(counts: Table, control: Table) -> tuple[Table, Table]:
     """Both samples on the coarser of their two grids."""
     counts.genome.check_matches(control.genome, control.source, counts.source)
     check_counted_alike(counts, control)
+    # What the sample lacks of the control's bins must show as missing, unless it is a mere slice.
+    is_short = SLICE < bases_in(counts) / bases_in(control) < 1 and not counts.facts.is_limited
+    if is_short:
+        counts = counts.on(counts.genome.joined(control.genome))
     control = control.on(counts.genome)
-    if typical_width(control.frame) > typical_width(counts.frame):
+    if (typical_width(control.frame), is_short) > (typical_width(counts.frame), False):
         counts = regrid(counts, control.frame, control.source)
     else:
         control = regrid(control, counts.frame, counts.source)
     grid = deep_enough(control.frame)
     return regrid(counts, grid, control.source), regrid(control, grid, control.source)
+
+
+def bases_in(counts: Table) -> int:
+    return int((counts.frame["end"] - counts.frame["start"]).sum())
 
 
 def deep_enough(control: pd.DataFrame) -> pd.DataFrame:
@@ -48,7 +66,7 @@ def deep_enough(control: pd.DataFrame) -> pd.DataFrame:
     return grid.assign(end=np.maximum.reduceat(control["end"].to_numpy(), first))
 
 
-def control_exposure(control: Table, observed: np.ndarray, mask: Mask) -> np.ndarray:
+def control_exposure(control: Table, observed: np.ndarray, factor: np.ndarray, mask: Mask) -> np.ndarray:
     """The control's counts, as they would be at two copies of every chromosome. Masks its thin bins."""
     mask.add("control", np.isnan(observed))
     frame, observed = control.frame, np.nan_to_num(observed)
@@ -58,26 +76,35 @@ def control_exposure(control: Table, observed: np.ndarray, mask: Mask) -> np.nda
     if per_base * np.median(width) < 1:
         cause = "the control has almost no reads"
         raise DataError(control.source, cause, "use another control, or wider bins")
-    exposure = observed * haploid_factor(control)
+    exposure = observed * factor
     reach = int(FRAGMENTS_TO_JUDGE_DEPTH / (per_base * np.median(width)) / 2)
     thin = running_sum(exposure, reach) < LOWEST_RELATIVE_DEPTH * per_base * running_sum(width, reach)
     mask.add("control", thin | (exposure == 0))
     return exposure
 
 
-def sex_of(control: Table) -> SexName | None:
-    """By Y where there is one, since captured X can be shallow in anyone."""
-    facts = control.facts if control.facts.is_cut else whole_sample_facts(control.frame, control.genome)
-    if facts.whole_y is not None:
-        return "male" if facts.whole_y > 0.3 else "female"
-    return None if facts.whole_x is None else "male" if facts.whole_x < 1.25 else "female"
+def control_copies(counts: Table, control: Table) -> tuple[SexName | None, float, float]:
+    """The control's sex, and its copies of X and Y. They are 0 where it cannot stand for the sample."""
+    own, samples = raw_depths(control), raw_depths(counts)
+    known = np.zeros((2, 2))
+    if given := counts.facts.sex:
+        known[:, SEXES.index(given)] = SAME_AS_CONTROL, np.log(1000)
+    sex, confidence = likeliest(sexes_together([own, samples], [1], known)[0])
+    if confidence < SURE and not given:
+        return None, 0 if own.usual_x is not None else 2, 0
+
+    def copies(normal: int, measured: float | None, in_sample: float | None) -> float:
+        """What the sample shares is bias, or is no change between the two."""
+        if not normal or measured is None or own.on_targets or abs(measured - normal) < CHANGED_COPIES:
+            return normal
+        is_shared = in_sample is not None and abs(in_sample - measured) < 0.15 * measured
+        return normal if is_shared else measured if measured > LEAST_Y else 0
+
+    x, y = normal_copies(sex)
+    return sex, copies(x, own.usual_x, samples.usual_x), copies(y, own.y, samples.y)
 
 
-def haploid_factor(control: Table) -> np.ndarray:
-    """2 where a male control has one copy, so that ratios mean the same with and without a control."""
-    frame, is_male = control.frame, sex_of(control) == "male"
-    factor = np.ones(len(frame))
-    for contig, rows in contig_slices(frame):
-        # A female's stray reads on Y say nothing about it.
-        factor[rows] = {"X": 1 + is_male, "Y": 2 * is_male}.get(bare_name(contig), 1)
-    return np.where(in_pseudoautosomal(frame, control.genome), 1, factor)
+def to_two_copies(control: Table, x: float, y: float) -> np.ndarray:
+    """A factor for each bin, so that ratios mean the same with and without a control."""
+    places = Places.of(control)
+    return np.select([places.x, places.y], [x and 2 / x, y and 2 / y], 1.0)

@@ -11,9 +11,11 @@ from copystep.core.panels.grid import BASES_PER_FRAGMENT, fragments_of
 from copystep.core.stats.noise import LN2, modal_ratio, ratio_variance
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.table import Table
-from copystep.core.tables.whole_sample import raw_totals, whole_sample_facts
-from copystep.normalize.against.control import control_exposure, sex_of
+from copystep.core.tables.whole_sample import raw_totals
+from copystep.normalize.against.control import control_copies, control_exposure, to_two_copies
+from copystep.normalize.against.control_faults import control_faults
 from copystep.normalize.against.masks import Mask, mask_by_place, unique_share
+from copystep.normalize.against.pseudoautosomal import with_paired_share
 
 LOWEST_BIAS = 0.15
 
@@ -51,11 +53,20 @@ def against_itself_or_control(
     mask.add("low_mappability", unique < correction.min_mappability)
     if "mappability" in frame:
         mask.add("low_mappability", ~(frame["mappability"] >= correction.min_mappability))
+    facts = counts.facts
     if control is not None:
-        exposure = control_exposure(control, observed_counts(control, signal), mask)
+        sex, x, y = control_copies(counts, control)
+        exposure = control_exposure(
+            control, observed_counts(control, signal), to_two_copies(control, x, y), mask
+        )
+        rows = mask.usable & counts.genome.autosomal[frame["chrom"].cat.codes]
+        bins = frame.filter(["chrom", "start", "end", "gc"])[rows]
+        faults = control_faults(bins, observed[rows], exposure[rows], signal == "reads")
+        facts = facts.failing(*control.facts.faults or (), *faults) | Facts(control_sex=sex)
     else:
         exposure = (frame["end"] - frame["start"]).to_numpy(np.float64)
         exposure = exposure * (1 - frame["n_fraction"].fillna(0).to_numpy() if "n_fraction" in frame else 1)
+        exposure = with_paired_share(counts, observed, exposure, mask)
     expected = scaled_to_autosomes(counts, observed, exposure, mask)
     bias = correction.bias(frame.assign(observed=observed, expected=expected), mask.usable)
     mask.add("extreme_gc", ~(bias > LOWEST_BIAS))
@@ -64,16 +75,13 @@ def against_itself_or_control(
     usable = mask.usable
     variance = np.full(len(frame), np.nan)
     variance[usable] = ratio_variance(observed[usable], expected[usable], poisson=signal == "reads")
-    facts = counts.facts | Facts(
+    facts |= Facts(
         against="control" if control else "itself",
         gc_corrected="gc" in frame,
         # Other samples are empty in the assembly's gaps too, so they always show where those are.
         gaps_known=bool(control) or "gc" in frame or "mappability" in frame,
         dispersion=np.median((variance * expected)[usable]) if signal == "reads" else None,
-        control_sex=sex_of(control) if control else None,
     )
-    if control:
-        facts = whole_sample_facts(frame, counts.genome) | facts  # a female control masks the sample's Y
     ratios = ratios_frame(frame, signal, observed, expected, unique**2 / variance, mask)
     return counts.holding(ratios, "ratios").knowing(facts)
 

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from copystep.core.genome.contigs import bare_name
 from copystep.core.genome.intervals import covered_share
 from copystep.core.genome.positions import contig_slices
 from copystep.core.stats.noise import running_sum
@@ -45,7 +44,7 @@ def mask_by_place(counts: Table, observed: np.ndarray, excluded: pd.DataFrame | 
         if centromere := genome.centromere(contig):
             central[rows] = (end[rows] > centromere[0]) & (start[rows] < centromere[1])
         # A contig left out of the file is no deletion. An empty Y, though, tells the sex.
-        unread[rows] = bare_name(contig) != "Y" and not (observed[rows] > 0).any()
+        unread[rows] = genome.sex_chromosome(contig) != "Y" and not (observed[rows] > 0).any()
     mask.add("not_chromosome", outside)
     mask.add("centromere", central)
     if "n_fraction" in frame:

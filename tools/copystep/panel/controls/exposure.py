@@ -7,10 +7,11 @@ import numpy as np
 from copystep.core.errors import DataError
 from copystep.core.panels.fetus import FetalModel, mean_count
 from copystep.core.stats.noise import modal_ratio
+from copystep.core.tables.places import covers_genome
+from copystep.core.tables.sex import Depths, sexes_together, y_quantile
 from copystep.panel.controls.cohort import Cohort
 from copystep.panel.controls.fetuses import calibrated, learn_y
 
-ONE_X, TWO_SEXES, MALE_Y = 0.72, 1.6, 0.2
 FEWEST_FETAL_BINS = 10
 
 
@@ -71,22 +72,22 @@ def describe_controls(cohort: Cohort, assay: str) -> Controls:
     male, x = np.zeros(len(counts), bool), levels(places.x) / scale
     y_counts = counts[:, places.y]
     if assay != "nipt":
-        x_level = float(np.median(mean[places.x & covered])) / typical if x[depth > 0].any() else 1.0
-        y = np.quantile(np.nan_to_num(y_counts), 0.8, axis=1) if places.y.any() else np.zeros(len(counts))
-        male = find_males(x, x_level, y / (scale * typical))
+        x_level = float(np.median(mean[places.x & covered])) / typical if x[depth > 0].any() else np.nan
+        y = np.full(len(counts), np.nan)
+        if places.y.any():
+            y = np.quantile(np.nan_to_num(y_counts), y_quantile(cohort.grid.frame[places.y]), axis=1)
+        male = find_males(2 * x * x_level, 2 * y / (scale * typical), not covers_genome(cohort.grid.frame))
     controls = Controls(depth, male, np.where(male, 0.5, 1.0), assay == "nipt")
     if not male.any() and places.y.sum() >= FEWEST_FETAL_BINS and cohort.signal == "reads":
         add_fetuses(controls, y_counts, np.array([mean_count(row[places.autosomal]) for row in counts]), x)
     return controls
 
 
-def find_males(x: np.ndarray, x_level: float, y: np.ndarray) -> np.ndarray:
-    """`x` is relative to the other controls, whose own `x_level` is relative to the autosomes."""
-    known = x[x > 0]
-    if len(known) and known.max() > TWO_SEXES * known.min():
-        return x < np.sqrt(known.max() * known.min())
-    # With one sex only, X has nothing to be compared with but the autosomes.
-    return np.full(len(x), x_level < ONE_X or np.nanmedian(y) > MALE_Y)
+def find_males(xs: np.ndarray, ys: np.ndarray, on_targets: bool) -> np.ndarray:
+    """From each control's raw copies, NaN where there are no bins. One with no X at all is damaged."""
+    pairs = ((x if x > 0 else None, y if y >= 0 and x != 0 else None) for x, y in zip(xs, ys, strict=True))
+    fits = sexes_together([Depths.plain(*pair, on_targets) for pair in pairs])
+    return fits[:, 1] > fits[:, 0]
 
 
 def add_fetuses(controls: Controls, y_counts: np.ndarray, typical: np.ndarray, x: np.ndarray) -> None:

@@ -1,0 +1,119 @@
+"""Where a sample should have data and has none: rows that are absent, empty, or lacking in its controls."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from copystep.call.evidence.gaps import EMPTY
+from copystep.core.genome.contigs import Genome
+from copystep.core.genome.positions import contig_slices
+from copystep.core.tables.places import covers_genome
+from copystep.core.tables.table import Table
+
+# The most that a person could lack, that a cell line or a man's X could, and any genome's longest gap.
+LONGEST_LOSS, LONGEST_CLONAL_LOSS, LONGEST_GAP = 10_000_000, 20_000_000, 40_000_000
+CENTROMERE_FLANK = 3_000_000
+SATELLITES_AFTER_CENTROMERE = {"1": 23_000_000, "9": 31_000_000, "16": 11_000_000}
+AUTOSOMES = [str(number) for number in range(1, 23)]
+ACROCENTRIC = ("13", "14", "15", "21", "22")
+FEWEST_TARGETS = 20
+
+
+class Bins(NamedTuple):
+    """A bin that is neither `seen` nor `lacking` is masked for its place, where no one can see."""
+
+    start: np.ndarray
+    end: np.ndarray
+    seen: np.ndarray
+    lacking: np.ndarray
+    unread: np.ndarray
+    unlisted: np.ndarray
+
+    def between_seen(self, values: np.ndarray) -> np.ndarray:
+        """Sums over the stretches before, between and after the bins that were seen."""
+        return np.bincount(np.cumsum(self.seen), values, self.seen.sum() + 1)
+
+
+def missing_stretches(ratios: Table, is_clonal: bool) -> list[str]:
+    """Their places, in words. `is_clonal` is for a tumor with no normal cells."""
+    frame, genome = ratios.frame, ratios.genome
+    is_limited = bool(ratios.facts.is_limited or ratios.facts.is_cut)
+    bins = judged_bins(frame, is_limited)
+    slices, is_tiled = dict(contig_slices(frame)), covers_genome(frame)
+    # Our own count leaves out no row unasked.
+    is_whole = (
+        is_tiled and not is_limited and not ratios.facts.rules and is_whole_genome(genome, slices, bins)
+    )
+    found = [name for name in AUTOSOMES if is_whole and not genome.find(name)]
+    for contig in filter(genome.is_nuclear_chromosome, genome.lengths if is_whole else slices):
+        own = Bins(*(column[slices.get(contig, slice(0))] for column in bins))
+        sex, length = genome.sex_chromosome(contig), genome.lengths[contig]
+        longest = (LONGEST_CLONAL_LOSS if is_clonal or sex else LONGEST_LOSS) if genome.build else LONGEST_GAP
+        if genome.build and own.unread.any():
+            found.append(contig)
+        elif sex is None or (sex == "X" and own.seen.any()):  # many tools leave out all of X
+            low, high = np.append(0, own.end[own.seen]), np.append(own.start[own.seen], length)
+            if is_tiled:
+                lost = lost_bases(own, low, high, satellites(genome, contig), is_whole) > longest
+            else:
+                lost = lost_targets(own, longest)
+            ends = zip(low[lost], high[lost], strict=True)
+            found += [contig if b - a == length else f"{contig}:{a + 1:,}-{b:,}" for a, b in ends]
+    return found
+
+
+def judged_bins(frame: pd.DataFrame, is_limited: bool) -> Bins:
+    usable = frame["weight"].to_numpy() > 0
+    seen = usable & (frame["ratio"].to_numpy() >= EMPTY / 2)
+
+    def masked(*reasons: str) -> np.ndarray:
+        return frame["mask"].isin(reasons).to_numpy() if "mask" in frame else np.zeros(len(frame), bool)
+
+    unread, unlisted = masked("no_reads"), masked("missing")
+    lacking = unread | (usable & ~seen) | masked("control")
+    if not is_limited:
+        lacking |= unlisted | masked("panel") if "mask" in frame else ~usable
+    return Bins(frame["start"].to_numpy(), frame["end"].to_numpy(), seen, lacking, unread, unlisted & lacking)
+
+
+def lost_bases(
+    bins: Bins, low: np.ndarray, high: np.ndarray, dark: tuple[int, int], is_whole: bool
+) -> np.ndarray:
+    """In each stretch, leaving out `dark`. With `is_whole`, bases that no row holds are lost too."""
+
+    def length(start: np.ndarray, end: np.ndarray) -> np.ndarray:
+        return end - start - (end.clip(*dark) - start.clip(*dark))
+
+    width = length(bins.start, bins.end)
+    if is_whole:
+        return length(low, high) - bins.between_seen(width * ~(bins.lacking | bins.seen))
+    return bins.between_seen(width * bins.lacking)
+
+
+def lost_targets(bins: Bins, longest: int) -> np.ndarray:
+    """Whether each stretch has many targets with no row, or many empty ones that span more than a gene."""
+    steps = np.diff(bins.start, prepend=0) * bins.lacking * np.append(False, ~bins.seen)[:-1]
+    is_long = (bins.between_seen(bins.lacking) >= FEWEST_TARGETS) & (bins.between_seen(steps) > longest)
+    return is_long | (bins.between_seen(bins.unlisted) >= FEWEST_TARGETS)
+
+
+def is_whole_genome(genome: Genome, slices: dict[str, slice], bins: Bins) -> bool:
+    """Whether a table was meant to be: it holds most of a human genome, or runs on from its start."""
+    if not genome.build:
+        return False
+    length = np.array([genome.build.chromosomes[name][0] for name in AUTOSOMES])
+    width = bins.end - bins.start
+    held = np.array([width[slices.get(genome.find(name) or "", slice(0))].sum() for name in AUTOSOMES])
+    begun = np.count_nonzero(held)
+    runs_on = begun > 1 and held[:begun].all() and held[0] > length[0] / 2
+    return bool(runs_on or held.sum() > length.sum() / 2)
+
+
+def satellites(genome: Genome, contig: str) -> tuple[int, int]:
+    """The part of a human chromosome in which few reads can be placed."""
+    if not (centromere := genome.centromere(contig)):
+        return 0, 0
+    name = genome.common_name(contig)
+    start = 0 if name in ACROCENTRIC else centromere[0] - CENTROMERE_FLANK
+    return start, centromere[1] + SATELLITES_AFTER_CENTROMERE.get(name, CENTROMERE_FLANK)
