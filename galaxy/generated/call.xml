@@ -139,7 +139,7 @@ $advanced.seg_without_chr
         <param argument="--junctions" type="data" format="tabular,tabular.gz" optional="true" label="Junctions" help="Split reads and discordant pairs from the count stage. They find short events and exact ends." />
         <param argument="--panel" type="data" format="npz" optional="true" label="Panel of normals" help="A file from copystep panel, of controls that were prepared and counted like the sample. Normalize and call need the same one." />
         <expand macro="reference" cached="false" none="true" />
-        <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, or BED with names in the fourth column." />
+        <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed,tabular" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, refFlat, or BED with names in the fourth column." />
         <param argument="--cytobands" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions." />
         <param argument="--known-regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with." />
         <param argument="--alleles" type="data" format="tabular,tabular.gz" optional="true" label="Allele counts" help="Reads of each allele at SNP sites. They give minor copy numbers and loss of heterozygosity." />

@@ -49,7 +49,7 @@ $advanced.seg_without_chr
         <param argument="--segments" type="data" format="tabular,tabular.gz,tsv,csv,txt" multiple="true" label="Segments" help="The segments of each sample. Files are matched by the sample name inside them, in any order." />
         <param argument="--calls" type="data" format="bed,tabular" optional="true" multiple="true" label="Calls" help="The calls of each sample, as BED." />
         <param argument="--summary" type="data" format="json" optional="true" multiple="true" label="Summary" help="The JSON summary of each sample." />
-        <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, or BED with names in the fourth column." />
+        <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed,tabular" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, refFlat, or BED with names in the fourth column." />
         <param argument="--cytobands" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions." />
         <param argument="--known-regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with." />
         <param argument="--view" type="select" label="Kind of figure" help="What the figure shows. Default: profile for one sample, heatmap for a cohort.">

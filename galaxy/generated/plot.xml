@@ -41,7 +41,7 @@ copystep-plot @FILE_ARGUMENTS@
         <param argument="--calls" type="data" format="bed,tabular" optional="true" label="Calls" help="The calls of each sample, as BED." />
         <param argument="--summary" type="data" format="json" optional="true" label="Summary" help="The JSON summary of each sample." />
         <param argument="--junctions" type="data" format="tabular,tabular.gz" optional="true" label="Junctions" help="Split reads and discordant pairs from the count stage. They find short events and exact ends." />
-        <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, or BED with names in the fourth column." />
+        <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed,tabular" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, refFlat, or BED with names in the fourth column." />
         <param argument="--cytobands" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions." />
         <param argument="--known-regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with." />
         <param argument="--alleles" type="data" format="tabular,tabular.gz" optional="true" label="Allele counts" help="One sample's reads of each allele at SNP sites." />

@@ -19,7 +19,7 @@ inputs:
     position: {left: 0, top: 120}
   Genes:
     type: data
-    format: [gtf, gtf.gz, gff3, gff3.gz, bed]
+    format: [gtf, gtf.gz, gff3, gff3.gz, bed, tabular]
     optional: true
     doc: 'To name the genes in each call: GTF, GFF3 or BED.'
     position: {left: 0, top: 240}

@@ -24,7 +24,7 @@ inputs:
     position: {left: 0, top: 240}
   Genes:
     type: data
-    format: [gtf, gtf.gz, gff3, gff3.gz, bed]
+    format: [gtf, gtf.gz, gff3, gff3.gz, bed, tabular]
     optional: true
     doc: 'To name the genes in each call: GTF, GFF3 or BED.'
     position: {left: 0, top: 360}

@@ -24,7 +24,7 @@ INPUT_FORMATS = {
     "counts": f"npz,{TABLES}",
     "panel": "npz",
     **dict.fromkeys(("alleles", "junctions", "posteriors"), "tabular,tabular.gz"),
-    "genes": "gtf,gtf.gz,gff3,gff3.gz,bed",
+    "genes": "gtf,gtf.gz,gff3,gff3.gz,bed,tabular",
     "summary": "json",
     "track": f"wig,bedgraph,{TABLES}",
     "vcf": "vcf,vcf_bgzip,bcf,bcf_uncompressed",

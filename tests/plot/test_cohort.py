@@ -88,6 +88,16 @@ def test_frequencies_count_samples_at_one_base(batch):
     assert [at(losses, chr22 + position) for position in (20e6, 30e6, 40.02e6, 100e6)] == [-20, 0, -20, 0]
 
 
+def test_a_failed_sample_is_in_no_frequency(batch, tmp_path):
+    failed = planted.write_sample(
+        tmp_path, "F", planted.EVENTS, quality_control={"passed": False, "reasons": []}
+    )
+    members = read_cohort(PlotSettings(**{kind: [*batch[kind], failed[kind]] for kind in KINDS}))[0]
+    axis = genome_axis(members[0].profile.genome, members[0].profile.frame)
+    gains, losses = (patch.get_data() for patch in frequency_figure(members, axis, 12).axes[0].patches)
+    assert (gains.values.max(), losses.values.min()) == (40, -20)
+
+
 @pytest.mark.parametrize("kinds", [KINDS[1:], ("ratios", "summary")])
 def test_heatmap_shows_a_short_event(batch, kinds):
     members = {m.name: m for m in read_cohort(PlotSettings(**{kind: batch[kind] for kind in kinds}))[0]}

@@ -10,7 +10,7 @@ from copystep.call.evidence.prepare import fit_segments, normal_ploidy, prepare
 from copystep.call.evidence.quality_control import faults_of, verdict
 from copystep.call.evidence.sample import Evidence
 from copystep.call.methods import METHODS
-from copystep.call.output.exports import gene_rows
+from copystep.call.output.genes import gene_rows
 from copystep.call.output.summary import summarize
 from copystep.call.prenatal.method import with_prenatal_summary
 from copystep.call.prenatal.options import PrenatalOptions
@@ -44,8 +44,8 @@ class Called:
     def genes(self) -> Table:
         if self.annotation.genes is None:
             raise UsageError("--gene-table needs --genes")
-        tables = (self.evidence.ratios, self.segments, self.all_calls)
-        return self.all_calls.holding(gene_rows(self.annotation.genes, *(t.frame for t in tables)), "genes")
+        rows = gene_rows(self.annotation.genes, self.all_calls.frame, self.evidence, self.summary)
+        return self.all_calls.holding(rows, "genes")
 
 
 def call_segments(

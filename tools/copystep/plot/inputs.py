@@ -79,7 +79,8 @@ def name_of(path: Path, inside: str | None) -> str:
 
 def read_spans(path: Path, kind: str, genome: str | None) -> tuple[str, Table]:
     if kind == "calls":
-        table = read_table(path, [kind], kinds.CALL_NUMBERS, only=["type", "filter", "log2", "copy_number"])
+        only = ["type", "filter", "log2", "copy_number", "start_high", "end_low"]
+        table = read_table(path, [kind], kinds.CALL_NUMBERS, only=only)
         require_columns(path, table.frame.columns, ["chrom", "start", "end", "type"])
         return name_of(path, table.sample), table
     table = read_table(path, [kind], kinds.SEGMENT_COLUMNS, only=kinds.SEGMENT_COLUMNS, genome=genome)

@@ -22,7 +22,7 @@ def sample_figure(sample: Sample, view: str | None, locus: str | None, width: fl
 def cohort_figure(
     members: list[Member], genes: pd.DataFrame | None, view: str | None, locus: str | None, width: float
 ) -> Figure:
-    axis = genome_axis(members[0].profile.genome, *(member.profile.frame for member in members))
+    axis = genome_axis(members[0].profile.genome, *(member.extent for member in members))
     return COHORT_VIEWS[view or "heatmap"](
         members, locus_axis(locus, axis.genome, genes) if locus else axis, width
     )

@@ -10,6 +10,7 @@ from copystep.core.stats.depth import Profile
 
 LONGEST_BREAK = 0.04  # of the geometric mean of the two sides
 LOOK_BACK = 10  # crumbs of the same state may lie in the break
+SAME_MOSAIC = 0.12  # copies
 END_COLUMNS = ["end", "end_low", "end_high"]
 
 
@@ -20,6 +21,7 @@ def bridged(events: pd.DataFrame, profile: Profile) -> pd.DataFrame:
     whole = events["fragments"].to_numpy() > 1  # a junction has fixed both of its ends
     state = list(zip(contig, events["normal"], events["state_copies"], strict=True))
     last_part, odds = np.arange(len(events)), events["odds"].to_numpy(float).copy()
+    mosaic = events["mosaic"].to_numpy(float).copy()
     kept = np.ones(len(events), bool)
     open_events: dict[tuple[int, int, float], list[int]] = {}
     for i in np.flatnonzero(~whole).tolist():
@@ -30,13 +32,15 @@ def bridged(events: pd.DataFrame, profile: Profile) -> pd.DataFrame:
             left, right = stack[-back], stack[-1]
             sides = after[left] - first[left], after[right] - first[right]
             longest = min(LONGEST_BREAK * math.sqrt(sides[0] * sides[1]), min(sides) / 2)
-            if first[right] - after[left] > longest or abs(minor[left] - minor[right]) > 0:
+            differ = abs(minor[left] - minor[right]) > 0 or abs(mosaic[left] - mosaic[right]) > SAME_MOSAIC
+            if first[right] - after[left] > longest or differ:
                 back += 1
                 continue
             after[left], last_part[left] = after[right], last_part[right]
             odds[left] = max(odds[left], odds[right])
+            mosaic[left] = mosaic[left if sides[0] > sides[1] else right]
             kept[stack[1 - back :]] = False
             del stack[1 - back :]
             back = 2
     ends = {name: events[name].to_numpy()[last_part] for name in END_COLUMNS}
-    return events.assign(odds=odds, **ends)[kept].reset_index(drop=True)
+    return events.assign(odds=odds, mosaic=mosaic, **ends)[kept].reset_index(drop=True)

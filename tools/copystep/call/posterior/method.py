@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from copystep.call.evidence.findings import HIGHEST_QUALITY, SHORTEST_MOSAIC, Findings
+from copystep.call.evidence.findings import HIGHEST_QUALITY, Findings
 from copystep.call.evidence.prepare import normal_ploidy
 from copystep.call.evidence.sample import Evidence
 from copystep.call.posterior.allele_balance import allele_runs, minor_copies
@@ -15,6 +15,7 @@ from copystep.call.posterior.filters import doubt_common_calls, verdicts
 from copystep.call.posterior.junction_events import with_junctions
 from copystep.call.posterior.lattice import Lattice, Mixture
 from copystep.call.posterior.model import Model
+from copystep.call.posterior.mosaics import Mosaics, mosaic_at
 from copystep.call.posterior.purity import common_level, fit_tumor
 from copystep.call.posterior.states import assign_states
 from copystep.call.posterior.stretches import measure, pieces_of
@@ -38,7 +39,12 @@ def call(
     is_tumor = summary.get("purity") is not None
     highest = float(measure(evidence, pieces).ratio.max())
     lattices = {normal: Lattice(mixture, normal, highest) for normal in pieces["normal"].unique()}
-    shortest_subclonal = SHORTEST_SUBCLONAL if is_tumor else SHORTEST_MOSAIC
+    if is_tumor:
+        pieces = pieces.assign(mosaic=np.nan, mosaic_odds=np.nan)
+    else:
+        mosaics = Mosaics(evidence, mixture, pieces)
+        pieces, summary["lowest_cell_fraction"] = mosaics.marked(), mosaics.lowest_fraction()
+    shortest_subclonal = SHORTEST_SUBCLONAL if is_tumor else np.inf
     model = Model(
         evidence, mixture, lattices, shortest_subclonal, np.ones(len(evidence.ratios.genome.lengths))
     )
@@ -49,10 +55,12 @@ def call(
     pieces["minor_run"] = pieces.groupby("block")["minor"].ffill().bfill().fillna(0) if is_tumor else 0
     events = depth_events(model, pieces)
     log_prior = events["log_prior"].to_numpy()
-    events = events.assign(odds=log_odds(log_prior, log_prior, events), fragments=0)
+    odds = np.fmax(log_odds(log_prior, log_prior, events), mosaic_at(pieces, events)["mosaic_odds"])
+    events = events.assign(odds=odds, fragments=0)
     if evidence.junctions is not None:
         events = with_junctions(model, events).fillna({"fragments": 0, "split_reads": 0, "pairs": 0})
-    events = with_copy_numbers(model, events[events["odds"] > LOWEST_LISTED_ODDS].reset_index(drop=True))
+    events = events[events["odds"] > LOWEST_LISTED_ODDS].reset_index(drop=True)
+    events = with_copy_numbers(model, events.assign(mosaic=mosaic_at(pieces, events)["mosaic"]))
     events = with_minor_copies(events.assign(copies=events["state_copies"]), balance.over(events), mixture)
     events = with_copy_numbers(model, bridged(events, evidence.profile))
     if evidence.alleles is not None:
@@ -116,17 +124,19 @@ def with_copy_numbers(model: Model, events: pd.DataFrame) -> pd.DataFrame:
         mean = sure["fragments"].sum() / abs(sure["state_copies"] - sure["normal"]).sum()
         per_copy = mean * (1 - np.exp(-1.5 * mean))  # junctions with no fragments go unseen
     events = model.weigh(events, per_copy)
-    state, normal = events["state_copies"].to_numpy(), events["normal"].to_numpy()
+    mosaic, normal = events["mosaic"].to_numpy(float), events["normal"].to_numpy()
+    state = np.where(np.isnan(mosaic), events["state_copies"], np.floor(mosaic) + 0.5)
     ratio, direction = model.measure(events).ratio, events["direction"].to_numpy()
     measured = model.mixture.copies(ratio, normal)
     subclonal = (state % 1 == 0.5) & (state > 0)
     copies = np.where(subclonal, state + direction / 2, np.where(state > 7, np.round(measured), state))
     fraction = np.where(subclonal, np.clip(1 - (copies - measured) * direction, 0.05, 0.95), 1)
+    fraction = np.where(np.isnan(mosaic), fraction, (mosaic - normal) / (copies - normal))
     inherited = np.round(ratio / model.mixture.neutral * model.mixture.ploidy)
     events = events.assign(copy_number=np.where(state < 0, np.minimum(inherited, normal - 1), copies))
     if model.mixture.purity < 1:
         events["origin"] = pd.Series("germline", events.index).where(state < 0)
-    return events.assign(cell_fraction=fraction.round(2))
+    return events.assign(state_copies=state, cell_fraction=fraction.round(2))
 
 
 def as_calls(model: Model, events: pd.DataFrame) -> pd.DataFrame:

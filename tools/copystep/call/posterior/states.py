@@ -11,10 +11,11 @@ from copystep.core.stats.viterbi import best_path
 EVENT_COST = 3.0  # beyond the price of the search, to stand as its own run of copy number
 PLAIN_STEP = 5.5  # standard deviations
 WORTH_WEIGHING = 4.0
+BROAD = 10_000_000
 
 
 def assign_states(model: Model, pieces: pd.DataFrame) -> pd.DataFrame:
-    """Add each piece's `copies` on the best path, and those that it would have alone."""
+    """Add each piece's `copies` on the best path or as a `mosaic`, and those that it would have alone."""
     copies, alone = np.zeros(len(pieces)), np.zeros(len(pieces))
     block, bins = pieces["block"].to_numpy(), pieces["bins"].to_numpy()
     shorter = np.maximum(np.minimum(bins, np.roll(bins, 1)), 1)
@@ -36,9 +37,15 @@ def assign_states(model: Model, pieces: pd.DataFrame) -> pd.DataFrame:
         # Whether a subclonal level is long enough depends on the run, not on each of its pieces.
         run = run_numbers(changes(block[rows], best_path(fit, switch_cost[rows], entry)), len(rows))
         allowed = model.without_short_subclones(fit, normal, np.bincount(run, bins[rows])[run])
-        copies[rows] = lattice.copies[best_path(allowed, switch_cost[rows], entry)]
+        path = best_path(allowed, switch_cost[rows], entry)
         joint = model.without_short_subclones(fit, normal, bins[rows]) + entry
-        alone[rows] = np.where(
-            joint.max(axis=1) > WORTH_WEIGHING, lattice.copies[joint.argmax(axis=1)], normal
-        )
-    return pieces.assign(copies=copies, alone=alone)
+        own = np.where(joint.max(axis=1) > WORTH_WEIGHING, joint.argmax(axis=1), 0)
+        alone[rows] = lattice.copies[own]
+        # Rare states are dear, so the path would pass over a focal amplification inside a broad gain.
+        level = lattice.ratio[path]
+        error = np.hypot(model.measure(pieces.iloc[rows]).sd(level), lattice.misfit[path])
+        beyond = (ratio[rows] - level) * np.sign(lattice.change[path]) > PLAIN_STEP * error
+        run = run_numbers(changes(block[rows], path), len(rows))
+        is_focal = (np.bincount(run, bins[rows])[run] - bins[rows]) * model.evidence.profile.spacing > BROAD
+        copies[rows] = lattice.copies[np.where(beyond & is_focal & (own > 0), own, path)]
+    return pieces.assign(copies=pieces["mosaic"].fillna(pd.Series(copies, pieces.index)), alone=alone)

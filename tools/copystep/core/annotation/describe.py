@@ -5,7 +5,7 @@ import pandas as pd
 
 from copystep.core.annotation.features import Annotation
 from copystep.core.foreign.spreadsheets import as_text_cell
-from copystep.core.genome.contigs import Genome, bare_name
+from copystep.core.genome.contigs import Genome
 from copystep.core.genome.intervals import integrate, overlap_pairs, overlaps_by_row
 
 UNMEASURABLE_STAINS = ("acen", "gvar", "stalk")
@@ -20,7 +20,7 @@ def describe_calls(calls: pd.DataFrame, annotation: Annotation, genome: Genome) 
         names = annotation.genes["name"].to_numpy(object)
         columns["genes"] = [listed(names[rows]) for rows, _ in overlaps_by_row(calls, annotation.genes)]
     if annotation.bands is not None:
-        columns["bands"] = band_ranges(calls, annotation.bands)
+        columns["bands"] = band_ranges(calls, annotation.bands, genome)
         whole = whole_chromosomes(calls, annotation.bands, genome)
         rows = zip(calls.to_dict("records"), columns["bands"], whole, strict=True)
         columns["iscn"] = [iscn(call, bands, is_whole, genome) for call, bands, is_whole in rows]
@@ -33,11 +33,13 @@ def listed(names: np.ndarray | list[str]) -> str:
     return ",".join(map(as_text_cell, dict.fromkeys(names))) or "."
 
 
-def band_ranges(calls: pd.DataFrame, bands: pd.DataFrame) -> list[str]:
+def band_ranges(calls: pd.DataFrame, bands: pd.DataFrame, genome: Genome) -> list[str]:
     """Such as 22q11.21, or 9p22.1p21.2 for several."""
     names = bands["name"].to_numpy(object)
     return [
-        as_text_cell(bare_name(contig) + "".join(dict.fromkeys(names[rows[[0, -1]]]))) if len(rows) else "."
+        as_text_cell(genome.common_name(contig) + "".join(dict.fromkeys(names[rows[[0, -1]]])))
+        if len(rows)
+        else "."
         for contig, (rows, _) in zip(calls["chrom"], overlaps_by_row(calls, bands), strict=True)
     ]
 
@@ -81,7 +83,7 @@ def iscn(call: dict, bands: str, whole: bool, genome: Genome) -> str:
     if bands == ".":
         return "."
     if whole:
-        return f"seq ({bare_name(call['chrom'])}){state}"
+        return f"seq ({genome.common_name(call['chrom'])}){state}"
     build = f"[{genome.build.assembly}]" if genome.build else ""
     return f"seq{build} {bands}({call['start'] + 1:,}_{call['end']:,}){state}"
 
@@ -89,15 +91,36 @@ def iscn(call: dict, bands: str, whole: bool, genome: Genome) -> str:
 def strongest_call(spans: pd.DataFrame, calls: pd.DataFrame) -> np.ndarray:
     """For each span, the row of the overlapping call whose log2 is furthest from zero, or -1."""
     rows, others, _ = overlap_pairs(spans, calls)
-    order = np.lexsort((-np.abs(calls["log2"].to_numpy(float))[others], rows))
-    hit, first = np.unique(rows[order], return_index=True)
-    strongest = np.full(len(spans), -1)
-    strongest[hit] = others[order[first]]
-    return strongest
+    return np.append(others, -1)[strongest(rows, calls["log2"].to_numpy(float)[others], len(spans))]
 
 
-def gene_copies(genes: pd.DataFrame, calls: pd.DataFrame, normal: np.ndarray) -> np.ndarray:
-    """A gene takes the copy number of its strongest call, so that a lost exon is not averaged away."""
-    strongest = strongest_call(genes, calls)
-    copies = np.append(calls["copy_number"].to_numpy(float, na_value=np.nan), np.nan)
-    return np.where(strongest >= 0, copies[strongest], normal)
+def strongest(owner: np.ndarray, change: np.ndarray, owners: int) -> np.ndarray:
+    """For each owner, the index of its largest change, or -1. So a lost exon is not averaged away."""
+    order = np.lexsort((-np.abs(change), owner))
+    hit, first = np.unique(owner[order], return_index=True)
+    found = np.full(owners, -1)
+    found[hit] = order[first]
+    return found
+
+
+def gene_overlaps(genes: pd.DataFrame, calls: pd.DataFrame) -> pd.DataFrame:
+    """The stretch that each `gene` shares with each `call`, by their rows.
+
+    It `is_sure` if it lies beyond the doubt about the call's ends, or is most of the call.
+    The call `holds_gene` if it is most of the gene.
+    """
+    rows, others, shared = overlap_pairs(genes, calls)
+    gene, call = genes.iloc[rows].reset_index(drop=True), calls.iloc[others].reset_index(drop=True)
+    core_start, core_end = (
+        call[inner].astype(float).fillna(call[end])
+        for inner, end in (("start_high", "start"), ("end_low", "end"))
+    )
+    in_core = np.minimum(gene["end"], core_end) > np.maximum(gene["start"], core_start)
+    return gene[["chrom"]].assign(
+        start=np.maximum(gene["start"], call["start"]),
+        end=np.minimum(gene["end"], call["end"]),
+        gene=rows,
+        call=others,
+        is_sure=in_core | (2 * shared > call["end"] - call["start"]),
+        holds_gene=2 * shared > gene["end"] - gene["start"],
+    )

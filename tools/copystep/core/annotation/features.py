@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
+from copystep.core.annotation import gene_spans
 from copystep.core.errors import DataError
-from copystep.core.foreign import gff
+from copystep.core.foreign import genepred, gff
 from copystep.core.genome.contigs import Genome
-from copystep.core.genome.positions import genome_positions, on_genome, whole_positions
+from copystep.core.genome.positions import on_genome, whole_positions
 from copystep.core.genome.same_build import SAME_BUILD, check_stated_build
 from copystep.core.io.delimited import whole_lines
 from copystep.core.io.inputs import read_bytes
@@ -21,7 +21,6 @@ from copystep.core.tables.table import Table
 
 INTERVAL = ["chrom", "start", "end"]
 NAME_COLUMNS = ("name", "names", "gene", "gene_name", "gene_symbol", "symbol", "band", "syndrome", "id")
-LONGEST_INTRON = 1_200_000
 
 
 @dataclass(frozen=True)
@@ -47,24 +46,18 @@ def read_genes(path: Path, main: Table) -> pd.DataFrame:
     first = next(text)
     if gff.is_gff(first):
         frame = whole_positions(path, gff.parse_genes(path, itertools.chain([first], text)))
+        spans_of = gene_spans.from_features
     else:
-        frame = named_rows(path, b"".join([first, *text]))
+        data = b"".join([first, *text])
+        transcripts = genepred.with_header(data)
+        frame = named_rows(path, transcripts or data)
+        spans_of = gene_spans.from_transcripts if transcripts else gene_spans.from_regions
     check_stated_build(path, first, frame, main.genome, main.source)
     frame = frame[~frame["name"].isin(["", "."])]
     if frame.empty:
-        raise DataError(path, "it names no gene", "give GTF, GFF3, or BED with names in the fourth column")
-    return on_genome(join_parts(place(path, frame, main)), main.genome)
-
-
-def join_parts(parts: pd.DataFrame) -> pd.DataFrame:
-    """One span for the exons or transcripts of a name. Distant copies of it stay apart."""
-    parts = parts.sort_values("name", kind="stable")
-    reach = pd.Series(genome_positions(parts, "end")).groupby(parts["name"].to_numpy()).cummax().shift()
-    begins = (parts["name"] != parts["name"].shift()).to_numpy() | (
-        genome_positions(parts, "start") > reach.to_numpy() + LONGEST_INTRON
-    )
-    ends = np.maximum.reduceat(parts["end"].to_numpy(), np.flatnonzero(begins))
-    return parts[begins].assign(end=ends).reset_index(drop=True)
+        remedy = "give GTF, GFF3, refFlat, or BED with names in the fourth column"
+        raise DataError(path, "it names no gene", remedy)
+    return on_genome(spans_of(place(path, frame, main))[[*INTERVAL, "name"]], main.genome)
 
 
 def read_bands(path: Path, main: Table) -> pd.DataFrame:

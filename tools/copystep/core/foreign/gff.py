@@ -14,7 +14,8 @@ FEATURE = re.compile(rb"^[^#\t\n][^\t\n]*(\t[^\t\n]*){2}(\t\d+){2}\t[^\t\n]*\t[-
 GENE_TYPE = re.compile(rb"gene\t")  # also pseudogene and ncRNA_gene
 EXON_TYPE = re.compile(rb"\t(exon|CDS|transcript)\t")
 NAME_KEYS = ("gene_name", "Name", "gene", "gene_id", "ID")
-ATTRIBUTE = re.compile(rf'(?:^|;)\s*({"|".join(NAME_KEYS)})(?: +"([^"]*)"|[= ]([^;]*))')
+KEYS = "|".join((*NAME_KEYS, "transcript_id", "Parent"))
+ATTRIBUTE = re.compile(rf'(?:^|;)\s*({KEYS})(?: +"([^"]*)"|[= ]([^;]*))')
 
 
 def is_gff(text: bytes) -> bool:
@@ -30,7 +31,7 @@ def lines_of_type(piece: bytes, kind: re.Pattern[bytes]) -> Iterator[str]:
 
 
 def parse_genes(path: Path, text: Iterator[bytes]) -> pd.DataFrame:
-    """chrom, start, end and name of the gene rows or, in a file that has none, of the exons."""
+    """The gene rows or, in a file that has none, the exons, with the `gene` or `transcript` of each."""
     genes, exons = [], []
     for piece in text:
         last = piece[piece.rfind(b"\n") + 1 :]  # only the file's last line can lack its end
@@ -40,10 +41,10 @@ def parse_genes(path: Path, text: Iterator[bytes]) -> pd.DataFrame:
         genes += [parse_row(path, line) for line in lines_of_type(piece + b"\n", GENE_TYPE)]
         if not genes:
             exons += [parse_row(path, line) for line in lines_of_type(piece + b"\n", EXON_TYPE)]
-    return pd.DataFrame(genes or exons, columns=["chrom", "start", "end", "name"])
+    return pd.DataFrame(genes or exons, columns=["chrom", "start", "end", "name", "gene", "transcript"])
 
 
-def parse_row(path: Path, line: str) -> tuple[str, int, int, str]:
+def parse_row(path: Path, line: str) -> tuple[str, int, int, str, str, str]:
     fields = line.split("\t")
     if len(fields) < 9 or not all(
         field.isascii() and field.isdecimal() and len(field) < 13 for field in fields[3:5]
@@ -54,4 +55,9 @@ def parse_row(path: Path, line: str) -> tuple[str, int, int, str]:
         fields[8] = fields[8][1:-1].replace('""', '"')
     values = {key: quoted or unquote(plain) for key, quoted, plain in ATTRIBUTE.findall(fields[8])}
     name = next((values[key] for key in NAME_KEYS if values.get(key, "").strip(". ")), "")
-    return fields[0], int(fields[3]) - 1, int(fields[4]), name
+    # UCSC gives the name as the gene_id, so there only the transcripts tell genes of one name apart.
+    gene = "" if values.get("gene_id", name) == name else values["gene_id"]
+    transcript = (
+        fields[3] if fields[2].endswith("gene") else values.get("transcript_id", values.get("Parent", ""))
+    )
+    return fields[0], int(fields[3]) - 1, int(fields[4]), name, gene, "" if gene else transcript

@@ -111,7 +111,7 @@ class AnnotationOptions(Settings):
     genes: Path | None = file_in(
         "genes",
         "Genes",
-        "Genes of the same genome build, as GTF, GFF3, or BED with names in the fourth column.",
+        "Genes of the same genome build, as GTF, GFF3, refFlat, or BED with names in the fourth column.",
     )
     cytobands: Path | None = file_in(
         "bed",

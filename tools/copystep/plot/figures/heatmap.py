@@ -24,7 +24,9 @@ SCALE = LinearSegmentedColormap.from_list(
 
 
 def title_of(members: list[Member], axis: Axis) -> str:
-    return "  ·  ".join(filter(None, [counted(len(members), "sample"), axis.title]))
+    failed = sum(member.failed for member in members)
+    left_out = f"{failed} more failed quality control" if failed else ""
+    return "  ·  ".join(filter(None, [counted(len(members) - failed, "sample"), left_out, axis.title]))
 
 
 def frequency_figure(members: list[Member], axis: Axis, width: float) -> Figure:
@@ -109,7 +111,7 @@ def draw_frequencies(track: Axes, members: list[Member], axis: Axis, width: floa
     by_threshold = members[0].calls is None
     for kind, sign, label in (("DUP", 1, "Gain"), ("DEL", -1, "Loss")):
         spans = axis.place(pd.concat([merge(frame[frame["type"] == kind]) for frame in events]))
-        percent = 100 * peak_counts(spans, columns) / len(members)
+        percent = 100 * peak_counts(spans, columns) / max(sum(not member.failed for member in members), 1)
         if by_threshold:
             label += f" (log2 {'>' if sign > 0 else '< −'}{LOG2_THRESHOLD})"
         track.stairs(sign * percent, edges, fill=True, color=style.COLOURS[kind], label=label)

@@ -40,7 +40,7 @@ MARKS = {"pass": "✓ pass", "fail": "✗ fail", ".": ABSENT}
 HEATMAP_KEY = (
     "Above, the share of samples with a gain (up) or a loss (down), at the most affected base of each "
     "column. Below, each sample's depth; a dash in the middle of a row is a change narrower than a column, "
-    "and grey has no data."
+    "and grey has no data. A sample that failed quality control is grey, and is not counted."
 )
 
 
@@ -49,13 +49,15 @@ def quality_rows(members: list[Member]) -> pd.DataFrame:
     rows = rows.astype({key: "str" if key in WORDS else float for key in rows})
     rows[list(WORDS)] = rows[list(WORDS)].map(as_text_cell, na_action="ignore").astype("str")
     flags: list[list[str]] = [[] for _ in members]
+    counts = np.array([not member.failed for member in members])
     for key, (direction, offset, words) in OUTLIERS.items():
-        if rows[key].count() < FEWEST_TO_COMPARE or (key == "fragments" and rows["mean_depth"].notna().all()):
+        is_redundant = key == "fragments" and rows["mean_depth"].notna().all()
+        if rows[key][counts].count() < FEWEST_TO_COMPARE or is_redundant:
             continue
         values = np.log((rows[key] + offset).clip(lower=1e-9))
-        distance = direction * (values - values.median())
+        distance = direction * (values - values[counts].median())
         for row in np.flatnonzero(
-            distance > OUTLIER_Z * max(MAD_TO_SD * distance.abs().median(), SMALLEST_SPREAD)
+            distance > OUTLIER_Z * max(MAD_TO_SD * distance[counts].abs().median(), SMALLEST_SPREAD)
         ):
             flags[row].append(words)
     rows.insert(0, "sample", [member.name for member in members])
@@ -68,14 +70,14 @@ def cohort_document(members: list[Member], overview: bytes) -> Document:
     key = HEATMAP_KEY
     if any(member.summary.get("sex") for member in members):
         key += " X and Y are shown against each sample's own sex."
-    elif (profile.frame["chrom"] == profile.genome.find("X")).any():
+    elif any((member.profile.frame["chrom"] == profile.genome.find("X")).any() for member in members):
         key += " The samples' sexes are not known, so a single X shows as a loss."
     description = (
         "The share of samples with a gain or loss, above a heatmap of depth with a row for each sample"
     )
     outliers = (
         f"An outlier is worse than this cohort's median by over {OUTLIER_Z} robust standard deviations."
-        if len(members) >= FEWEST_TO_COMPARE
+        if sum(not member.failed for member in members) >= FEWEST_TO_COMPARE
         else "There are too few samples to look for outliers."
     )
     sections = [

@@ -8,24 +8,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from copystep.core.annotation.describe import gene_copies
+from copystep.core.annotation.describe import gene_overlaps, strongest
 from copystep.core.errors import UsageError
 from copystep.core.foreign.spreadsheets import as_text_cell
 from copystep.core.genome.contigs import Genome, natural_order
 from copystep.core.genome.intervals import mean_over
-from copystep.core.tables.summary import facts_in
+from copystep.core.tables.summary import facts_in, headline
 from copystep.core.tables.table import Table
 from copystep.plot.shown.sample import passing_calls
 
 
 @dataclass(frozen=True)
 class Member:
-    """`profile` holds the segments or, failing those, averaged bins."""
+    """`profile` holds the segments or, failing those, averaged bins. It is empty if the sample `failed`."""
 
     name: str
     profile: Table
+    extent: pd.DataFrame
     calls: pd.DataFrame | None
     summary: dict[str, Any]
+    failed: bool
 
     @property
     def ploidy(self) -> float:
@@ -61,10 +63,20 @@ def members_of(
             raise UsageError(f"{flag} lacks sample {lacking[0]}; give a file for every sample, or for none")
     names = sorted(profiles, key=lambda name: (re.sub(r"\d+", lambda run: run[0].zfill(20), name), name))
     genome = common_genome([profiles[name] for name in names], calls.values())
-    passing = {name: passing_calls(table.on(genome)) for name, table in calls.items()}
     return [
-        Member(name, profiles[name].on(genome), passing.get(name), summaries.get(name, {})) for name in names
+        member_of(name, profiles[name], calls.get(name), summaries.get(name, {}), genome) for name in names
     ]
+
+
+def member_of(
+    name: str, profile: Table, calls: Table | None, summary: dict[str, Any], genome: Genome
+) -> Member:
+    """A sample that failed quality control keeps its name and summary, but none of its results count."""
+    failed = headline(summary)["quality_control"] == "fail"
+    failed |= any(table.facts.faults for table in (profile, calls) if table)
+    rows, profile = slice(0 if failed else None), profile.on(genome)
+    passing = passing_calls(calls.on(genome))[rows] if calls else None
+    return Member(name, profile.holding(profile.frame[rows]), profile.frame, passing, summary, failed)
 
 
 def common_genome(profiles: list[Table], others: Iterable[Table]) -> Genome:
@@ -95,3 +107,11 @@ def gene_matrix(members: list[Member], genes: pd.DataFrame, values: str) -> pd.D
             cells = gene_copies(genes, member.calls, np.where(np.isnan(cells), np.nan, normal))
         columns.append(pd.Series(cells, name=member.name))
     return pd.concat(columns, axis="columns")
+
+
+def gene_copies(genes: pd.DataFrame, calls: pd.DataFrame, normal: np.ndarray) -> np.ndarray:
+    """That of the strongest call which surely reaches each gene, or holds most of it."""
+    pairs = gene_overlaps(genes, calls).query("is_sure or holds_gene")
+    covering = calls.iloc[pairs["call"]]
+    best = strongest(pairs["gene"].to_numpy(), covering["log2"].to_numpy(float), len(genes))
+    return np.where(best >= 0, np.append(covering["copy_number"].to_numpy(float), np.nan)[best], normal)
