@@ -120,6 +120,13 @@ def test_organelles_of_a_plant_are_not_called(organelles):
     assert result.shows(changes[:1]), result
 
 
+def test_refseq_numbers_an_organelle_apart_from_the_chromosomes():
+    bird = {f"NC_0900{n:02}.1": size for n, size in enumerate([90 * MB, 9 * MB, 200_000])}
+    others = {"NW_020000001.1": 16_000, "NC_070001.1": 16_000}
+    assert list(Genome(bird | others).autosomal) == [True] * 4 + [False]
+    assert Genome({"NC_070001.1": 16_000}).autosomal.all()
+
+
 def test_chromosomes_that_go_by_letters_are_no_organelles():
     lettered = Genome({f"Chr{letter}": MB for letter in "ABCDEFGHIJKLM"} | {"mito": 20_000})
     assert list(lettered.autosomal) == [True] * 13 + [False]

@@ -150,6 +150,13 @@ def test_ratios_from_gatk(column, scale):
     assert result.summary["build"] == "hg38" and (result.folder / "inside.calls.bed").exists()
 
 
+def test_allelic_counts_from_gatk_state_their_build():
+    table = save(counts("a.tsv", bins=genome("hg38", MB)), "a.tsv")
+    sites = pd.DataFrame({"CONTIG": ["chr1"], "POSITION": 500, "REF_COUNT": 9, "ALT_COUNT": 9})
+    answer(table, *HG38, "--alleles", save(sites, "b.tsv", sam_header(human("hg38"))))
+    assert run(table, *HG38, "--alleles", save(sites, "c.tsv", sam_header(human()))).refused("bp here")
+
+
 def test_windows_that_count_from_one_need_no_header():
     table = counts("a.tsv", bins=genome(width=MB))[[*PLACE, "reads"]]
     found = counted(save(table.assign(start=table["start"] + 1), "a.tsv"))
@@ -242,3 +249,4 @@ def test_what_holds_no_bins_of_a_sample_is_refused_by_name():
         (qdnaseq("tsv", bins, S=log2(level)), "QDNAseq's segments"),
     ]:
         assert (result := run(name)).refused(cause), result
+    assert run(qdnaseq("tsv", bins, S=np.linspace(2, 5, len(bins)))).refused("neither QDNAseq's counts")

@@ -19,6 +19,7 @@ BED_COLUMNS = (*PLACE, "value", "strand")
 BED_TRACK = re.compile(rb'track name="(.*)" description="(?:copynumber|read counts|segments|calls)"')
 FEATURE = re.compile(r".+:(\d+)-\d+")
 LOG_OF_ZERO = -1000  # an empty bin is written as -1022
+LARGEST_LOG = 30
 MOSTLY = 0.9
 
 
@@ -30,15 +31,14 @@ class Export(NamedTuple):
 
 def find_export(path: Path, start: bytes, layout: Layout) -> Export | None:
     """`layout` has the names of BED_COLUMNS if the file has no header."""
-    if set(layout.names[:4]) != set(PLACE) or {"reads", "depth", "log2", "ratio"} & set(layout.names):
+    if not set(PLACE) <= set(layout.names) or {"reads", "depth", "log2", "ratio"} & set(layout.names):
         return None
     row = dict(zip(layout.names, first_row(path, start, layout), strict=False))
     if not (feature := FEATURE.fullmatch(row.get("feature", ""))):
         return None
     if layout.labels:
-        columns = {
-            label: name for label, name in zip(layout.labels[4:], layout.names[4:], strict=True) if name
-        }
+        labelled = zip(layout.labels, layout.names, strict=True)
+        columns = {label: name for label, name in labelled if name not in ("", *PLACE)}
     elif (track := BED_TRACK.match(start)) and "value" in layout.names:
         columns = {track[1].decode(errors="replace"): "value"}
     else:
@@ -51,7 +51,9 @@ def as_counts(values: np.ndarray) -> np.ndarray | None:
     known = ~np.isnan(values)
     if (values[known] == np.abs(values[known].round())).all():
         return values
-    reads = np.exp2(values.clip(max=60))
+    if (values > LARGEST_LOG).any():
+        return None
+    reads = np.exp2(values)
     return reads.round() if np.allclose(reads[known], reads[known].round(), 0.004, 1e-9) else None
 
 
@@ -82,8 +84,11 @@ def read_export(
         raise DataError(path, cause, 'export the bins with type="copynumber"')
     if reads is not None:
         frame["reads"] = reads
-    elif (values < 0).mean() > 0.05 or np.median(measured) < 0.5:
+    elif (middle := np.median(measured)) < 0.5:  # its ratios are scaled to a median of 1
         frame["log2"] = np.where(values < LOG_OF_ZERO, -np.inf, values)
-    else:
+    elif middle < 1.5 and measured.min() >= 0:
         frame["ratio"] = values
+    else:
+        cause = f"its values, around {middle:g}, are neither QDNAseq's counts nor its normalized ratios"
+        raise DataError(path, cause, "export the read counts, or what normalizeBins gives")
     return dataclasses.replace(table, frame=frame, sample=sample)

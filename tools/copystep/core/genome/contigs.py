@@ -10,14 +10,15 @@ import numpy as np
 
 from copystep.core.errors import DataError
 from copystep.core.genome.builds import BUILDS, HG38, Build
-from copystep.core.genome.names import HUMAN_MITOCHONDRIA, as_human, is_organelle, sex_letter
+from copystep.core.genome.names import HUMAN_MITOCHONDRIA, as_human, is_organelle, molecule_number, sex_letter
 from copystep.core.io.delimited import DELIMITERS, lines
 from copystep.core.io.inputs import read_bytes
 from copystep.core.runtime.limits import check_contigs
 
 # The same separator must follow the length, so that 248,956,422 is not read as 248.
 LENGTH_ROW = re.compile(r'\s*"?([^\s",;\0]+)"? *([\t,; ]) *"?([0-9]{1,12})(?:\.0)?"? *(\2|\s*$)')
-LONGEST_ORGANELLE = 2_000_000
+LONGEST_ORGANELLE = 1_000_000
+MOST_CHROMOSOMES = 100
 NEIGHBOURS_OF_TEN = ("VIII", "IX", "XI", "XII", "ix", "xi")
 
 
@@ -140,10 +141,17 @@ class Genome:
         if self.human:
             return contig in self.human
         # M and C are organelles, unless the chromosomes go by letters.
-        letter_before = {"m": "L", "chrm": "L", "chrc": "B"}.get(contig.lower())
-        if letter_before:
-            return letter_before in self.by_common_name or self.lengths.get(contig, 0) > LONGEST_ORGANELLE
-        return not is_organelle(contig)
+        if letter_before := {"m": "L", "chrm": "L", "chrc": "B"}.get(contig.lower()):
+            return letter_before in self.by_common_name
+        return not is_organelle(contig) and contig not in self.stray_molecules
+
+    @cached_property
+    def stray_molecules(self) -> set[str]:
+        """RefSeq numbers an assembly's chromosomes in a row, and its organelles apart."""
+        long = [contig for contig, length in self.lengths.items() if length > LONGEST_ORGANELLE]
+        row = np.array([number for contig in long if (number := molecule_number(contig))])
+        numbers = {contig: number for contig in self.lengths if long and (number := molecule_number(contig))}
+        return {contig for contig, number in numbers.items() if (abs(row - number) > MOST_CHROMOSOMES).all()}
 
     def is_autosome(self, contig: str) -> bool:
         return self.is_nuclear_chromosome(contig) and not self.sex_chromosome(contig)

@@ -88,3 +88,9 @@ def sex_letter(contig: str) -> str | None:
     if found := ACCESSION.search(contig):
         return MOUSE_SEX_CHROMOSOMES.get(found[1])
     return found[1].upper() if (found := SEX_LETTER.fullmatch(contig)) else None
+
+
+def molecule_number(contig: str) -> int | None:
+    """The number of a RefSeq accession for a whole molecule, as against a scaffold."""
+    found = ACCESSION.search(contig)
+    return int(found[1][3:]) if found and found[1].startswith("NC_") else None

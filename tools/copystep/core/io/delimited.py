@@ -9,6 +9,7 @@ from pathlib import Path
 
 from copystep.core.errors import DataError
 from copystep.core.io.inputs import PIECE_BYTES, Readable, text_pieces
+from copystep.core.io.sam_header import sam_header
 from copystep.core.runtime.limits import MAX_CONTIGS, check_limit
 
 SYNONYMS = dict.fromkeys(("chr", "chromosome", "contig", "seqnames"), "chrom")
@@ -85,7 +86,7 @@ def find_layout(path: Path, data: bytes, unnamed: Sequence[str] = (), key: str =
             is_row = len(fields) >= 3 and positions > (delimiter == " ") and not line.startswith("#")
             if is_row and unnamed:
                 check_titles(path, titles, delimiter)
-                if len(fields) == 5 and fields[3] in ("+", "-") and data.startswith(b"@"):
+                if len(fields) == 5 and fields[3] in ("+", "-") and sam_header(data[:start]):
                     unnamed = (*unnamed[:3], "", *unnamed[3:4])  # an interval list has its name last
                 return Layout(header, [*unnamed, *[""] * len(fields)][: len(fields)], delimiter, start)
         titles += [line] * (not line.startswith("#"))

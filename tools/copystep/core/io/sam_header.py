@@ -12,10 +12,10 @@ class SamHeader(NamedTuple):
 
 
 def sam_header(text: bytes) -> SamHeader | None:
-    if not text[:4096].lstrip().startswith(b"@") or not (found := HEADER_LINE.findall(text)):
+    if not HEADER_LINE.search(text, 0, 4096):
         return None
     lengths, samples = {}, set()
-    for kind, line in found:
+    for kind, line in HEADER_LINE.findall(text):
         tags = {field[:3]: field[3:].strip() for field in line.decode(errors="replace").split("\t")}
         if kind == b"SQ" and re.fullmatch("[0-9]{1,12}", tags.get("LN:", "")):
             lengths[tags.get("SN:", "")] = int(tags["LN:"])
