@@ -208,4 +208,4 @@ def test_counts_that_stop_part_way_fail(tmp_path):
     counts.loc[counts.query("chrom == '17' and start == 41e6").index[0] :, "reads"] = 0
     calls, summary = analyse(tmp_path, counts, genome="hg38")
     assert calls.empty
-    assert "no reads on 18, 19" in summary["quality_control"]["reasons"][0]
+    assert "no reads on 17:41,000,001-83,257,441, 18, 19" in summary["quality_control"]["reasons"][0]

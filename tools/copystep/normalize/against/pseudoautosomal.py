@@ -20,11 +20,14 @@ def with_paired_share(counts: Table, observed: np.ndarray, exposure: np.ndarray,
     def depth(rows: np.ndarray) -> float:
         return observed[rows].sum() / max(exposure[rows].sum(), 1)
 
-    exposure = exposure.copy()
+    if not len(on_x):
+        return exposure
+    exposure, usual = exposure.copy(), depth(places.autosomal & mask.usable) or np.inf
     if exposure[on_x].sum() > WHOLE_PAR and depth(on_x) < STRAY_SHARE * depth(places.x & mask.usable):
         mask.add("low_mappability", places.on_x & ~places.x)
     for is_first in (True, False):
         x, y = (rows[(start[rows] < 10 * WHOLE_PAR) == is_first] for rows in (on_x, on_y))
-        if 0 < STRAY_SHARE * depth(x) < depth(y):
+        # An aligner that cannot choose gives each about half.
+        if 0 < 0.7 * depth(x) < depth(y) and depth(x) < 0.88 * usual:
             exposure[x] *= depth(x) / (depth(x) + depth(y))
     return exposure
