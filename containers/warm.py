@@ -45,6 +45,16 @@ def plain_copy(table: Path, columns: list[str], path: Path) -> Path:
     return path
 
 
+def long_reads(path: Path) -> Path:
+    """Every other read is a supplementary piece, and each has gaps."""
+    lines = (
+        f"r{start}\t{start % 2 * 2048}\tchr1\t{start}\t60\t3000M600D900M700I2000M\t*\t0\t0\t*\t*\n"
+        for start in range(1, 90_000, 301)
+    )
+    path.write_text("@SQ\tSN:chr1\tLN:100000\n" + "".join(lines))
+    return path
+
+
 def exercise(folder: Path) -> None:
     case = simulate_sample(folder, sample="case", snp_spacing=1000)
     tumor = simulate_sample(folder, sample="tumor", seed=2, purity=0.6, snp_spacing=1000)
@@ -60,6 +70,7 @@ def exercise(folder: Path) -> None:
     )
     common.append("--no-plots")
     run("count", case.alignments, "--rules=wisecondorx", "-o", folder / "starts.tsv")
+    run("run", long_reads(folder / "long.sam"), *common[2:])
     merged = folder / "two-samples.bam"
     pysam.merge("-o", str(merged), str(case.alignments), str(normal.alignments))
     run("count", merged, "--sample=case", "-o", folder / "chosen.tsv")

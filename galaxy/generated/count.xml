@@ -68,7 +68,7 @@ $advanced.allow_missing_end
                 <option value="standard">standard: each fragment once, at its midpoint</option>
                 <option value="wisecondorx">wisecondorx: each read at its start, as WisecondorX does</option>
             </param>
-            <param argument="--keep-duplicates" type="boolean" truevalue="--keep-duplicates" falsevalue="" checked="false" label="Keep duplicates" help="Count duplicate reads too, as for amplicon libraries." />
+            <param argument="--keep-duplicates" type="boolean" truevalue="--keep-duplicates" falsevalue="" checked="false" label="Keep duplicates" help="Count duplicate reads too. Those of amplicons on targets always count." />
             <param argument="--allow-missing-end" type="boolean" truevalue="--allow-missing-end" falsevalue="" checked="false" label="Accept a file with no end marker" help="Only for a file that you know to be whole: reads that were cut off would look like a deletion." />
         </section>
     </xml>

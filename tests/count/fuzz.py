@@ -32,6 +32,9 @@ from copystep.count.alignments.source import Source
 from copystep.count.allele_tally import count_alleles
 from copystep.count.bins import grid, tally
 from copystep.count.junctions.finder import EvidenceGatherer, JunctionFinder
+from copystep.count.junctions.insertions import place_insertions
+from copystep.count.library.conversion import MARKS
+from copystep.count.library.survey import Survey
 from copystep.count.settings import CountSettings
 from copystep.count.vcf_sites import read_sites
 
@@ -82,6 +85,14 @@ def seed_bam():
                 b"s", 97, 0, 90, [(8, "M"), (16, "S")], 900, b"NMC\1SAZa,801,+,8S16M,60,0;b,9,-,4M20H,30,1;\0"
             ),
             record(b"s", 145, 0, 900, [(6, "M")], 90),
+            record(
+                b"g",
+                2048,
+                1,
+                20,
+                [(990, "H"), (5, "M"), (300, "I"), (5, "M"), (40, "D"), (5, "M"), (400, "D"), (5, "M")],
+                tags=b"XGZCT\0SAZb,900,+,990M320S,60,0;\0",
+            ),
             record(b"l", 0, 1, 1500, [(8, "S"), (408, "N")], tags=long_cigar),
             record(b"u", 4, -1, -1, []),
         ]
@@ -91,10 +102,11 @@ def seed_bam():
 def plain_fragments(data, at):
     total = 0
     while at < len(data):
-        size, contig, start, _, _, _, _, flag, _, mate_contig, mate = struct.unpack_from(
-            "<iiiBBHHHiii", data, at
+        size, contig, start, _, _, _, _, flag, _, mate_contig, mate, length = struct.unpack_from(
+            "<iiiBBHHHiiii", data, at
         )
-        later_mate = flag & 0x8B == 0x83 and mate_contig == contig and mate >= 0
+        is_second = {0x40: False, 0x80: True}.get(flag & 0xC0, length < 0)
+        later_mate = flag & 0xB == 0x3 and is_second and mate_contig == contig and mate >= 0
         total += contig >= 0 and start >= 0 and not flag & 0xF04 and not later_mate
         at += 4 + size
     assert at == len(data)
@@ -115,6 +127,7 @@ def read_bam(data, rng):
     gatherer, finder = EvidenceGatherer(PATH, reader.genome, counts.unwanted), JunctionFinder(reader.genome)
     for content, records in reader.batches(groups):
         fresh = counts.add(content, records)
+        Survey(on_targets=True).add(content, records)
         for rows in gatherer.rows_of(content, records):
             finder.add(rows)
         count_alleles(
@@ -123,6 +136,7 @@ def read_bam(data, rng):
             fresh,
             SITES,
             np.ones((len(SITES), 2), np.uint8),
+            MARKS,
             np.zeros((len(SITES), 3), np.uint32),
         )
     if rules == "standard" and not groups:
@@ -130,6 +144,7 @@ def read_bam(data, rng):
             data, first_record
         )
     if rng.random() < 0.2:
+        place_insertions(finder.evidence)
         junctions = finder.frame(gatherer.library, spans, grid.NOWHERE)
         assert ((junctions.start <= junctions.position) & (junctions.position < junctions.end)).all()
 
@@ -160,7 +175,7 @@ def read_cram(data, _rng):
     passed = b"".join(
         map(bytes, checked_pieces(Source(PATH, io.BytesIO(data), None, Progress("", None), True)))
     )
-    assert passed == data and (data[4] != 3 or seed_cram()[26:].startswith(data[26:]))
+    assert passed == data and (data[4:5] != b"\3" or seed_cram()[26:].startswith(data[26:]))
 
 
 def read_fasta(data, rng):

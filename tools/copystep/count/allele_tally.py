@@ -11,12 +11,26 @@ from copystep.core.genome.intervals import Spans
 from copystep.core.runtime.jit import kernel
 from copystep.count.alignments.records import ALIGNED, ON_READ, ON_REFERENCE, uint8_at, uint32_at
 from copystep.count.bins.layout import frame_of
+from copystep.count.library.conversion import MARKS, conversion_of
 
 MIN_MAPQ = 20
 MIN_BASE_QUALITY = 13
 SAME_AS_REFERENCE = 0
 REF, ALT, OTHER = 0, 1, 2
+CONVERSIONS = np.array([(-1, -1), (2, 8), (4, 1)])  # for each, a base and what it becomes, in a BAM's codes
 MAX_OTHER_SHARE, ENOUGH_READS = 0.2, 200
+
+
+@kernel
+def add_base(base: int, codes: np.ndarray, conversion: int, reads: np.ndarray) -> None:
+    """A converted read says nothing where one allele turns into the other."""
+    ref, alt = np.int64(codes[REF]), np.int64(codes[ALT])
+    original, converted = CONVERSIONS[conversion, 0], CONVERSIONS[conversion, 1]
+    if original in (ref, alt):
+        if converted in (ref, alt):
+            return
+        base = original if base == converted else base
+    reads[REF if base in (ref, SAME_AS_REFERENCE) else ALT if base == alt else OTHER] += 1
 
 
 @kernel
@@ -26,6 +40,7 @@ def count_alleles(
     fresh: np.ndarray,
     sites: np.ndarray,
     codes: np.ndarray,
+    marks: np.ndarray,
     reads: np.ndarray,
 ) -> None:
     """Each record is read from its `fresh` place on, so overlapping mates count once."""
@@ -35,7 +50,7 @@ def count_alleles(
             first += 1
         if first == len(sites) or sites[first] >= record.end or record.mapq < MIN_MAPQ or not record.bases:
             continue
-        site, place, offset = first, record.start, 0
+        site, place, offset, conversion = first, record.start, 0, conversion_of(data, record, marks)
         for operation in range(record.operations):
             word = uint32_at(data, record.cigar + 4 * operation)
             kind, length = word & 15, word >> 4
@@ -45,8 +60,7 @@ def count_alleles(
                 usable = ALIGNED >> kind & 1 and sites[site] >= fresh[index]
                 if usable and uint8_at(data, record.tags - record.bases + at) >= MIN_BASE_QUALITY:
                     base = uint8_at(data, record.sequence + at // 2) >> (0 if at % 2 else 4) & 15
-                    is_ref = base in (np.int64(codes[site, REF]), SAME_AS_REFERENCE)
-                    reads[site, REF if is_ref else ALT if base == codes[site, ALT] else OTHER] += 1
+                    add_base(base, codes[site], conversion, reads[site])
                 site += 1
             place = end
             offset += length * (ON_READ >> kind & 1)
@@ -58,8 +72,12 @@ class AlleleCounter:
         self.sites, self.codes = sites, codes
         self.reads = np.zeros((len(self.sites), 3), np.uint32)
 
+    def another(self) -> "AlleleCounter":
+        """An empty one for the same sites."""
+        return AlleleCounter(self.path, self.genome, self.owner, self.sites, self.codes)
+
     def add(self, data: np.ndarray, records: np.ndarray, fresh: np.ndarray) -> None:
-        count_alleles(data, records, fresh, self.sites, self.codes, self.reads)
+        count_alleles(data, records, fresh, self.sites, self.codes, MARKS, self.reads)
 
     def frame(self, regions: Spans, excluded: Spans) -> pd.DataFrame:
         """The sites that have a read."""

@@ -19,6 +19,7 @@ from copystep.count.allele_tally import AlleleCounter
 from copystep.count.bins import grid
 from copystep.count.bins.layout import Plan, spans_of
 from copystep.count.bins.options import CountingRules
+from copystep.count.bins.targets import cut_tiles
 from copystep.count.composition import TILE, stored_shares
 from copystep.count.counter import Counter
 from copystep.count.settings import CountInputs
@@ -53,11 +54,12 @@ def read_plan(settings: CountInputs, genome: Genome) -> Plan:
 def read_targets(path: Path, genome: Genome, owner: Path) -> Spans:
     rows = read_bed(path, genome, owner)
     targets = merge(rows, touching=False)
-    if lost := len(rows) - len(targets):
-        note(f"{path}: {lost:,} overlapping, repeated or empty targets were merged into their neighbours")
     if targets.empty:
         raise DataError(path, "it has no targets", "give a BED file with at least one")
-    return spans_of(targets)
+    bins = cut_tiles(spans_of(targets), spans_of(rows).start)
+    if lost := len(rows) - len(bins.start):
+        note(f"{path}: {lost:,} overlapping, repeated or empty targets were merged into their neighbours")
+    return bins
 
 
 def read_cuts(path: Path, genome: Genome, owner: Path) -> np.ndarray:

@@ -29,7 +29,7 @@ IN_ORDER = "join all the pieces of one file with cat, in their order"
 
 def fingerprint(counter: Counter) -> str:
     """Of all that decides what a read adds, and where."""
-    digest = hashlib.sha256(repr(counter.tally.rules).encode())
+    digest = hashlib.sha256(repr((counter.tally.rules, counter.targets is None)).encode())
     for places in (
         counter.tally.edges,
         *([counter.alleles.sites, counter.alleles.codes] if counter.alleles else []),

@@ -19,6 +19,7 @@ from copystep.count.frames import writing_frames
 from copystep.count.imported import import_counts
 from copystep.count.inputs import counter_for, read_other_counts, read_plan, shares_of
 from copystep.count.junctions.finder import no_junctions
+from copystep.count.library.survey import Survey
 from copystep.count.pieces import merge_pieces, write_piece
 from copystep.count.settings import CompositionSettings, CountInputs, CountSettings
 
@@ -28,6 +29,19 @@ COLUMNS = ("chrom", "start", "end", "reads", "depth", "mapq", "gc", "n_fraction"
 def decoding_for(settings: CountInputs, with_tags: bool) -> Decoding:
     bases_for = "--snps" if settings.snps else "--min-base-quality" if settings.min_base_quality else None
     return Decoding(settings.threads, settings.reference, bases_for, with_tags)
+
+
+def needs_tags(source: Source, settings: CountInputs) -> bool:
+    """Whether a CRAM's counts may depend on its tags, which are slow to decode. Its first reads tell."""
+    if source.format != "cram" or source.size is None:
+        return True
+    survey = Survey(on_targets=False)
+    with open_source(source.path, True) as again, reading(again, Decoding(1, None, None, True)) as reader:
+        for data, records in reader.batches(None):
+            survey.add(data, records)
+            if survey.has_seen_enough:
+                break
+    return survey.may_need_tags
 
 
 def counted(settings: CountInputs, with_junctions: bool = True) -> Counted:
@@ -50,7 +64,9 @@ def count_reads(source: Source, settings: CountInputs, with_junctions: bool) -> 
     if source.format == "piece":
         sample, counter = merge_pieces(source, settings.sample, partial(counter_for, settings))
     else:
-        with reading(source, decoding_for(settings, with_junctions)) as reader:
+        with reading(
+            source, decoding_for(settings, with_junctions or needs_tags(source, settings))
+        ) as reader:
             sample, read_groups = choose_sample(reader, settings.sample)
             counter = counter_for(settings, reader.genome)
             counter.add(reader.batches(read_groups), counter.finder.add)

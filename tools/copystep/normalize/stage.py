@@ -10,7 +10,7 @@ from copystep.core.io.outputs import Outputs
 from copystep.core.kinds import read_counts
 from copystep.core.panels.file import read_panel
 from copystep.core.panels.grid import on_same_genome
-from copystep.core.tables.grids import without_empty_columns
+from copystep.core.tables.grids import without_empty_columns, without_unlike_targets
 from copystep.core.tables.table import Table
 from copystep.core.tables.writer import write_table
 from copystep.normalize.ratios import normalize_counts
@@ -31,6 +31,8 @@ def normalized(settings: NormalizeInputs) -> Table:
             cause = "it was not built with --recipe wisecondorx"
             raise DataError(panel.grid.source, cause, "give copystep panel the same recipe")
         counts = on_same_genome(counts, panel.grid)
+    if other := panel.grid if panel else control:
+        counts = without_unlike_targets(counts, other)
     regions, excluded = (
         read_bed(path, counts.genome, counts.source) if path else None
         for path in (settings.regions, settings.exclude)

@@ -33,7 +33,7 @@ class Evidence:
 
     @cached_property
     def profile(self) -> Profile:
-        return Profile(self.bins)
+        return Profile(self.bins, self.ratios.facts.read_length)
 
     @cached_property
     def waves(self) -> np.ndarray:

@@ -63,7 +63,7 @@ def finite(value: float) -> float | None:
 
 def mean_variance(profile: Profile, waves: np.ndarray, bins: Any) -> np.ndarray:
     """Variance of the mean ratio of a neutral run of bins."""
-    return 1 / (bins * profile.usual_expected) + wave_variance(waves, bins)
+    return 1 / (bins * profile.usual_expected * profile.sharing(bins)) + wave_variance(waves, bins)
 
 
 def smallest_detectable(profile: Profile, waves: np.ndarray, step: float) -> int | None:

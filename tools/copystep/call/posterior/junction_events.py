@@ -1,5 +1,7 @@
 """Deletions and duplications that junctions propose, and that depth must agree with."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
@@ -15,6 +17,9 @@ SUPPORT_CLASSES = np.array([2, 3, 5])
 PRIOR_REAL = np.array([0.4, 1.5, 2.0, 2.0])
 PRIOR_FALSE = np.array([20.0, 0.25, 0.2, 0.2])
 SPAN_CLASSES = np.array([300_000, 5_000_000])  # chimeras and insertions favor the long ones
+# A false junction is in a share of the long reads there that is Beta(1, 20). Depth can always outvote them.
+RARITY_OF_FALSE, MOST_FROM_SHARE = 20, 8.0
+SHOWING = 0.9  # of the long reads that cross a junction; the others end too near it
 
 
 def proposals(model: Model) -> pd.DataFrame:
@@ -77,6 +82,40 @@ def support_priors(spans: pd.DataFrame) -> np.ndarray:
     return log_prior
 
 
+def long_reads_per_copy(model: Model) -> float | None:
+    """The support that a junction gets for each copy, which for long reads is the depth of a copy."""
+    bins = model.evidence.bins
+    if not model.evidence.profile.read_length or "depth" not in bins:
+        return None
+    return float(SHOWING * model.mixture.step * bins["depth"].sum() / bins["ratio"].sum())
+
+
+def share_factors(model: Model, spans: pd.DataFrame) -> np.ndarray:
+    """Log Bayes factors from how many of the long reads at each junction carry it.
+
+    A control or panel may carry it too, which only the ratio shows.
+    """
+    evidence = model.evidence
+    if (
+        not evidence.profile.read_length
+        or evidence.ratios.facts.compared_with
+        or "depth" not in evidence.bins
+    ):
+        return np.zeros(len(spans))
+    before = np.append(0, np.cumsum(evidence.bins["depth"].to_numpy()))
+    first, after = (np.interp(spans[end], np.arange(len(before)), before) for end in ("first", "after"))
+    carrying = spans["fragments"].to_numpy()
+    others = np.maximum(
+        (after - first) / spans["bins"] - 2 * carrying * (spans["direction"] > 0), 0
+    ).to_numpy()
+    log_gamma = np.vectorize(math.lgamma, otypes=[float])
+    real, false = (
+        np.log(rarity) + log_gamma(others + rarity) - log_gamma(others + rarity + carrying + 1)
+        for rarity in (1, RARITY_OF_FALSE)
+    )
+    return np.clip(real - false, 0, MOST_FROM_SHARE)
+
+
 def with_junctions(model: Model, events: pd.DataFrame) -> pd.DataFrame:
     """The events, with exact ends and better odds where a junction fits, and those only junctions show."""
     spans = proposals(model)
@@ -86,7 +125,7 @@ def with_junctions(model: Model, events: pd.DataFrame) -> pd.DataFrame:
     sure = Spans(*events.loc[events["odds"] > 0, ["start", "end"]].to_numpy().T)
     spans = spans[is_match | ~sure.overlaps(spans["start"], spans["end"])]
     log_prior = support_priors(spans)
-    spans = spans.assign(odds=log_odds(log_prior, log_prior - 3, spans))
+    spans = spans.assign(odds=log_odds(log_prior + share_factors(model, spans), log_prior - 3, spans))
 
     explained = np.flatnonzero(matched >= 0)
     joined = spans.loc[matched[explained]].set_index(events.index[explained])

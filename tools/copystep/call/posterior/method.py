@@ -12,7 +12,7 @@ from copystep.call.posterior.allele_balance import allele_runs, minor_copies
 from copystep.call.posterior.bridging import bridged
 from copystep.call.posterior.events import depth_events, log_odds
 from copystep.call.posterior.filters import doubt_common_calls, verdicts
-from copystep.call.posterior.junction_events import with_junctions
+from copystep.call.posterior.junction_events import long_reads_per_copy, with_junctions
 from copystep.call.posterior.lattice import Lattice, Mixture
 from copystep.call.posterior.model import Model
 from copystep.call.posterior.mosaics import Mosaics, mosaic_at
@@ -119,8 +119,8 @@ def neutral_loh(pieces: pd.DataFrame) -> pd.DataFrame:
 def with_copy_numbers(model: Model, events: pd.DataFrame) -> pd.DataFrame:
     """Add `copy_number`, and `cell_fraction` for levels between two of them."""
     sure = events[(events["fragments"] > 0) & (events["odds"] > 2)]
-    per_copy = None
-    if len(sure) >= 5:
+    per_copy = long_reads_per_copy(model)
+    if per_copy is None and len(sure) >= 5:
         mean = sure["fragments"].sum() / abs(sure["state_copies"] - sure["normal"]).sum()
         per_copy = mean * (1 - np.exp(-1.5 * mean))  # junctions with no fragments go unseen
     events = model.weigh(events, per_copy)

@@ -12,13 +12,18 @@ from copystep.core.stats.noise import LN2, dispersion, modal_ratio, neighbour_sc
 FEWEST_WINDOWS = 48
 FEWEST_UNSEGMENTED_WINDOWS = 1000  # with fewer, too many hold a step
 WIDEST_WAVE = 20_000_000
+SHORTEST_TILING = 5000
+STRAY_RATIO, MOST_LUCK = 0.05, 0.5
 CLEAR_CHANGE = 0.05  # a level further than this from the commonest is copy number, not a wave
 
 
 class Profile:
-    """Places along it are bin numbers, which may be fractional: 2.5 is the middle of the third bin."""
+    """Places along it are bin numbers, which may be fractional: 2.5 is the middle of the third bin.
 
-    def __init__(self, bins: pd.DataFrame) -> None:
+    With a `read_length`, the counts are bases in units of that length, and neighbours share their reads.
+    """
+
+    def __init__(self, bins: pd.DataFrame, read_length: int | None = None) -> None:
         self.start, self.end = genome_positions(bins, "start"), genome_positions(bins, "end")
         self.expected = bins["weight"].to_numpy() / LN2**2
         self.observed = bins["ratio"].to_numpy() * self.expected
@@ -28,9 +33,13 @@ class Profile:
         self.bins = bins
         self.bin_width = float(np.median(self.end - self.start))
         self.contig_edges = contig_edges(bins)
-        self.is_tiled = bool(np.mean(np.append(self.start[1:] == self.end[:-1], True)) > 0.5)
         # Bases of genome that a bin stands for: on targets or probes, far more than its width.
         spanned = self.end[self.contig_edges[1:] - 1] - self.start[self.contig_edges[:-1]]
+        runs = 1 + np.count_nonzero(self.start[1:] != self.end[:-1])
+        covered = float(np.sum(self.end - self.start))
+        # Baits abut too, but only along an exon.
+        self.is_tiled = runs - 1 < self.size / 2 and covered > min(SHORTEST_TILING * runs, spanned.sum() / 2)
+        self.read_length = read_length if self.is_tiled else None
         self.spacing = self.bin_width if self.is_tiled else float(spanned.sum() / self.size)
 
     def place(self, position: np.ndarray) -> np.ndarray:
@@ -54,14 +63,31 @@ class Profile:
         inner_after = np.maximum(np.floor(after).astype(np.int64), inner_first)
         observed, information = self.totals(inner_first, inner_after)
         excess = observed - information * around
-        for index, share in (
-            (np.maximum(inner_first - 1, 0), np.minimum(inner_first, after) - first),
-            (np.minimum(inner_after, self.size - 1), np.maximum(after - inner_after, 0)),
+        luck = self.luck(inner_first, inner_after, around) if self.read_length else np.ones(2)
+        for index, share, beside in (
+            (np.maximum(inner_first - 1, 0), np.minimum(inner_first, after) - first, luck[0]),
+            (np.minimum(inner_after, self.size - 1), np.maximum(after - inner_after, 0), luck[1]),
         ):
-            excess = excess + share * (self.observed[index] - self.expected[index] * around)
+            rest = around * (1 + (1 - share) * (beside - 1))
+            excess = excess + share * (self.observed[index] - self.expected[index] * rest)
             information = information + share**2 * self.expected[index]
         information = np.maximum(information, 1e-9)
-        return np.maximum(around + excess / information, 0), information
+        ratio = np.maximum(around + excess / information, 0) / luck.mean(axis=0)
+        return ratio, information * self.sharing(after - first)
+
+    def luck(self, first: np.ndarray, after: np.ndarray, around: np.ndarray | float) -> np.ndarray:
+        """For each side of a run of bins, the factor by which chance has raised the long reads that cross it.
+
+        The flanks show it, as far as they hold the same reads.
+        """
+        flanks = np.stack([np.maximum(first - 2, 0), np.minimum(after + 1, self.size - 1)])
+        raised = (self.observed[flanks] / self.expected[flanks] + STRAY_RATIO) / (around + STRAY_RATIO)
+        shared = 1 / np.hypot(1, (after - first + 3) * self.bin_width / (self.read_length or 1))
+        return 1 + shared * np.clip(raised - 1, -MOST_LUCK, MOST_LUCK)
+
+    def sharing(self, bins: np.ndarray | float) -> np.ndarray:
+        """How many times its count a stretch is worth, since every long read that crosses it is evidence."""
+        return np.hypot(1, (self.read_length or 0) / self.bin_width / np.maximum(bins, 1))
 
     @cached_property
     def usual_expected(self) -> float:

@@ -12,6 +12,7 @@ from copystep.core.errors import DataError
 from copystep.core.tables.faults import FAULTS
 
 SexName = Literal["female", "male"]
+Trait = Literal["short", "long", "amplicon", "capture", "bisulfite"]
 Fault = typing.NewType("Fault", str)
 SPELLINGS = {
     Fault: ("|".join(FAULTS), "names among " + ", ".join(FAULTS)),
@@ -34,7 +35,9 @@ class Facts:
     settings: Mapping[str, str] = field(default_factory=dict)
     earlier_names: tuple[str, ...] | None = fact("sample.earlier_names")
     faults: tuple[Fault, ...] | None = fact("sample.faults")
-    library: Literal["short", "long", "amplicon", "bisulfite"] | None = fact("count.library")
+    library: tuple[Trait, ...] | None = fact("count.library")
+    read_length: int | None = fact("count.read_length")
+    target_reach: int | None = fact("count.target_reach")
     min_mapq: int | None = fact("count.min_mapq")
     min_base_quality: int | None = fact("count.min_base_quality")
     rules: Literal["standard", "wisecondorx"] | None = fact("count.rules")
@@ -96,6 +99,9 @@ class Facts:
     def failing(self, *faults: str) -> "Facts":
         """With more of the `FAULTS`, which the call stage will report."""
         return self | Facts(faults=tuple(map(Fault, dict.fromkeys((*(self.faults or ()), *faults)))) or None)
+
+    def shows(self, trait: Trait) -> bool:
+        return trait in (self.library or ())
 
     @property
     def is_foreign(self) -> bool:

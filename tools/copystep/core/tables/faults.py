@@ -14,7 +14,5 @@ FAULTS = {
     "AneuploidControl": "The control has large gains or losses, as a tumor does; the two may be swapped",
     "InPanel": "The sample is one of the panel's few controls, which hides its own changes",
     "Capture": "The reads gather on targets, as in an exome or a gene panel; count them with --targets",
-    "Duplicates": "Most reads are marked as duplicates, which hides changes; count with --keep-duplicates",
-    "Bisulfite": "The DNA is bisulfite-converted, so depth follows methylation; give like controls",
     "UnlikePanel": "The sample is unlike the panel's controls, as when it is from another capture kit",
 }

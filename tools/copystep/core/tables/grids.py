@@ -7,11 +7,17 @@ import pandas as pd
 
 from copystep.core.errors import DataError
 from copystep.core.genome.positions import genome_positions
+from copystep.core.runtime.log import note
+from copystep.core.tables.facts import Trait
 from copystep.core.tables.table import Table
 
 SUMMED = ("reads", "ambiguous")
 # The settings that change which reads are counted.
 COUNTING_RULES = ("rules", "min_mapq", "min_base_quality", "keep_duplicates")
+# What a panel keeps of how its controls were counted.
+COUNTING_FACTS = (*COUNTING_RULES, "library", "target_reach")
+UNLIKE_BIASES: dict[Trait, str] = {"long": "long reads", "bisulfite": "bisulfite-converted DNA"}
+NARROW_TARGET = 50  # it counts the fragments around it
 LADDER = (100, 500, 1000, 5000, 10_000, 50_000, 100_000, 500_000, 1_000_000)
 
 
@@ -31,6 +37,32 @@ def check_counted_alike(one: Table, other: Table) -> None:
         if here and there and here != there:
             cause = f"it was counted with --{rule.replace('_', '-')} {here}, but {one.source} with {there}"
             raise DataError(other.source, cause, "count both with the same settings")
+    for trait, words in UNLIKE_BIASES.items():
+        if one.facts.library and other.facts.library and one.facts.shows(trait) != other.facts.shows(trait):
+            cause = f"only one of it and {one.source} is of {words}, so their biases differ"
+            raise DataError(other.source, cause, "use controls of the same kind of library, or none")
+
+
+def without_unlike_targets(counts: Table, other: Table) -> Table:
+    """Leaves out the narrow targets if only one of the two counted the fragments around them."""
+    if (
+        not (counts.facts.rules and other.facts.rules)
+        or counts.facts.target_reach == other.facts.target_reach
+    ):
+        return counts
+    frame = counts.frame
+    narrow = frame["end"] - frame["start"] < NARROW_TARGET
+    if not narrow.any():
+        return counts
+    if narrow.mean() > 0.5:
+        cause = (
+            f"another release counted its targets under {NARROW_TARGET} bp unlike those of {counts.source}"
+        )
+        raise DataError(other.source, cause, "count all the samples with this release")
+    note(
+        f"{counts.sample}: {narrow.sum():,} narrow targets are left out; count all samples with this release"
+    )
+    return counts.holding(frame.assign(reads=frame["reads"].mask(narrow)))
 
 
 def regrid(counts: Table, grid: pd.DataFrame, grid_file: Path) -> Table:

@@ -10,9 +10,10 @@ from copystep.core.runtime.jit import kernel
 
 PAIRED, PROPER_PAIR, UNMAPPED, MATE_UNMAPPED, REVERSE, MATE_REVERSE = 0x1, 0x2, 0x4, 0x8, 0x10, 0x20
 FIRST_READ, SECOND_READ, SECONDARY, QC_FAIL, DUPLICATE, SUPPLEMENTARY = 0x40, 0x80, 0x100, 0x200, 0x400, 0x800
+LONG, LONG_READ = 0x10000, 1000  # a flag of our own, for a piece of an unpaired read of so many bases
 
 # CIGAR operations are numbered in the order MIDNSHP=X. A set of them is a bit mask.
-DELETION, SKIP, SOFT_CLIP, LAST_OPERATION = 2, 3, 4, 8
+INSERTION, DELETION, SKIP, SOFT_CLIP, HARD_CLIP, LAST_OPERATION = 1, 2, 3, 4, 5, 8
 ALIGNED, ON_READ, ON_REFERENCE, CLIPS = 0b110000001, 0b110010011, 0b110001101, 0b000110000
 
 FIXED_BYTES = 36
@@ -39,23 +40,32 @@ VALUE_BYTES[list(b"AcCsSiIfd")] = 1, 1, 1, 2, 2, 4, 4, 4, 8
 
 
 @kernel
+def tag_end(data: np.ndarray, at: int, stop: int) -> int:
+    """The offset after the tag that starts at `at`, or BROKEN if no whole one does."""
+    if at + 4 > stop:
+        return BROKEN
+    value, kind = at + 3, data[at + 2]
+    end = value + VALUE_BYTES[kind]
+    if kind == ord("Z") or kind == ord("H"):
+        while end < stop and data[end]:
+            end += 1
+        end += 1
+    elif kind == ord("B") and value + 5 <= stop and VALUE_BYTES[data[value]]:
+        end = value + 5 + VALUE_BYTES[data[value]] * uint32_at(data, value + 1)
+    return BROKEN if end == value or end > stop else end
+
+
+@kernel
 def find_tag(data: np.ndarray, at: int, stop: int, name: int, kind: int) -> int:
     """The offset of a tag's value, which is whole; or ABSENT, or BROKEN."""
-    while at + 4 <= stop:
-        value, found = at + 3, data[at + 2]
-        end = value + VALUE_BYTES[found]
-        if found == ord("Z") or found == ord("H"):
-            while end < stop and data[end]:
-                end += 1
-            end += 1
-        elif found == ord("B") and value + 5 <= stop and VALUE_BYTES[data[value]]:
-            end = value + 5 + VALUE_BYTES[data[value]] * uint32_at(data, value + 1)
-        if end == value or end > stop:
+    while at < stop:
+        end = tag_end(data, at, stop)
+        if end == BROKEN:
             return BROKEN
-        if uint16_at(data, at) == name and found == kind:
-            return value
+        if uint16_at(data, at) == name and data[at + 2] == kind:
+            return at + 3
         at = end
-    return ABSENT if at == stop else BROKEN
+    return ABSENT
 
 
 @kernel
@@ -116,15 +126,18 @@ def decode(
                 return MALFORMED, at, kept, previous
             if value >= 0 and data[value] == ord("I"):
                 cigar, operations = value + 5, uint32_at(data, value + 1)
-        on_read = on_reference = seen = 0
+        on_read = on_reference = cut_off = seen = 0
         for index in range(operations):
             word = uint32_at(data, cigar + 4 * index)
             on_read += (word >> 4) * (ON_READ >> (word & 15) & 1)
             on_reference += (word >> 4) * (ON_REFERENCE >> (word & 15) & 1)
+            cut_off += (word >> 4) * (word & 15 == HARD_CLIP)
             seen |= 1 << (word & 15)
         disagree = on_read != bases and bases > 0 and operations > 0 and not flag & UNMAPPED
         if disagree or seen >> LAST_OPERATION > 1 or on_reference >= 1 << 32:
             return MALFORMED, at, kept, previous
+
+        flag |= LONG * (on_read + cut_off >= LONG_READ and not flag & PAIRED)
 
         record = records[kept]
         record.start, record.end = start, start + max(on_reference, 1)

@@ -27,5 +27,8 @@ class CountingRules(Settings):
         advanced=True,
     )
     keep_duplicates: bool = option(
-        False, "Keep duplicates", "Count duplicate reads too, as for amplicon libraries.", advanced=True
+        False,
+        "Keep duplicates",
+        "Count duplicate reads too. Those of amplicons on targets always count.",
+        advanced=True,
     )

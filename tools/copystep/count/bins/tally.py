@@ -13,6 +13,7 @@ from copystep.count.alignments.records import (
     ALIGNED,
     DUPLICATE,
     FIRST_READ,
+    LONG,
     MATE_UNMAPPED,
     ON_READ,
     ON_REFERENCE,
@@ -28,6 +29,7 @@ from copystep.count.alignments.records import (
     uint32_at,
 )
 from copystep.count.bins.grid import cell_edges
+from copystep.count.bins.long_reads import BY_BASES, COVER, add_cover
 from copystep.count.bins.options import CountingRules
 
 CELL = np.dtype([("reads", np.uint32), ("ambiguous", np.uint32), ("mapq", np.int64), ("bases", np.int64)])
@@ -182,6 +184,8 @@ class Tally:
         self.cells = np.zeros(len(self.is_bin), CELL)
         self.waiting, self.longest = np.zeros(WAITING_MATES, np.int64), np.full(2, -1)
         self.last_read = np.full(2, -1)
+        # Memory that is never written costs nothing.
+        self.cover, self.lengths = np.zeros(len(self.is_bin), COVER), np.zeros(2, np.int64)
 
     def add(self, data: np.ndarray, records: np.ndarray) -> np.ndarray:
         """Count a batch, and return the place from which each record added depth."""
@@ -193,15 +197,30 @@ class Tally:
         fresh = np.empty(len(records), np.int64)
         find_uncovered(data, records, self.unwanted, rules.min_mapq, self.waiting, self.longest, fresh)
         add_depth(data, records, fresh, rules.min_base_quality, edges, cells)
+        if add_cover(data, records, self.unwanted, rules.min_mapq, edges, self.cover, self.lengths):
+            pieces = records[records["flag"] & (self.unwanted | LONG) == SUPPLEMENTARY | LONG]
+            pieces = pieces[pieces["mapq"] >= rules.min_mapq]
+            add_depth(data, pieces, pieces["start"].copy(), rules.min_base_quality, edges, self.cover)
         return fresh
+
+    def sums(self) -> list[np.ndarray]:
+        return [part.view(np.int64) for part in (self.cells, self.cover, self.lengths)]
+
+    @property
+    def read_length(self) -> int:
+        """Of the long read that holds the average base."""
+        return max(int(self.lengths[1] // max(self.lengths[0], 1)), 1)
 
     def has_reads(self) -> bool:
         return any(self.cells[name].any() for name in ("reads", "ambiguous", "bases"))
 
-    def finish(self) -> tuple[Spans, dict[str, np.ndarray]]:
+    def finish(self, is_long: bool) -> tuple[Spans, dict[str, np.ndarray]]:
         """The bins and their sums. Each array is let go as soon as it can be, since genomes are large."""
         sums = {name: self.cells[name][self.is_bin] for name in CELL.names or ()}
-        del self.cells
+        if is_long:
+            sums["bases"] += self.cover["bases"][self.is_bin]
+            sums |= {name: self.cover[name][self.is_bin] for name in BY_BASES}
+        del self.cells, self.cover
         bins = Spans(self.edges[:-1][self.is_bin], self.edges[1:][self.is_bin])
         del self.edges
         return bins, sums

@@ -17,6 +17,9 @@ class Library(NamedTuple):
     longest: int  # no ordinary fragment is longer
 
 
+UNKNOWN_LIBRARY = Library(400, 800)
+
+
 def library_of(histogram: np.ndarray) -> Library | None:
     """From the counts of each fragment length, whose first and last entries hold the unknown and the huge."""
     total = np.cumsum(histogram[1:-1])
@@ -56,8 +59,9 @@ def ranked_ranges(low: np.ndarray, width: np.ndarray) -> tuple[np.ndarray, np.nd
 def label_clusters(rows: np.ndarray, library: Library) -> np.ndarray:
     """Rows share a label if they have the same sides and, at both ends, a chain of overlapping ranges."""
     reach = np.where(rows["source"] == SPLIT, 0, np.maximum(library.longest - 2 * rows["aligned"], 0))
+    slack = SLACK + np.where(rows["source"] == SPLIT, rows["aligned"], 0)
     ranges = [
-        ranked_ranges(rows[end] - SLACK - reach * (direction < 0), reach + 2 * SLACK)
+        ranked_ranges(rows[end] - slack - reach * (direction < 0), reach + 2 * slack)
         for end, direction in zip(("first", "second"), directions(rows["sides"]), strict=True)
     ]
     labels = rows["sides"].astype(np.int64)
@@ -101,6 +105,15 @@ def ends_from_splits(rows: np.ndarray, labels: np.ndarray) -> Ends:
     return keys[starts_of(keys[:, 0]), 1:].T[:, None, :].repeat(3, 1)
 
 
+def ends_from_long_reads(rows: np.ndarray, labels: np.ndarray) -> Ends:
+    """Their errors scatter them, so each end is their median, between their quartiles."""
+    order = np.argsort(labels)
+    starts = starts_of(labels[order])
+    last = np.diff(starts, append=len(rows)) - 1
+    ranks = starts + np.array([last // 2, last // 4, last - last // 4])
+    return np.array([rows[end][np.lexsort((rows[end], labels))][ranks] for end in ("first", "second")])
+
+
 def ends_from_pairs(rows: np.ndarray, labels: np.ndarray, library: Library) -> Ends:
     """Each end lies past the innermost read, by a share of what the fragments lack of their usual length."""
     order = np.argsort(labels, kind="stable")
@@ -137,6 +150,8 @@ def summarize(rows: np.ndarray, library: Library) -> dict[str, np.ndarray]:
         ends[:, :, np.unique(labels[~split])] = ends_from_pairs(rows[~split], labels[~split], library)
     if split.any():
         ends[:, :, np.unique(labels[split])] = ends_from_splits(rows[split], labels[split])
+    if (long := split & (rows["aligned"] > 0)).any():
+        ends[:, :, np.unique(labels[long])] = ends_from_long_reads(rows[long], labels[long])
     sides = np.zeros(clusters, np.uint8)
     sides[labels] = rows["sides"]
     found = {

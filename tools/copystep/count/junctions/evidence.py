@@ -11,6 +11,8 @@ from copystep.count.alignments.records import (
     BROKEN,
     CLIPS,
     DELETION,
+    INSERTION,
+    LONG,
     MATE_REVERSE,
     MATE_UNMAPPED,
     ON_READ,
@@ -30,13 +32,18 @@ MIN_SPAN = 300
 MIN_CLIP = 15  # aligners report no shorter piece, so the tags of most reads need no search
 MAX_UNALIGNED = 100  # bases of a read between two pieces that still count as adjacent
 MAX_FRAGMENT = 4096
-MAX_ROWS_PER_RECORD = 64
+# Errors blur a long read's junctions, and break one gap into several around short chance matches.
+LEAST_BLUR, MOST_BLUR, SMALLEST_GAP_PART, LONGEST_CHANCE_MATCH = 50, 300, 30, 200
+MAX_GAPS = 61
+MAX_ROWS_PER_RECORD = 2 * MAX_GAPS + 3
 
 # An end of a junction is a place and a side. SIDES holds a bit for each end, set if the side is right.
 # `first` and `second` are exact for a split read. For a pair they are the inner ends of the mates, of which
 # only the record's own is known; `aligned` is its length, and the mate's is taken to be the same.
 # A few ORDINARY rows give the length of a fragment as `aligned`, so that rows alone can be thinned.
-SPLIT, FIRST_MATE, LATER_MATE, ORDINARY = 0, 1, 2, 3
+# For a long read, `aligned` is how far each end may be off. An INSERTED row is an insertion in one, given as
+# the duplication that it may be.
+SPLIT, FIRST_MATE, LATER_MATE, ORDINARY, INSERTED = 0, 1, 2, 3, 4
 PAIRS_PER_ORDINARY = 1021
 EVIDENCE = np.dtype(
     [
@@ -119,7 +126,35 @@ def put(
 
 
 @kernel
-def put_split(row: np.record, before: Piece, after: Piece, name: int) -> bool:
+def blur_of(span: int) -> int:
+    return min(max(span // 4, LEAST_BLUR), MOST_BLUR)
+
+
+@kernel
+def put_gaps(data: np.ndarray, record: np.record, wanted: int, rows: np.ndarray) -> int:
+    """Write a row for each long deletion, or each long insertion, while there is room. Returns how many."""
+    is_long, is_insertion = record.flag & LONG != 0, wanted == INSERTION
+    smallest, reach = (SMALLEST_GAP_PART, LONGEST_CHANCE_MATCH) if is_long else (MIN_SPAN, -1)
+    place, start, end, size, filled = record.start, 0, -MAX_POSITION, 0, 0
+    for operation in range(record.operations):
+        word = uint32_at(data, record.cigar + 4 * operation)
+        kind, length = word & 15, word >> 4
+        before, place = place, place + length * (ON_REFERENCE >> kind & 1)
+        if kind != wanted or length < smallest:
+            continue
+        if before - end > reach:
+            filled, start, size = filled + (size >= MIN_SPAN), before, 0
+            if filled == len(rows):
+                break
+        size, end = size + length, place
+        row, name = rows[filled], hash_bytes(data, record.name, record.name_end)
+        put(row, start, is_insertion, start + size, not is_insertion, name, record.mapq)
+        row.source, row.aligned = INSERTED if is_insertion else SPLIT, blur_of(size) * is_long
+    return filled + (size >= MIN_SPAN)
+
+
+@kernel
+def put_split(row: np.record, before: Piece, after: Piece, name: int, is_long: bool) -> bool:
     """The junction between two pieces that follow each other on the read, if they make a usable one."""
     leaves, enters = before[0] if before[4] else before[1], after[1] if after[4] else after[0]
     shared, mapq = before[3] - after[2], min(before[5], after[5])
@@ -130,7 +165,9 @@ def put_split(row: np.record, before: Piece, after: Piece, name: int) -> bool:
         enters += -shared if after[4] else shared
     inside = before[0] <= leaves <= before[1] and after[0] <= enters <= after[1]
     put(row, leaves, before[4], enters, not after[4], name, mapq)
-    return inside and mapq >= MIN_MAPQ and shared >= -MAX_UNALIGNED and abs(leaves - enters) >= MIN_SPAN
+    span = abs(leaves - enters)
+    row.aligned = blur_of(span) * is_long
+    return inside and mapq >= MIN_MAPQ and -shared <= max(MAX_UNALIGNED, 2 * row.aligned) and span >= MIN_SPAN
 
 
 @kernel
@@ -139,19 +176,18 @@ def record_evidence(
 ) -> int:
     """Write a record's rows, and return how many, or BROKEN."""
     filled = left = aligned = right = 0
-    place, reverse, mapq = record.start, record.flag & REVERSE != 0, record.mapq
+    reverse, is_long, mapq = record.flag & REVERSE != 0, record.flag & LONG != 0, record.mapq
     for operation in range(record.operations):
         word = uint32_at(data, record.cigar + 4 * operation)
         kind, length = word & 15, word >> 4
         if CLIPS >> kind & 1:
             left, right = (left, right + length) if aligned else (left + length, right)
             continue
-        if kind == DELETION and length >= MIN_SPAN and filled < MAX_ROWS_PER_RECORD - 3:
-            name = hash_bytes(data, record.name, record.name_end)
-            put(rows[filled], place, False, place + length, True, name, mapq)
-            filled += 1
         aligned += length * (ON_READ >> kind & 1)
-        place += length * (ON_REFERENCE >> kind & 1)
+    if record.end - record.start >= MIN_SPAN:
+        filled += put_gaps(data, record, DELETION, rows[:MAX_GAPS])
+    if is_long:
+        filled += put_gaps(data, record, INSERTION, rows[filled : filled + MAX_GAPS])
     at = find_tag(data, record.tags, record.stop, SA_TAG, ord("Z")) if max(left, right) >= MIN_CLIP else -1
     if at == BROKEN:
         return BROKEN
@@ -180,9 +216,9 @@ def record_evidence(
         if piece[2] > own_piece[2] and (after[2] == own_piece[2] or piece[2] < after[2]):
             after = piece
     if before[2] != own_piece[2]:
-        filled += put_split(rows[filled], before, own_piece, name)
+        filled += put_split(rows[filled], before, own_piece, name, is_long)
     if after[2] != own_piece[2]:
-        filled += put_split(rows[filled], own_piece, after, name)
+        filled += put_split(rows[filled], own_piece, after, name, is_long)
     return filled
 
 

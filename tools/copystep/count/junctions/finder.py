@@ -16,6 +16,7 @@ from copystep.count.bins.grid import NOWHERE
 from copystep.count.junctions.clusters import (
     LEFT_RIGHT,
     RIGHT_LEFT,
+    UNKNOWN_LIBRARY,
     Library,
     distinct,
     informative,
@@ -24,7 +25,7 @@ from copystep.count.junctions.clusters import (
     library_of,
     summarize,
 )
-from copystep.count.junctions.evidence import EVIDENCE, MAX_FRAGMENT, ORDINARY, gather_evidence
+from copystep.count.junctions.evidence import EVIDENCE, INSERTED, MAX_FRAGMENT, ORDINARY, gather_evidence
 
 ROWS_AT_ONCE = 10_000
 EVIDENCE_ROWS = 600_000
@@ -33,7 +34,6 @@ MAX_JUNCTIONS = 200_000
 # The fragments that a deletion or duplication needs, and that any other junction needs. A library moves
 # down this list only as far as it must to fit the two limits above.
 SUPPORT_LEVELS = ((1, 2), (1, 3), (2, 3), (3, 5), (4, 8))
-UNKNOWN_LIBRARY = Library(400, 800)
 
 
 def changes_copies(sides: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -73,6 +73,10 @@ class JunctionFinder:
         self.genome, self.lengths = genome, np.array(list(genome.lengths.values()), np.int64)
         self.sampled_lengths = np.zeros(MAX_FRAGMENT + 1, np.int64)
         self.rows, self.filled, self.level = np.empty(EVIDENCE_ROWS, EVIDENCE), 0, 0
+
+    @property
+    def evidence(self) -> np.ndarray:
+        return self.rows[: self.filled]
 
     def add(self, rows: np.ndarray) -> None:
         while len(rows):
@@ -114,8 +118,7 @@ class JunctionFinder:
 
     def frame(self, library: Library | None, regions: Spans, excluded: Spans) -> pd.DataFrame:
         """The junctions with an end in the regions, and none in what is excluded."""
-        rows = self.rows[: self.filled]
-        rows = join_mates(rows[rows["source"] != ORDINARY])
+        rows = join_mates(self.evidence[~np.isin(self.evidence["source"], (ORDINARY, INSERTED))])
         found = summarize(rows[informative(rows, library)], library or UNKNOWN_LIBRARY)
         ends, sides = found.pop("ends"), found.pop("sides")
         copies = changes_copies(sides, ends[0, 0], ends[1, 0])

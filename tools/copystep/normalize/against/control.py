@@ -44,7 +44,7 @@ def on_one_grid(counts: Table, control: Table) -> tuple[Table, Table]:
         counts = regrid(counts, control.frame, control.source)
     else:
         control = regrid(control, counts.frame, counts.source)
-    grid = deep_enough(control.frame)
+    grid = control.frame if control.facts.read_length else deep_enough(control.frame)
     return regrid(counts, grid, control.source), regrid(control, grid, control.source)
 
 
@@ -73,7 +73,7 @@ def control_exposure(control: Table, observed: np.ndarray, factor: np.ndarray, m
     width = (frame["end"] - frame["start"]).to_numpy(np.float64)
     usable = mask.usable
     per_base = modal_ratio(observed[usable], width[usable]) if usable.any() else 0
-    if per_base * np.median(width) < 1:
+    if per_base * max(np.median(width), control.facts.read_length or 0) < 1:
         cause = "the control has almost no reads"
         raise DataError(control.source, cause, "use another control, or wider bins")
     exposure = observed * factor

@@ -18,11 +18,17 @@ LEAST_CHANGE, LEAST_BIAS, BLAME_Z = 0.08, 0.02, 3.5
 ANEUPLOID_SHARE = 0.1
 
 
-def control_faults(bins: pd.DataFrame, sample: np.ndarray, control: np.ndarray, is_reads: bool) -> list[str]:
+def control_faults(
+    bins: pd.DataFrame, sample: np.ndarray, control: np.ndarray, is_reads: bool, read_length: int | None
+) -> list[str]:
     """`bins` are the usable ones of the autosomes, and the others are their counts."""
     if len(bins) < FEWEST_BINS:
         return []
-    if shares_reads(sample[:MOST_BINS], control[:MOST_BINS], is_reads):
+    apart, worth = np.arange(min(len(bins), MOST_BINS)), 1.0
+    if read_length:  # only bins far apart hold different long reads
+        apart = changes(bins["start"].to_numpy() // (3 * read_length))[:MOST_BINS]
+        worth = np.hypot(1, read_length / (bins["end"] - bins["start"]).to_numpy()[apart])
+    if shares_reads(sample[apart] * worth, control[apart] * worth, is_reads and len(apart) >= FEWEST_BINS):
         return ["SameLibrary"]
     return ["AneuploidControl"] * is_aneuploid(bins, sample, control)
 

@@ -61,7 +61,7 @@ def against_itself_or_control(
         )
         rows = mask.usable & counts.genome.autosomal[frame["chrom"].cat.codes]
         bins = frame.filter(["chrom", "start", "end", "gc"])[rows]
-        faults = control_faults(bins, observed[rows], exposure[rows], signal == "reads")
+        faults = control_faults(bins, observed[rows], exposure[rows], signal == "reads", facts.read_length)
         facts = facts.failing(*control.facts.faults or (), *faults) | Facts(control_sex=sex)
     else:
         exposure = (frame["end"] - frame["start"]).to_numpy(np.float64)
@@ -75,6 +75,10 @@ def against_itself_or_control(
     usable = mask.usable
     variance = np.full(len(frame), np.nan)
     variance[usable] = ratio_variance(observed[usable], expected[usable], poisson=signal == "reads")
+    if control and facts.read_length:  # neighbours share long reads, and so hide the control's noise
+        variance[usable] = np.maximum(variance[usable], 1 / expected[usable] + 1 / exposure[usable])
+    if not control and facts.shows("capture"):
+        facts = facts.failing("Capture")
     facts |= Facts(
         against="control" if control else "itself",
         gc_corrected="gc" in frame,

@@ -15,7 +15,7 @@ from copystep.core.genome.runs import changes, contig_codes
 from copystep.core.panels.grid import fingerprint, fragments_of, on_same_genome
 from copystep.core.runtime.log import Progress, note
 from copystep.core.tables.facts import Facts
-from copystep.core.tables.grids import COUNTING_RULES, LADDER, regrid, typical_width
+from copystep.core.tables.grids import COUNTING_FACTS, LADDER, regrid, typical_width
 from copystep.core.tables.places import Places
 from copystep.core.tables.table import Table
 
@@ -62,7 +62,7 @@ def gather(controls: Iterator[Table], number: int, bin_size: int | None) -> Coho
             names.append(control.sample)
             rows.append(fragments_of(control, signal).astype(np.float32))
             progress.advance()
-    rules = Facts(**{rule: getattr(model.facts, rule) for rule in COUNTING_RULES})
+    rules = Facts(**{rule: getattr(model.facts, rule) for rule in COUNTING_FACTS})
     return in_name_order(dataclasses.replace(grid, facts=rules), signal, names, paths, rows)
 
 

@@ -1,0 +1,1 @@
+"""What kind of library the reads show."""

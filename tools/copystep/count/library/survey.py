@@ -1,0 +1,112 @@
+"""The one place that decides what kind of library a sample is."""
+
+import numpy as np
+
+from copystep.core.genome.contigs import Genome
+from copystep.core.genome.intervals import Spans
+from copystep.core.genome.positions import MAX_POSITION
+from copystep.core.runtime.jit import kernel
+from copystep.core.tables.facts import Trait
+from copystep.count.alignments.records import LONG, REVERSE, SECONDARY, SUPPLEMENTARY, UNMAPPED
+from copystep.count.bins import grid
+from copystep.count.library.conversion import MARKS, UNCONVERTED, conversion_of
+
+TOTALS = SHORT_BASES, LONG_BASES, LONG_READS, SAMPLED, CONVERTED, FORWARD, PILED = range(7)
+NOT_PRIMARY = UNMAPPED | SECONDARY | SUPPLEMENTARY
+PLACES_PER_SAMPLED = 31  # chosen by place, so that pieces and threads choose the same reads
+FEWEST_LONG_READS, ENOUGH_SAMPLED = 20, 100
+WINDOW_BITS, SMALLEST_PILE, MOST_PILES_IN_WINDOW = 7, 10, 4
+PEAK_WIDTH, PEAK_HEIGHT, FEWEST_PEAKS, SHARE_IN_PEAKS = 1000, 5, 10, 0.25
+
+
+@kernel
+def survey_reads(data: np.ndarray, records: np.ndarray, marks: np.ndarray, totals: np.ndarray) -> None:
+    short_bases = 0
+    for record in records:
+        if record.flag & NOT_PRIMARY:
+            continue
+        if record.flag & LONG:
+            totals[LONG_BASES] += record.end - record.start
+            totals[LONG_READS] += 1
+        else:
+            short_bases += record.end - record.start
+        if np.uint64(record.start) % np.uint64(PLACES_PER_SAMPLED) == 0:
+            totals[SAMPLED] += 1
+            totals[CONVERTED] += conversion_of(data, record, marks) != UNCONVERTED
+    totals[SHORT_BASES] += short_bases
+
+
+@kernel
+def survey_piles(records: np.ndarray, state: np.ndarray, totals: np.ndarray) -> None:
+    """Count the forward reads of windows in which many start at one base, as they do at a primer.
+
+    The totals always include the open window, whose share is taken back as it grows.
+    """
+    place, pile, tallest, reads, piled = state[0], state[1], state[2], state[3], state[4]
+    for record in records:
+        if record.flag & (NOT_PRIMARY | REVERSE):
+            continue
+        if record.start >> WINDOW_BITS != place >> WINDOW_BITS:
+            tallest = reads = piled = 0
+        pile = pile * (record.start == place) + 1
+        place, tallest, reads = record.start, max(tallest, pile), reads + 1
+        before, piled = piled, reads * (tallest >= SMALLEST_PILE and tallest * MOST_PILES_IN_WINDOW >= reads)
+        totals[PILED] += piled - before
+        totals[FORWARD] += 1
+    state[0], state[1], state[2], state[3], state[4] = place, pile, tallest, reads, piled
+
+
+def has_peaks(bins: Spans, reads: np.ndarray, size: int, genome: Genome) -> bool:
+    """Whether much of the library lies in many peaks. Amplifications are few, and repeats hold little."""
+    if size < PEAK_WIDTH and PEAK_WIDTH % size == 0:
+        first = grid.group_starts(bins, PEAK_WIDTH)
+        bins, reads = bins.take(first), grid.add_runs(reads, first)
+    edges = np.searchsorted(bins.start, np.arange(len(genome.lengths) + 1) * MAX_POSITION)
+    contigs = zip(genome.lengths, np.split(reads, edges[1:-1]), strict=True)
+    parts = [part for name, part in contigs if part.any() and genome.is_nuclear_chromosome(name)]
+    if not parts:
+        return False
+    reads = np.concatenate(parts)
+    # Up to half of an assembly may be gaps, or a chromosome that the sample lacks.
+    usual = np.quantile(reads[:: 1 + len(reads) // 10_000], 0.75)
+    peaks = np.flatnonzero(reads > PEAK_HEIGHT * (usual + 1))
+    separate = np.count_nonzero(np.diff(peaks, prepend=-2) > 1)
+    return bool(separate >= FEWEST_PEAKS and reads[peaks].sum() > SHARE_IN_PEAKS * reads.sum())
+
+
+class Survey:
+    def __init__(self, on_targets: bool) -> None:
+        self.on_targets = on_targets
+        self.totals, self.piles = np.zeros(len(TOTALS), np.int64), np.full(5, -1)
+
+    def add(self, data: np.ndarray, records: np.ndarray) -> None:
+        survey_reads(data, records, MARKS, self.totals)
+        if self.on_targets:
+            survey_piles(records, self.piles, self.totals)
+
+    @property
+    def is_long(self) -> bool:
+        totals = self.totals
+        return bool(totals[LONG_READS] >= FEWEST_LONG_READS and totals[LONG_BASES] > totals[SHORT_BASES])
+
+    @property
+    def is_amplicon(self) -> bool:
+        return bool(2 * self.totals[PILED] > self.totals[FORWARD])
+
+    @property
+    def has_seen_enough(self) -> bool:
+        return bool(self.totals[SAMPLED] >= ENOUGH_SAMPLED or self.may_need_tags)
+
+    @property
+    def may_need_tags(self) -> bool:
+        return bool(self.totals[LONG_READS] or self.totals[CONVERTED])
+
+    def traits(self, is_captured: bool) -> tuple[Trait, ...]:
+        shown: dict[Trait, bool] = {
+            "short": not self.is_long,
+            "long": self.is_long,
+            "amplicon": self.is_amplicon,
+            "capture": is_captured,
+            "bisulfite": 2 * self.totals[CONVERTED] > self.totals[SAMPLED],
+        }
+        return tuple(trait for trait, holds in shown.items() if holds)
