@@ -18,7 +18,7 @@ MAGICS = {b"BAM\1": "bam", b"CRAM": "cram", b"PK\3\4": "npz", PIECE_MAGIC: "piec
 SAM_START = re.compile(rb"@(HD|SQ|RG|PG|CO)\t|[!-?A-~]+\t\d+\t\S+\t\d+\t\d+\t(\*|(\d+[MIDNSHP=X])+)\t")
 AFTER_HEADER = re.compile(rb"\n([^@\r\n][^\n]{0,%d}+)(?:\n|.)" % FIRST_FIELDS_BYTES)
 # GATK's tables and Picard's interval lists have a SAM header too.
-TABLE_LINE = re.compile(rb"CONTIG\t|\S+\t\d+\t\d+\t[-+](\s|$)", re.IGNORECASE)
+TABLE_LINE = re.compile(rb"CONTIG\t[A-Z]|\S+\t\d+\t\d+\t[-+](\s|$)", re.IGNORECASE)
 
 
 def format_of(file: Peeked) -> str:
