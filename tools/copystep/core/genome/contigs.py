@@ -3,14 +3,21 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from copystep.core.errors import DataError
 from copystep.core.genome.builds import BUILDS, HG38, Build
-from copystep.core.genome.names import HUMAN_MITOCHONDRIA, as_human, is_organelle, molecule_number, sex_letter
+from copystep.core.genome.names import (
+    HUMAN_MITOCHONDRIA,
+    REMEMBERED_NAMES,
+    as_human,
+    is_organelle,
+    molecule_number,
+    sex_letter,
+)
 from copystep.core.io.delimited import DELIMITERS, lines
 from copystep.core.io.inputs import read_bytes
 from copystep.core.runtime.limits import check_contigs
@@ -19,9 +26,11 @@ from copystep.core.runtime.limits import check_contigs
 LENGTH_ROW = re.compile(r'\s*"?([^\s",;\0]+)"? *([\t,; ]) *"?([0-9]{1,12})(?:\.0)?"? *(\2|\s*$)')
 LONGEST_ORGANELLE = 1_000_000
 MOST_CHROMOSOMES = 100
+LETTER_BEFORE = {"m": "L", "chrm": "L", "chrc": "B"}
 NEIGHBOURS_OF_TEN = ("VIII", "IX", "XI", "XII", "ix", "xi")
 
 
+@lru_cache(REMEMBERED_NAMES)
 def bare_name(contig: str) -> str:
     """The spelling under which `chr1`, `1` and `NC_000001.11`, or `chrM` and `MT`, are the same contig."""
     if human := as_human(contig):
@@ -133,15 +142,16 @@ class Genome:
         """X or Y, if the contig is one of them. Beside IX or XI, as in yeast, X is a number."""
         if self.human:
             return name if (name := self.human.get(contig)) in ("X", "Y") else None
-        numbered = any(contig[:-1] + numeral in self.lengths for numeral in NEIGHBOURS_OF_TEN)
-        return None if numbered else sex_letter(contig)
+        if not (letter := sex_letter(contig)):
+            return None
+        return None if any(contig[:-1] + numeral in self.lengths for numeral in NEIGHBOURS_OF_TEN) else letter
 
     def is_nuclear_chromosome(self, contig: str) -> bool:
         """False for organelles and, beside human chromosomes, for alts, decoys, scaffolds and a host."""
         if self.human:
             return contig in self.human
         # M and C are organelles, unless the chromosomes go by letters.
-        if letter_before := {"m": "L", "chrm": "L", "chrc": "B"}.get(contig.lower()):
+        if letter_before := LETTER_BEFORE.get(contig.lower()):
             return letter_before in self.by_common_name
         return not is_organelle(contig) and contig not in self.stray_molecules
 

@@ -1,10 +1,12 @@
 """What a contig's name says by itself, where no length is known."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from copystep.core.genome.builds import HG38
 
+REMEMBERED_NAMES = 1 << 20  # every stage asks again, and a draft assembly has very many
 BUILD_WORDS = {
     "hg18": r"hg18|ncbi36",
     "hg19": r"hg19|grch37|hs37d5",
@@ -64,6 +66,7 @@ def human_accessions() -> dict[str, Human]:
 HUMAN_ACCESSIONS = human_accessions()
 
 
+@lru_cache(REMEMBERED_NAMES)
 def as_human(contig: str) -> Human | None:
     """What an accession stands for, or a name such as GRCh38_chr1 in a reference of two species."""
     if found := ACCESSION.search(contig):
@@ -78,11 +81,13 @@ def as_human(contig: str) -> Human | None:
     return Human(chromosome.upper(), next(builds, None))
 
 
+@lru_cache(REMEMBERED_NAMES)
 def is_organelle(contig: str) -> bool:
     found = ACCESSION.search(contig)
     return found[1] in ORGANELLE_ACCESSIONS if found else ORGANELLE.search(contig) is not None
 
 
+@lru_cache(REMEMBERED_NAMES)
 def sex_letter(contig: str) -> str | None:
     """X or Y, if a name in any species says so."""
     if found := ACCESSION.search(contig):

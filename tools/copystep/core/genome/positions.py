@@ -42,7 +42,7 @@ def on_genome(frame: pd.DataFrame, genome: Genome, source: Genome | None = None)
     index = {contig: number for number, contig in enumerate(genome.lengths)}
     chrom = frame["chrom"].astype("category").cat
     names = chrom.categories.tolist()
-    if source is not genome and (source or names != list(index)):
+    if source != genome and (source or names != list(index)):
         spellings = genome.spellings(Genome(dict.fromkeys(names, 0) | (source.lengths if source else {})))
         names = [spellings.get(name) for name in names]
     lookup = np.array([index.get(name, -1) for name in names], np.int64)
