@@ -18,6 +18,7 @@ SATELLITES_AFTER_CENTROMERE = {"1": 23_000_000, "9": 31_000_000, "16": 11_000_00
 AUTOSOMES = [str(number) for number in range(1, 23)]
 ACROCENTRIC = ("13", "14", "15", "21", "22")
 FEWEST_TARGETS = 20
+NO_READS, MOST_HOLES, HOLE_SHARE = 0.001, 10, 0.01
 
 
 class Bins(NamedTuple):
@@ -61,6 +62,20 @@ def missing_stretches(ratios: Table, is_clonal: bool) -> list[str]:
             ends = zip(low[lost], high[lost], strict=True)
             found += [contig if b - a == length else f"{contig}:{a + 1:,}-{b:,}" for a, b in ends]
     return found
+
+
+def scattered_holes(bins: pd.DataFrame) -> int:
+    """The number of lone empty bins, if there are more than chance, repeats and true deletions explain."""
+    ratio, weight = bins["ratio"].to_numpy(), bins["weight"].to_numpy()
+    deep = (weight >= np.median(weight) / 2) & (bins["baseline"].to_numpy() == 1)
+    filled = ratio[deep & (ratio > 0)]
+    # Where few reads are due, small counts abound beside the empty bins.
+    is_shallow = "reads" in bins and bins["reads"][deep].mean() < MOST_HOLES
+    if is_shallow or not len(filled) or np.quantile(filled, 0.05) < np.median(filled) / 3:
+        return 0
+    is_lone = (ratio < NO_READS) & (np.roll(ratio, 1) > 0.5) & (np.roll(ratio, -1) > 0.5)
+    holes = int(np.count_nonzero(is_lone & deep))
+    return holes if holes > max(MOST_HOLES, HOLE_SHARE * deep.sum()) else 0
 
 
 def judged_bins(frame: pd.DataFrame, is_limited: bool) -> Bins:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from copystep.call.evidence.missing import missing_stretches
+from copystep.call.evidence.missing import missing_stretches, scattered_holes
 from copystep.call.evidence.sample import Evidence
 from copystep.core.genome.positions import genome_positions
 from copystep.core.stats.depth import wave_variance
@@ -25,6 +25,8 @@ def faults_of(evidence: Evidence, is_tumor: bool, purity: float | None) -> dict[
     if places := missing_stretches(ratios, is_tumor and (purity or 1) > CLONAL_PURITY):
         more = f" and {len(places) - MOST_NAMED} more places" * (len(places) > MOST_NAMED)
         faults["MissingData"] = f"There are no reads on {', '.join(places[:MOST_NAMED])}{more}"
+    elif holes := scattered_holes(evidence.bins):
+        faults["MissingData"] = f"{holes:,} scattered bins have no reads"
     unasked = (ratios.frame["mask"] == "missing").sum() if facts.is_limited and "mask" in ratios.frame else 0
     if (share := len(evidence.bins) / (len(ratios.frame) - unasked)) < FEWEST_USABLE:
         faults["MostlyMasked"] = f"Only {share:.0%} of the bins could be measured"
