@@ -20,6 +20,8 @@ from cases.kit import (
     save,
     whole,
 )
+from copystep.simulate.alignments import simulate_sample
+from copystep.simulate.genomes import Event
 
 
 def has_fractions(result, changes, tolerance):
@@ -108,3 +110,25 @@ def test_real_genomes():
     for name in cases:
         mosaics = answer(files[name], *HG19, *options).calls.query("cell_fraction < 1")
         assert list(mosaics["chrom"]) == ["chr8"] * (name == "S12672"), mosaics.to_string()
+
+
+def test_a_junction_gives_a_mosaic_its_ends(tmp_path):
+    loss = Event("chr1", 1_000_400, 3_000_700, 1)
+    contigs = {"chr1": 5 * MB, "chr2": 3 * MB}
+    made = simulate_sample(tmp_path, events=[loss], contigs=contigs, depth=8, purity=0.65)
+    calls = answer(made.alignments, "--reference", made.reference).calls
+    assert len(calls) == 1 and calls["pairs"][0] + calls["split_reads"][0] > 0, calls.to_string()
+    assert near(calls["cell_fraction"][0], 0.65, 0.05) and near(calls["start"][0], loss.start, 300)
+
+
+def test_arrays_understate_changes_that_all_cells_carry():
+    table = (
+        real("coriell/coriell.tsv.gz").query("Chromosome < 23").drop_duplicates(["Chromosome", "Position"])
+    )
+    probes = table.assign(
+        chrom=table["Chromosome"], start=1000 * table["Position"], end=lambda t: t["start"] + 100
+    )
+    for name in ("Coriell.05296", "Coriell.13330"):
+        ratios = save(probes[["chrom", "start", "end"]].assign(log2=table[name]), "a.tsv")
+        calls = answer(ratios).calls.query("bins > 10")
+        assert len(calls) == 2 and (calls["cell_fraction"] == 1).all(), calls.to_string()

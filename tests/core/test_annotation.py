@@ -43,6 +43,9 @@ FILES = {
     ),
     "bed": "track name=genes\nchr22\t1999\t3000\tTBX1\t0\t+\n"
     "chr21\t700\t900\tA,B\t0\t-\nchr21\t99\t200\tA,B\t0\t-\n",
+    "refFlat": "#geneName\tname\tchrom\tstrand\ttxStart\ttxEnd\tcdsStart\tcdsEnd\texonCount\tstarts\tends\n"
+    "TBX1\tNM_2\tchr22\t+\t1999\t3000\t2100\t2900\t1\t1999,\t3000,\n"
+    '"A,B"\tNM_1\tchr21\t-\t99\t900\t99\t900\t2\t99,700,\t200,900,\n',
     "spreadsheet": '\ufeffGene,Chromosome,Start,End\r\n"A,B",21,99,900\r\n,,,\r\nTBX1,22,1999,3000\r\n',
 }
 
@@ -58,6 +61,16 @@ def test_gene_formats_agree(tmp_path, monkeypatch, form, packing):
 def test_distant_copies_of_a_name_stay_apart(tmp_path):
     copies = [["chr21", 0, 100, "U6"], ["chr21", 9_000_000, 9_000_100, "U6"], ["chr22", 0, 100, "U6"]]
     assert read_genes(planted.write_rows(tmp_path / "genes.bed", copies), MAIN).to_numpy().tolist() == copies
+
+
+def test_exons_of_genes_that_interleave_are_joined(tmp_path):
+    exons = [("chr21", 90_000 * i, 90_000 * i + 100, name) for i, name in enumerate("ABABCAB")]
+    genes = read_genes(planted.write_rows(tmp_path / "genes.bed", exons), MAIN)
+    assert list(zip(genes["name"], genes["end"], strict=True)) == [
+        ("A", 450_100),
+        ("B", 540_100),
+        ("C", 360_100),
+    ]
 
 
 @pytest.mark.parametrize(

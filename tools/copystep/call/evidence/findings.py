@@ -21,7 +21,6 @@ FRACTIONAL = ("log2", "quality", "cell_fraction", "z")
 LABELS = ("chrom", "type", "strand", "filter")
 HIGHEST_BED_SCORE = 1000
 HIGHEST_QUALITY = 99
-SHORTEST_MOSAIC = 10_000_000  # in any sample but a tumor
 FILTERS = {
     "LowQuality": "The chance that the call is false is above the limit",
     "LowMappability": "Most of the region is masked or lies in repeats",
@@ -31,7 +30,6 @@ FILTERS = {
     "Spike": "Under 5 kb with no junction, in a sample whose depth has many spikes or pile-ups",
     "VariesInPanel": "Many controls also differ here, so the panel may not stand for two copies",
     "NoResult": "The prenatal sample failed quality control",
-    "MissingData": "No reads over more than 10 Mb of a human genome, which no living cell could lose",
     "PossibleGap": "No reads at all, which with no reference may be a gap in the assembly",
 }
 

@@ -5,7 +5,6 @@ import math
 import numpy as np
 import pandas as pd
 
-from copystep.call.evidence.gaps import EMPTY
 from copystep.call.evidence.sample import Evidence
 from copystep.call.posterior.model import Model
 from copystep.core.genome.intervals import integrate
@@ -14,7 +13,6 @@ from copystep.core.panels.null import Null
 from copystep.core.stats.depth import Profile
 
 LEAST_MEASURED = 0.3
-LONGEST_NULLISOMY = 10_000_000
 SHORTEST_BY_DEPTH = 700  # depth has dips and spikes as long as a fragment or two
 MANY_ARTEFACTS = 10
 LONGEST_SPIKE = 5000
@@ -63,9 +61,6 @@ def verdicts(
     spike = by_depth & (length < LONGEST_SPIKE) & (gain | (loss & (copies > 0) & (compared == "control")))
     spike &= profile.is_tiled and is_rough
 
-    lethal = (calls["log2"].to_numpy() < np.log2(EMPTY)) & (normal > 1) & (length > LONGEST_NULLISOMY)
-    lethal &= model.mixture.purity == 1 and ratios.genome.build is not None
-
     reasons = {
         "LowQuality": unsure,
         "LowMappability": masked,
@@ -73,7 +68,6 @@ def verdicts(
         "Short": short,
         "Pileup": pileup,
         "Spike": spike,
-        "MissingData": lethal,
     }
     return np.select(list(reasons.values()), list(reasons), "PASS")
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from copystep.call.evidence.findings import HIGHEST_QUALITY, SHORTEST_MOSAIC, Findings, complete
+from copystep.call.evidence.findings import HIGHEST_QUALITY, Findings, complete
 from copystep.call.evidence.quality_control import faults_of
 from copystep.call.evidence.sample import Evidence
 from copystep.call.prenatal.options import PrenatalOptions
@@ -16,6 +16,7 @@ from copystep.core.stats.noise import LOWEST_RATIO
 ASSUMED_FRACTION = 0.04
 NOISIEST = 4.0  # variance, relative to the controls'
 LISTED_CHANCE = 0.2
+SHORTEST_MOSAIC = 10_000_000
 
 
 def call(evidence: Evidence, *, options: PrenatalOptions) -> Findings:

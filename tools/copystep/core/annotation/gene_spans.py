@@ -7,7 +7,7 @@ from copystep.core.genome.positions import genome_positions
 from copystep.core.genome.runs import run_numbers
 
 LONGEST_INTRON = 1_200_000
-LONG_INTRON = 100_000
+LONG_INTRON = 300_000
 OVERLAP = -1  # the longest gap between rows that must overlap
 
 
@@ -23,11 +23,16 @@ def from_transcripts(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def from_regions(rows: pd.DataFrame) -> pd.DataFrame:
-    """Rows of a name are exons if at least half of the gaps between them are short and hold no other gene."""
+    """Rows of a name are exons if at least half of the gaps between them are short and hold no whole gene."""
     rows = from_transcripts(rows).sort_values(["chrom", "start"], ignore_index=True)
     rows, begins = chains(rows, ["name"], LONGEST_INTRON)
-    gap = (rows["start"] - rows["end"].shift()).to_numpy()
-    is_intron = ~begins & (gap < LONG_INTRON) & (np.diff(rows.index, prepend=0) == 1)
+    gap_start, gap_end = np.roll(genome_positions(rows, "end"), 1), genome_positions(rows, "start")
+    spans = joined(rows, begins).sort_values(["chrom", "start"])
+    first_end = np.minimum.accumulate(genome_positions(spans, "end")[::-1])[::-1]
+    next_end = np.append(first_end, np.iinfo(np.int64).max)[
+        np.searchsorted(genome_positions(spans, "start"), gap_start)
+    ]
+    is_intron = ~begins & (gap_end - gap_start < LONG_INTRON) & (next_end > gap_end)
     chain = run_numbers(np.flatnonzero(begins), len(rows))
     are_exons = 2 * np.bincount(chain, is_intron) >= np.bincount(chain, ~begins)
     return joined(rows, begins | ~are_exons[chain])

@@ -5,7 +5,10 @@ import re
 from copystep.core.io.delimited import split
 
 # One or two fields, the contig, the strand, five numbers and the first exon.
-ROW = re.compile(rb'^(?:[^\t,;\n]+[\t,;]){2,3}[+-]([\t,;])(?:\d+\1){5}"?\d+', re.MULTILINE)
+ROW = re.compile(
+    rb'(?<![^\r\n])(?:(?:"[^"\r\n]*"|[^"\t,;\r\n]+)[\t,;]){2,3}'
+    rb'"?[+-]"?([\t,;])(?:"?\d+"?\1){5}"?\d[^\r\n]*'
+)
 GENE_AFTER_STRAND = 9  # name2, in the extended forms
 
 
@@ -15,7 +18,7 @@ def with_header(text: bytes) -> bytes | None:
     if first is None:
         return None
     delimiter = first[1].decode()
-    fields = split(text[first.start() :].partition(b"\n")[0].decode(errors="replace").rstrip("\r"), delimiter)
+    fields = split(first[0].decode(errors="replace"), delimiter)
     strand = 2 if fields[2] in ("+", "-") else 3
     if fields[strand - 1].isdecimal() and fields[strand - 2].isdecimal():
         return None  # BED, with a strand in the fourth column

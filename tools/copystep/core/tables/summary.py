@@ -15,7 +15,7 @@ SHAPE = {
         ("version", "sample", "build", "assay", "method", "sex", "fetal_sex", "purity_note"), str
     ),
     **dict.fromkeys(("purity", "ploidy", "fetal_fraction", "neutral_ratio", "sex_confidence"), float),
-    **dict.fromkeys(("mean_depth", "fragments", "smallest_detectable_bp"), float),
+    **dict.fromkeys(("mean_depth", "fragments", "smallest_detectable_bp", "lowest_cell_fraction"), float),
     "sex_chromosome_copies": {ANY_KEY: float},
     "bins": {"total!": float, "usable!": float, "masked": {ANY_KEY: float}},
     "noise": {"bin_sd": float, "sd_by_length": {LENGTH: float}},

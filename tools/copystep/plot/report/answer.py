@@ -93,7 +93,9 @@ def limit_text(sample: Sample) -> tuple[str, str]:
         return wording.length_text(smallest), "In the fetus; shorter ones may be missed"
     if sample.on_targets:
         return wording.length_text(smallest), "At the targets' mean spacing; none is seen between targets"
-    return wording.length_text(smallest), "Shorter ones may be missed"
+    share = summary.get("lowest_cell_fraction")
+    mosaics = f", as may mosaics in under {share:.0%} of cells" if share else ""
+    return wording.length_text(smallest), f"Shorter ones may be missed{mosaics}"
 
 
 def findings(sample: Sample) -> list[Block]:
