@@ -127,3 +127,14 @@ def test_reference_with_par1_on_both_x_and_y(build, sex, kept):
     )
     table = table[~inside(table, "chrX", 154.8 * MB)]
     assert (result := answer(save(table, "a.tsv"), "--genome", build)).shows([]), result
+
+
+@pytest.mark.parametrize(("name", "z", "w"), [("female", 1, 1), ("male", 2, 0)])
+def test_birds(name, z, w):
+    lengths = {"chr1": 190 * MB, "chr2": 150 * MB, "chr3": 110 * MB, "chrZ": 80 * MB, "chrW": 7 * MB}
+    bins, gain = windows(lengths, 250_000).assign(gc=0.4), [Change("chrZ", 10 * MB, 20 * MB, z + 1)]
+    usual = [Change("chrZ", 0, 80 * MB, z), Change("chrW", 0, 7 * MB, w)]
+    hen = sample("b.tsv", [Change("chrZ", 0, 80 * MB, 1), Change("chrW", 0, 7 * MB, 1)], bins=bins)
+    for options in ((), ("--control", hen), ("--sex", name)):
+        result = answer(sample("a.tsv", usual + gain, bins=bins), *options)
+        assert result.summary["sex"] == name and result.shows(gain), result

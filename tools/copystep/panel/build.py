@@ -127,7 +127,9 @@ def audit_table(cohort: Cohort, controls: Controls, audit: Audit) -> pd.DataFram
     columns = {
         "sample": [as_text_cell(name) for name in cohort.names],
         "verdict": np.select(doubts, ["empty", "outlier", "large_variant", "not_held_out"], "ok"),
-        "sex": np.where(controls.male, "male", "female") if cohort.places.x.any() else None,
+        "sex": np.where(controls.male != cohort.grid.genome.has_z, "male", "female")
+        if cohort.places.x.any()
+        else None,
         "fetal_sex": [sex for sex, _ in fetuses],
         "fetal_fraction": np.array([fraction for _, fraction in fetuses], float),
         "y_share": [f"{y_share(row, cohort.places.on_y):.6f}" for row in cohort.counts],

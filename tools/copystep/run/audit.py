@@ -18,6 +18,7 @@ from copystep.core.runtime.log import Progress, note
 from copystep.core.stats.noise import LN2, LOWEST_RATIO
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.places import Places
+from copystep.core.tables.sex import SEXES
 from copystep.core.tables.table import Table
 from copystep.core.tables.writer import InMemory
 from copystep.run.cli import AuditSettings
@@ -71,7 +72,9 @@ def held_out_ratios(panel: Panel, index: int) -> Table:
     name, places = panel.about["held_out"][index], Places.of(panel.grid)
     control = next(control for control in panel.about["controls"] if control["sample"] == name)
     ratio = 1 + panel.arrays["held_out"][index].astype(np.float64)
-    facts = Facts(against="panel", panel_id=panel.about["id"], sex="male" if control["male"] else "female")
+    facts = Facts(
+        against="panel", panel_id=panel.about["id"], sex=SEXES[control["male"] != panel.grid.genome.has_z]
+    )
     ratio[places.x | places.y] /= 1 + control["male"]
     if panel.about["fetal"]:
         model, level = FetalModel(**panel.about["fetal"]), control["y_level"]

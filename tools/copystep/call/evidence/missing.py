@@ -47,7 +47,10 @@ def missing_stretches(ratios: Table, is_clonal: bool) -> list[str]:
         is_tiled and not is_limited and not ratios.facts.rules and is_whole_genome(genome, slices, bins)
     )
     found = [name for name in AUTOSOMES if is_whole and not genome.find(name)]
-    for contig in filter(genome.is_nuclear_chromosome, genome.lengths if is_whole else slices):
+    contigs = [contig for contig in genome.lengths if is_whole or contig in slices]
+    if is_tiled and not genome.build:
+        contigs = [contig for contig in contigs if genome.lengths[contig] > LONGEST_GAP]
+    for contig in filter(genome.is_nuclear_chromosome, contigs):
         own = Bins(*(column[slices.get(contig, slice(0))] for column in bins))
         sex, length = genome.sex_chromosome(contig), genome.lengths[contig]
         longest = (LONGEST_CLONAL_LOSS if is_clonal or sex else LONGEST_LOSS) if genome.build else LONGEST_GAP

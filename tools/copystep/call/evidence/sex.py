@@ -14,6 +14,7 @@ from copystep.core.tables.sex import (
     SURE,
     WINDOWS,
     Depths,
+    as_in_mammals,
     is_mixed,
     likeliest,
     measure_sex,
@@ -57,10 +58,12 @@ def find_sex(bins: Table, given: str | None, assay: str, ploidy: int) -> Sex:
     if sex.name or is_flat or (x is None and not is_hidden):
         return sex
     if is_tumor and facts.control_sex:  # X alone says little against that
-        fits[SEXES.index(facts.control_sex)] += SAME_AS_CONTROL * (1 if y is not None else 2)
+        fits[SEXES.index(as_in_mammals(facts.control_sex, bins.genome))] += SAME_AS_CONTROL * (
+            1 if y is not None else 2
+        )
     name, confidence = likeliest(fits)
     if confidence >= SURE and not is_hidden:
-        return replace(sex, name=name, confidence=round(confidence, 4))
+        return replace(sex, name=as_in_mammals(name, bins.genome), confidence=round(confidence, 4))
     matters = not is_tumor and (is_hidden or Places.of(bins).on_x.any())
     return replace(sex, is_unsure=True, faults=sex.faults or ({"UnknownSex": ""} if matters else {}))
 
@@ -85,7 +88,7 @@ def measured_depths(bins: Table) -> Depths:
 
 def normal_copy_numbers(bins: Table, sex: Sex, ploidy: int) -> np.ndarray:
     """Zero where nothing can be called: Y unless the sample is male, and Y's copy of the PARs."""
-    places, (x, y) = Places.of(bins), normal_copies(sex.name, ploidy)
+    places, (x, y) = Places.of(bins), normal_copies(as_in_mammals(sex.name, bins.genome), ploidy)
     normal = np.where(places.on_y, 0, ploidy)
     # With no sex, the rest of X cannot say what the PARs' level should be.
     normal[places.on_x] = ploidy if sex.name else 0

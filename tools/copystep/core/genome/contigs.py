@@ -138,13 +138,27 @@ class Genome:
         extra = [contig for contig in other.lengths if contig not in shared and other.is_autosome(contig)]
         return Genome(self.lengths | {contig: other.lengths[contig] for contig in extra}, self.exact)
 
+    @cached_property
+    def has_z(self) -> bool:
+        """Whether the female has two kinds of sex chromosome, Z and W, as in birds and moths."""
+        return "Z" in self.by_common_name and not {"X", "Y", "V"} & self.by_common_name.keys()
+
+    @cached_property
+    def sex_chromosomes(self) -> dict[str, str]:
+        """Contigs as X or Y, for which Z and W also stand. Beside IX or XI, as in yeast, X is a number."""
+        if self.human or self.has_z:
+            letters = {"Z": "X", "W": "Y"} if self.has_z else {"X": "X", "Y": "Y"}
+            names = self.human or self.common_names
+            return {contig: letters[name] for contig, name in names.items() if name in letters}
+        return {
+            contig: letter
+            for contig in self.lengths
+            if (letter := sex_letter(contig))
+            and not any(contig[:-1] + numeral in self.lengths for numeral in NEIGHBOURS_OF_TEN)
+        }
+
     def sex_chromosome(self, contig: str) -> str | None:
-        """X or Y, if the contig is one of them. Beside IX or XI, as in yeast, X is a number."""
-        if self.human:
-            return name if (name := self.human.get(contig)) in ("X", "Y") else None
-        if not (letter := sex_letter(contig)):
-            return None
-        return None if any(contig[:-1] + numeral in self.lengths for numeral in NEIGHBOURS_OF_TEN) else letter
+        return self.sex_chromosomes.get(contig)
 
     def is_nuclear_chromosome(self, contig: str) -> bool:
         """False for organelles and, beside human chromosomes, for alts, decoys, scaffolds and a host."""

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from copystep.core.genome.intervals import in_pseudoautosomal
-from copystep.core.genome.positions import contig_slices
 from copystep.core.tables.table import Table
 
 
@@ -23,12 +22,10 @@ class Places:
     @classmethod
     def of(cls, table: Table) -> "Places":
         frame, genome = table.frame, table.genome
-        autosomal, on_x, on_y = (np.zeros(len(frame), bool) for _ in range(3))
-        paired = in_pseudoautosomal(frame, genome)
-        for contig, rows in contig_slices(frame):
-            autosomal[rows] = genome.is_autosome(contig)
-            on_x[rows], on_y[rows] = (genome.sex_chromosome(contig) == name for name in "XY")
-        return cls(autosomal, on_x, on_y, on_x & ~paired, on_y & ~paired)
+        codes, paired = frame["chrom"].cat.codes.to_numpy(), in_pseudoautosomal(frame, genome)
+        letters = np.array([genome.sex_chromosomes.get(contig, "") for contig in genome.lengths])
+        on_x, on_y = (letters == "X")[codes], (letters == "Y")[codes]
+        return cls(genome.autosomal[codes], on_x, on_y, on_x & ~paired, on_y & ~paired)
 
 
 def covers_genome(bins: pd.DataFrame) -> bool:

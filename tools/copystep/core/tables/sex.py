@@ -6,10 +6,12 @@ Depths are in copies, with the autosomes' commonest level as 2. docs/model.md ex
 import math
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from copystep.core.genome.contigs import Genome
 from copystep.core.genome.runs import run_sizes
 from copystep.core.stats.noise import window_sums
 from copystep.core.stats.steps import level_starts, window_sd
@@ -82,6 +84,11 @@ def y_quantile(y_bins: pd.DataFrame) -> float:
     """Where Y's unique sequence ranks among its bins by depth, even if a man lacks the long arm."""
     bases = (y_bins["end"] - y_bins["start"]).sum()
     return max(0.75, 1 - UNIQUE_Y / 2 / bases) if covers_genome(y_bins) else 0.5
+
+
+def as_in_mammals(sex: Any, genome: Genome) -> Any:
+    """The model's male has one X, which a hen has of Z. This turns a sex into the model's, and back."""
+    return SEXES[1 - SEXES.index(sex)] if sex and genome.has_z else sex
 
 
 def normal_copies(sex: str | None, ploidy: int = 2) -> tuple[int, int]:

@@ -16,6 +16,7 @@ from copystep.core.tables.sex import (
     SAME_AS_CONTROL,
     SEXES,
     SURE,
+    as_in_mammals,
     likeliest,
     normal_copies,
     sexes_together,
@@ -87,7 +88,7 @@ def control_copies(counts: Table, control: Table) -> tuple[SexName | None, float
     """The control's sex, and its copies of X and Y. They are 0 where it cannot stand for the sample."""
     own, samples = raw_depths(control), raw_depths(counts)
     known = np.zeros((2, 2))
-    if given := counts.facts.sex:
+    if given := as_in_mammals(counts.facts.sex, counts.genome):
         known[:, SEXES.index(given)] = SAME_AS_CONTROL, np.log(1000)
     sex, confidence = likeliest(sexes_together([own, samples], [1], known)[0])
     if confidence < SURE and not given:
@@ -101,7 +102,11 @@ def control_copies(counts: Table, control: Table) -> tuple[SexName | None, float
         return normal if is_shared else measured if measured > LEAST_Y else 0
 
     x, y = normal_copies(sex)
-    return sex, copies(x, own.usual_x, samples.usual_x), copies(y, own.y, samples.y)
+    return (
+        as_in_mammals(sex, counts.genome),
+        copies(x, own.usual_x, samples.usual_x),
+        copies(y, own.y, samples.y),
+    )
 
 
 def to_two_copies(control: Table, x: float, y: float) -> np.ndarray:

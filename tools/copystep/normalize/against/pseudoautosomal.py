@@ -28,7 +28,7 @@ def with_paired_share(counts: Table, observed: np.ndarray, exposure: np.ndarray,
     for is_first in (True, False):
         x, y = (rows[(start[rows] < 10 * WHOLE_PAR) == is_first] for rows in (on_x, on_y))
         # An aligner that cannot choose gives each about half.
-        if not (0 < 0.7 * depth(x) < depth(y) and depth(x) < 0.88 * usual):
+        if not (0 < 0.7 * depth(x) < depth(y) and depth(x) < 0.8 * usual):
             break  # the second is too short to judge alone
         exposure[x] *= depth(x) / (depth(x) + depth(y))
     return exposure

@@ -13,6 +13,9 @@ from copystep.core.errors import UsageError
 from copystep.core.foreign.spreadsheets import as_text_cell
 from copystep.core.genome.contigs import Genome, natural_order
 from copystep.core.genome.intervals import mean_over
+from copystep.core.genome.positions import on_genome
+from copystep.core.tables.places import Places
+from copystep.core.tables.sex import SEXES, as_in_mammals, normal_copies
 from copystep.core.tables.summary import facts_in, headline
 from copystep.core.tables.table import Table
 from copystep.plot.shown.sample import passing_calls
@@ -37,16 +40,11 @@ class Member:
 
     def normal_share(self, spans: pd.DataFrame) -> np.ndarray:
         """The depth that the sample's sex gives each span, with the autosomes as 1."""
-        genome = self.profile.genome
-        usual = {"male": {"X": 0.5, "Y": 0.5}, "female": {"Y": 0.0}}.get(self.summary.get("sex") or "", {})
-        share = np.ones(len(spans))
-        middle = ((spans["start"] + spans["end"]) / 2).to_numpy()
-        for name, own in usual.items():
-            if contig := genome.find(name):
-                rows = (spans["chrom"] == contig).to_numpy()
-                for start, end in genome.pseudoautosomal(contig) if name == "X" else []:
-                    rows = rows & ((middle < start) | (middle >= end))
-                share[rows] = own
+        table = self.profile.holding(on_genome(spans.assign(row=np.arange(len(spans))), self.profile.genome))
+        share, places = np.ones(len(spans)), Places.of(table)
+        if sex := self.summary.get("sex"):
+            x, y = normal_copies(as_in_mammals(sex, table.genome) if sex in SEXES else None)
+            share[table.frame["row"]] = np.select([places.x, places.on_y], [x / 2, y / 2], 1)
         return share
 
 
