@@ -137,6 +137,7 @@ def read_bam(data, rng):
             SITES,
             np.ones((len(SITES), 2), np.uint8),
             MARKS,
+            np.zeros(2, np.int64),
             np.zeros((len(SITES), 3), np.uint32),
         )
     if rules == "standard" and not groups:

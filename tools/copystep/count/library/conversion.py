@@ -18,6 +18,8 @@ TAGS = (
     ("ZBZCT\0", "ZBZGA\0"),  # Novoalign
 )
 LONGEST_TAG = 6
+# Tags are slow to read. So many reads of each contig are tried, since pieces are cut between contigs.
+TRIED_READS = 100
 MARKS = hash_names([tag for pair in TAGS for tag in pair])
 INITIALS = np.isin(np.arange(256), [ord(pair[0][0]) for pair in TAGS])
 

@@ -9,19 +9,21 @@ from copystep.core.runtime.jit import kernel
 from copystep.core.tables.facts import Trait
 from copystep.count.alignments.records import LONG, REVERSE, SECONDARY, SUPPLEMENTARY, UNMAPPED
 from copystep.count.bins import grid
-from copystep.count.library.conversion import MARKS, UNCONVERTED, conversion_of
+from copystep.count.library.conversion import MARKS, TRIED_READS, UNCONVERTED, conversion_of
 
 TOTALS = SHORT_BASES, LONG_BASES, LONG_READS, SAMPLED, CONVERTED, FORWARD, PILED = range(7)
 NOT_PRIMARY = UNMAPPED | SECONDARY | SUPPLEMENTARY
-PLACES_PER_SAMPLED = 31  # chosen by place, so that pieces and threads choose the same reads
-FEWEST_LONG_READS, ENOUGH_SAMPLED = 20, 100
+FEWEST_LONG_READS, ENOUGH_BASES = 20, 100_000
 WINDOW_BITS, SMALLEST_PILE, MOST_PILES_IN_WINDOW = 7, 10, 4
 PEAK_WIDTH, PEAK_HEIGHT, FEWEST_PEAKS, SHARE_IN_PEAKS = 1000, 5, 10, 0.25
 
 
 @kernel
-def survey_reads(data: np.ndarray, records: np.ndarray, marks: np.ndarray, totals: np.ndarray) -> None:
-    short_bases = 0
+def survey_reads(
+    data: np.ndarray, records: np.ndarray, marks: np.ndarray, sampling: np.ndarray, totals: np.ndarray
+) -> None:
+    """`sampling` holds the end of the contig, and how many of its reads are yet to have their tags read."""
+    short_bases, limit, left = 0, sampling[0], sampling[1]
     for record in records:
         if record.flag & NOT_PRIMARY:
             continue
@@ -30,10 +32,14 @@ def survey_reads(data: np.ndarray, records: np.ndarray, marks: np.ndarray, total
             totals[LONG_READS] += 1
         else:
             short_bases += record.end - record.start
-        if np.uint64(record.start) % np.uint64(PLACES_PER_SAMPLED) == 0:
+        if record.limit != limit:
+            limit, left = record.limit, TRIED_READS
+        if left:
+            left -= 1
             totals[SAMPLED] += 1
             totals[CONVERTED] += conversion_of(data, record, marks) != UNCONVERTED
     totals[SHORT_BASES] += short_bases
+    sampling[0], sampling[1] = limit, left
 
 
 @kernel
@@ -43,16 +49,19 @@ def survey_piles(records: np.ndarray, state: np.ndarray, totals: np.ndarray) -> 
     The totals always include the open window, whose share is taken back as it grows.
     """
     place, pile, tallest, reads, piled = state[0], state[1], state[2], state[3], state[4]
-    for record in records:
-        if record.flag & (NOT_PRIMARY | REVERSE):
-            continue
-        if record.start >> WINDOW_BITS != place >> WINDOW_BITS:
+    starts, forward, total = np.empty(len(records), np.int64), 0, 0
+    for record in records:  # no branch could foresee the strand
+        starts[forward] = record.start
+        forward += record.flag & (NOT_PRIMARY | REVERSE) == 0
+    for start in starts[:forward]:
+        if start >> WINDOW_BITS != place >> WINDOW_BITS:
             tallest = reads = piled = 0
-        pile = pile * (record.start == place) + 1
-        place, tallest, reads = record.start, max(tallest, pile), reads + 1
+        pile = pile * (start == place) + 1
+        place, tallest, reads = start, max(tallest, pile), reads + 1
         before, piled = piled, reads * (tallest >= SMALLEST_PILE and tallest * MOST_PILES_IN_WINDOW >= reads)
-        totals[PILED] += piled - before
-        totals[FORWARD] += 1
+        total += piled - before
+    totals[PILED] += total
+    totals[FORWARD] += forward
     state[0], state[1], state[2], state[3], state[4] = place, pile, tallest, reads, piled
 
 
@@ -76,11 +85,11 @@ def has_peaks(bins: Spans, reads: np.ndarray, size: int, genome: Genome) -> bool
 
 class Survey:
     def __init__(self, on_targets: bool) -> None:
-        self.on_targets = on_targets
+        self.on_targets, self.sampling = on_targets, np.zeros(2, np.int64)
         self.totals, self.piles = np.zeros(len(TOTALS), np.int64), np.full(5, -1)
 
     def add(self, data: np.ndarray, records: np.ndarray) -> None:
-        survey_reads(data, records, MARKS, self.totals)
+        survey_reads(data, records, MARKS, self.sampling, self.totals)
         if self.on_targets:
             survey_piles(records, self.piles, self.totals)
 
@@ -95,7 +104,7 @@ class Survey:
 
     @property
     def has_seen_enough(self) -> bool:
-        return bool(self.totals[SAMPLED] >= ENOUGH_SAMPLED or self.may_need_tags)
+        return bool(self.totals[SHORT_BASES] >= ENOUGH_BASES or self.may_need_tags)
 
     @property
     def may_need_tags(self) -> bool:
