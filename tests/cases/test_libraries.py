@@ -119,11 +119,20 @@ def capture_reads(name, lengths, genes, fragments, off_target, changes=()):
 
 @pytest.mark.parametrize(
     ("genes", "fragments", "off_target", "options"),
-    [(60, 60, 1 / 3, ()), (4, 300, 1.5, ("--bin-size=5000",))],
+    [(60, 60, 1 / 3, ()), (4, 300, 1.5, ("--bin-size=5000",)), (30, 40, 6, ())],
 )
 def test_capture_library_without_targets(genes, fragments, off_target, options):
     lengths = {"ctgA": 10 * MB, "ctgB": 10 * MB}
     result = run(capture_reads("a.bam", lengths, genes, fragments, off_target), *options)
+    assert result.declined("--targets") and "--targets" in result.message, result
+
+
+def test_capture_library_with_a_control_and_no_targets():
+    lengths, loss = {"a": 5 * MB, "b": 5 * MB}, [Change("b", MB, 3 * MB, 1)]
+    case = counted(capture_reads("a.bam", lengths, 40, 50, 0.3, loss))
+    result = run(case, "--control", capture_reads("b.bam", lengths, 40, 50, 0.3))
+    assert result.shows(loss), result
+    result = run(case, "--control", write_bam("c.bam", lengths, single_reads(lengths, 200)))
     assert result.declined("--targets") and "--targets" in result.message, result
 
 

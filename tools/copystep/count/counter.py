@@ -23,7 +23,8 @@ from copystep.count.bins.options import CountingRules
 from copystep.count.bins.tally import Tally
 from copystep.count.junctions.finder import SUPPORT_LEVELS, EvidenceGatherer, JunctionFinder
 from copystep.count.junctions.insertions import place_insertions
-from copystep.count.library.survey import Survey, has_peaks
+from copystep.count.library.peaks import has_peaks
+from copystep.count.library.survey import Survey
 
 
 class Counted(NamedTuple):
@@ -126,9 +127,7 @@ class Counter:
             inside = self.regions.overlaps(*bins)
             facts |= region_facts(frame_of(genome, Spans(*np.array(bins)), sums), genome)
             bins, sums = bins.take(inside), {name: values[inside] for name, values in sums.items()}
-        facts |= Facts(
-            library=self.survey.traits(bool(size and has_peaks(bins, sums["reads"], size, genome)))
-        )
+        facts |= Facts(library=self.survey.traits(bool(size and has_peaks(bins, sums, size, genome))))
         if size and not self.plan.bin_size and self.plan.cuts is None:
             size = (
                 max(size, long_reads.FINEST_BIN)

@@ -12,6 +12,7 @@ from copystep.core.genome.positions import on_genome
 from copystep.core.panels.file import Panel
 from copystep.core.runtime.log import note
 from copystep.core.tables.facts import Facts
+from copystep.core.tables.grids import typical_width
 from copystep.core.tables.table import Table
 from copystep.core.tables.whole_sample import raw_depths, region_facts
 from copystep.normalize.against.control import on_one_grid
@@ -20,6 +21,8 @@ from copystep.normalize.against.panel import against_panel, on_panel_grid
 from copystep.normalize.gc.multiscale import mappability_bias
 from copystep.normalize.methods import METHODS
 from copystep.normalize.settings import NormalizeOptions
+
+WIDEST_TO_SHOW_PEAKS = 10_000
 
 
 def normalize_counts(
@@ -33,6 +36,8 @@ def normalize_counts(
     """`with_sequence` adds GC and mappability to the bins, once they are settled."""
     correction = Correction(partial(library_bias, options=options), options.min_mappability, excluded)
     counts = counts.knowing(Facts.read(options.recorded()))
+    if has_unmatched_capture(counts, against.grid if isinstance(against, Panel) else against):
+        counts = counts.knowing(counts.facts.failing("Capture"))
     if against:  # which may mask Y
         depths = raw_depths(counts)
         counts = counts.knowing(Facts(whole_x=depths.usual_x, whole_y=depths.y))
@@ -48,6 +53,16 @@ def normalize_counts(
     if not ratios.facts.gc_corrected:
         note(f"{counts.sample}: GC bias is uncorrected; give --reference or --gc")
     return ratios
+
+
+def has_unmatched_capture(counts: Table, other: Table | None) -> bool:
+    """Peaks on targets that were not given cancel only against a control or panel that has them too."""
+    is_captured = counts.facts.shows("capture")
+    if other is None:
+        return is_captured
+    if not (counts.facts.library and other.facts.library) or is_captured == other.facts.shows("capture"):
+        return False
+    return typical_width((other if is_captured else counts).frame) <= WIDEST_TO_SHOW_PEAKS
 
 
 def within(table: Table, regions: pd.DataFrame | None) -> Table:

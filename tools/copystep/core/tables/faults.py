@@ -13,6 +13,6 @@ FAULTS = {
     "SameLibrary": "The control holds the sample's own reads, which hides its changes; give another",
     "AneuploidControl": "The control has large gains or losses, as a tumor does; the two may be swapped",
     "InPanel": "The sample is one of the panel's few controls, which hides its own changes",
-    "Capture": "The reads gather on targets, as in an exome or a gene panel; count them with --targets",
+    "Capture": "The reads of the sample or its controls gather on targets, as in an exome; give --targets",
     "UnlikePanel": "The sample is unlike the panel's controls, as when it is from another capture kit",
 }

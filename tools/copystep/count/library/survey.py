@@ -2,20 +2,15 @@
 
 import numpy as np
 
-from copystep.core.genome.contigs import Genome
-from copystep.core.genome.intervals import Spans
-from copystep.core.genome.positions import MAX_POSITION
 from copystep.core.runtime.jit import kernel
 from copystep.core.tables.facts import Trait
 from copystep.count.alignments.records import LONG, REVERSE, SECONDARY, SUPPLEMENTARY, UNMAPPED
-from copystep.count.bins import grid
 from copystep.count.library.conversion import MARKS, TRIED_READS, UNCONVERTED, conversion_of
 
 TOTALS = SHORT_BASES, LONG_BASES, LONG_READS, SAMPLED, CONVERTED, FORWARD, PILED = range(7)
 NOT_PRIMARY = UNMAPPED | SECONDARY | SUPPLEMENTARY
 FEWEST_LONG_READS, ENOUGH_BASES = 20, 100_000
 WINDOW_BITS, SMALLEST_PILE, MOST_PILES_IN_WINDOW = 7, 10, 4
-PEAK_WIDTH, PEAK_HEIGHT, FEWEST_PEAKS, SHARE_IN_PEAKS = 1000, 5, 10, 0.25
 
 
 @kernel
@@ -63,24 +58,6 @@ def survey_piles(records: np.ndarray, state: np.ndarray, totals: np.ndarray) -> 
     totals[PILED] += total
     totals[FORWARD] += forward
     state[0], state[1], state[2], state[3], state[4] = place, pile, tallest, reads, piled
-
-
-def has_peaks(bins: Spans, reads: np.ndarray, size: int, genome: Genome) -> bool:
-    """Whether much of the library lies in many peaks. Amplifications are few, and repeats hold little."""
-    if size < PEAK_WIDTH and PEAK_WIDTH % size == 0:
-        first = grid.group_starts(bins, PEAK_WIDTH)
-        bins, reads = bins.take(first), grid.add_runs(reads, first)
-    edges = np.searchsorted(bins.start, np.arange(len(genome.lengths) + 1) * MAX_POSITION)
-    contigs = zip(genome.lengths, np.split(reads, edges[1:-1]), strict=True)
-    parts = [part for name, part in contigs if part.any() and genome.is_nuclear_chromosome(name)]
-    if not parts:
-        return False
-    reads = np.concatenate(parts)
-    # Up to half of an assembly may be gaps, or a chromosome that the sample lacks.
-    usual = np.quantile(reads[:: 1 + len(reads) // 10_000], 0.75)
-    peaks = np.flatnonzero(reads > PEAK_HEIGHT * (usual + 1))
-    separate = np.count_nonzero(np.diff(peaks, prepend=-2) > 1)
-    return bool(separate >= FEWEST_PEAKS and reads[peaks].sum() > SHARE_IN_PEAKS * reads.sum())
 
 
 class Survey:

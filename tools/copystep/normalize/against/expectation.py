@@ -77,8 +77,6 @@ def against_itself_or_control(
     variance[usable] = ratio_variance(observed[usable], expected[usable], poisson=signal == "reads")
     if control and facts.read_length:  # neighbours share long reads, and so hide the control's noise
         variance[usable] = np.maximum(variance[usable], 1 / expected[usable] + 1 / exposure[usable])
-    if not control and facts.shows("capture"):
-        facts = facts.failing("Capture")
     facts |= Facts(
         against="control" if control else "itself",
         gc_corrected="gc" in frame,
