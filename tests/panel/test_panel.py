@@ -104,7 +104,7 @@ def test_grids_that_nest_are_merged(lab, adults, adult_panel, tmp_path):
 def test_bins_are_widened_for_shallow_controls(tmp_path):
     lab = Laboratory(tmp_path, tiles(1000).query("chrom == '21'").reset_index(drop=True))
     panel = read_panel(lab.build([lab.sample(f"thin{i}", reads=350_000) for i in range(2)])[0])
-    assert panel.grid.frame["end"].iloc[0] == 10_000
+    assert panel.grid.frame["end"].iloc[0] == 5000
 
 
 def test_what_does_not_belong_together_is_refused_by_name(lab, adults, adult_panel, tmp_path):

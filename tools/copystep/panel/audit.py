@@ -1,5 +1,6 @@
 """Judges each control as a sample, against the panel of the others."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,13 +9,14 @@ import pandas as pd
 from copystep.core.panels.scan import Event, Scan
 from copystep.core.panels.track import Track, measure_waves
 from copystep.core.stats.depth import wave_variance
-from copystep.core.stats.noise import ratio_variance
+from copystep.core.stats.noise import MAD_TO_SD, ratio_variance
 from copystep.panel.controls.cohort import Cohort
 from copystep.panel.controls.fit import Fit
 
 PRIOR_CONTROLS, WORST_SQUARE = 2, 25.0
 FEWEST_TO_JUDGE, OUTLIER_SD = 5, 2.0
 SHORTEST_LARGE, LARGE_SCORE, WHOLE_Z, CLEAR_CHANGE = 3_000_000, 8.0, 4.2, 0.1
+BEYOND_BIAS, FAINTEST_WHOLE, APART_Z = 0.25, 0.015, 6.0
 MOST_COMPARED, WORTH_COMPARING = 100, -3.0
 TAIL_SHARE, PRIOR_IN_TAIL = 0.2, 10
 CHANCE_OF_EVEN_ODDS = 0.1  # that the best faint event of a calibrated, healthy genome has a score above 0
@@ -88,6 +90,8 @@ def audit_controls(cohort: Cohort, fit: Fit, depth: np.ndarray, faint: bool) -> 
         return Track(fit.held_out[row, bins], precision / noise[row], waves)
 
     def locally(event: Event, row: int) -> Event:
+        if len(rows) == 2 and abs(event.change) > BEYOND_BIAS:  # each mirrors the other
+            return event
         others, run = rows[rows != row][:MOST_COMPARED], slice(event.first, event.after)
         total = precision[run].sum()
         means = np.nan_to_num(fit.held_out[np.ix_(others, bins[run])]) @ precision[run] / total
@@ -101,7 +105,11 @@ def audit_controls(cohort: Cohort, fit: Fit, depth: np.ndarray, faint: bool) -> 
     scan = Scan(frame)
     excess, strong, best = (np.full(len(depth), np.nan) for _ in range(3))
     large: list[list[Event]] = [[] for _ in depth]
-    for row in rows.tolist():
+    autosomes = [contig for contig in scan.contigs if cohort.places.autosomal[bins[contig[0]]]]
+    apart = standing_apart(
+        (track_of(row, waves) for row in rows.tolist()), autosomes, FAINTEST_WHOLE if faint else BEYOND_BIAS
+    )
+    for row, aneuploid in zip(rows.tolist(), apart, strict=True):
         track = track_of(row, waves)
         excess[row] = track.judge_noise() * noise[row] * depth[row]
         found = scan.strong(track)
@@ -112,7 +120,7 @@ def audit_controls(cohort: Cohort, fit: Fit, depth: np.ndarray, faint: bool) -> 
         best[row] = max((event.score for event in parts), default=np.nan)
         found += [e for e in parts if e.score > LARGE_SCORE and (faint or abs(e.change) > CLEAR_CHANGE)]
         wholes = [locally(event, row) for event in whole_contigs(track, scan)]
-        large[row] = with_wholes([*filter(is_large, found)], [*filter(is_large, wholes)])
+        large[row] = with_wholes([*filter(is_large, found)], [*filter(is_large, wholes + aneuploid)])
     excess = np.sqrt(excess / np.nanmedian(excess)) if len(rows) else excess
     return Audit(bins, inflation, sd, waves, noise, excess, large, strong, best)
 
@@ -122,6 +130,23 @@ def whole_contigs(track: Track, scan: Scan) -> list[Event]:
     mean, variance = track.measure(first, after)
     z = mean / np.sqrt(variance)
     return [Event(first[i], after[i], mean[i], z[i], z[i] ** 2 / 2) for i in np.flatnonzero(abs(z) > WHOLE_Z)]
+
+
+def standing_apart(
+    tracks: Iterable[Track], contigs: list[tuple[int, int]], least: float
+) -> list[list[Event]]:
+    """Each control's contigs that are far from the median control's. Several may share a trisomy."""
+    first, after = np.array(contigs).T
+    measured = [track.measure(first, after) for track in tracks]
+    if len(measured) < 3:
+        return [[] for _ in measured]
+    mean, variance = np.array(measured).transpose(1, 0, 2)
+    change = np.where(variance < 1, mean - np.median(mean, axis=0), 0)
+    z = change / np.maximum(np.sqrt(variance), MAD_TO_SD * np.median(np.abs(change), axis=0))
+    return [
+        [Event(first[i], after[i], own[i], score[i], score[i] ** 2 / 2) for i in np.flatnonzero(far)]
+        for own, score, far in zip(change, z, (np.abs(z) > APART_Z) & (np.abs(change) > least), strict=True)
+    ]
 
 
 def with_wholes(parts: list[Event], wholes: list[Event]) -> list[Event]:

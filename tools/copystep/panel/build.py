@@ -12,11 +12,17 @@ from copystep.core.panels.file import Panel
 from copystep.core.panels.grid import y_share
 from copystep.core.runtime.log import note
 from copystep.core.tables.facts import Facts
-from copystep.panel.audit import FEWEST_TO_JUDGE, Audit, audit_controls, describe
+from copystep.core.tables.grids import is_tiled
+from copystep.panel.audit import Audit, audit_controls, describe
+from copystep.panel.controls.aneuploid import refuse_lone_aneuploid
+from copystep.panel.controls.bins import COARSE, FINE, Resolution
 from copystep.panel.controls.cohort import Cohort
+from copystep.panel.controls.common_deletions import restore_two_copies
 from copystep.panel.controls.exposure import Controls, describe_controls
 from copystep.panel.controls.fetuses import calibrated
 from copystep.panel.controls.fit import Fit, in_use
+from copystep.panel.controls.holes import find_holes, forget_lost_y
+from copystep.panel.controls.kits import refuse_two_kits
 from copystep.panel.settings import METHODS, PanelOptions
 
 MOST_HELD_OUT, FEW_CONTROLS = 100, 10
@@ -28,13 +34,23 @@ class Built(NamedTuple):
     audit: pd.DataFrame
 
 
+def resolution_for(options: PanelOptions) -> Resolution:
+    """WisecondorX's method also compares every bin with every other."""
+    return COARSE if options.assay == "nipt" or options.method == "wisecondorx" else FINE
+
+
 def build_panel(cohort: Cohort, options: PanelOptions) -> Built:
+    holes = find_holes(cohort, options.assay == "nipt")
+    sizes = describe_sizes(cohort)
+    cohort.counts[np.flatnonzero(holes)] = np.nan
     controls = describe_controls(cohort, options.assay)
+    refuse_lone_aneuploid(cohort, controls.depth)
+    forget_lost_y(cohort, controls.exposure(cohort))
+    restore_two_copies(cohort, controls.exposure(cohort))
     exposure = controls.exposure(cohort)
     fit, first = fit_and_audit(cohort, controls, exposure, options)
-    audit, table = first, audit_table(cohort, controls, first)
-    judged = np.isfinite(first.noise).sum() >= FEWEST_TO_JUDGE
-    if judged and not options.keep_outliers and (first.outliers.any() or any(first.large)):
+    audit, table = first, audit_table(cohort, controls, first, holes, sizes)
+    if not options.keep_outliers and (first.outliers.any() or any(first.large)):
         del fit
         exposure = controls.exposure(cohort)
         exposure[first.outliers] = 0
@@ -42,12 +58,14 @@ def build_panel(cohort: Cohort, options: PanelOptions) -> Built:
             for event in events:
                 exposure[row, first.bins[event.first] : first.bins[event.after - 1] + 1] = 0
         fit, audit = fit_and_audit(cohort, controls, exposure, options)
+    refuse_two_kits(cohort, fit.held_out)
     used = in_use(exposure)
     table.insert(1, "used", np.where(used, "yes", "no"))
-    if used.sum() < FEW_CONTROLS:
-        note(f"with under {FEW_CONTROLS} controls, a variant that most of them share is taken for two copies")
-    for row in table[table["verdict"].isin(["empty", "outlier", "large_variant"])].itertuples():
-        detail = f" at {row.large_variants}" if row.verdict == "large_variant" else ""
+    if used.sum() < FEW_CONTROLS and not is_tiled(cohort.grid.frame):
+        note(f"on targets, under {FEW_CONTROLS} controls may not show which level of a variant is two copies")
+    for row in table[table["verdict"].isin(["incomplete", "empty", "outlier", "large_variant"])].itertuples():
+        places = {"incomplete": row.holes, "large_variant": row.large_variants}
+        detail = f" at {places[row.verdict]}" if row.verdict in places else ""
         left_out = "; it is left out" if row.used == "no" else ""
         note(f"control {row.sample}: {row.verdict.replace('_', ' ')}{detail}{left_out}")
     return Built(assemble(cohort, controls, used, fit, audit, options.recorded()), table)
@@ -113,9 +131,19 @@ def assemble(
     return Panel(cohort.grid.knowing(Facts.read(settings)), about | fit.about, arrays)
 
 
-def audit_table(cohort: Cohort, controls: Controls, audit: Audit) -> pd.DataFrame:
+def describe_sizes(cohort: Cohort) -> dict[str, list]:
+    return {
+        "y_share": [f"{y_share(row, cohort.places.on_y):.6f}" for row in cohort.counts],
+        "fragments": [round(np.nansum(row, dtype=np.float64)) for row in cohort.counts],
+    }
+
+
+def audit_table(
+    cohort: Cohort, controls: Controls, audit: Audit, holes: list[str], sizes: dict[str, list]
+) -> pd.DataFrame:
     bins, tail = cohort.grid.frame.iloc[audit.bins], audit.tail()
     doubts = [
+        [bool(place) for place in holes],
         controls.depth == 0,
         audit.outliers,
         [bool(events) for events in audit.large],
@@ -126,18 +154,20 @@ def audit_table(cohort: Cohort, controls: Controls, audit: Audit) -> pd.DataFram
         fetuses = [(fetal.sex(*level), fetal.fraction(*level)) for level in controls.y_levels]
     columns = {
         "sample": [as_text_cell(name) for name in cohort.names],
-        "verdict": np.select(doubts, ["empty", "outlier", "large_variant", "not_held_out"], "ok"),
+        "verdict": np.select(
+            doubts, ["incomplete", "empty", "outlier", "large_variant", "not_held_out"], "ok"
+        ),
         "sex": np.where(controls.male != cohort.grid.genome.has_z, "male", "female")
         if cohort.places.x.any()
         else None,
         "fetal_sex": [sex for sex, _ in fetuses],
         "fetal_fraction": np.array([fraction for _, fraction in fetuses], float),
-        "y_share": [f"{y_share(row, cohort.places.on_y):.6f}" for row in cohort.counts],
-        "fragments": [round(np.nansum(row, dtype=np.float64)) for row in cohort.counts],
+        **sizes,
         "bin_sd": np.median(audit.sd) * np.sqrt(audit.noise),
         "relative_noise": audit.excess,
         "large_variants": [describe(events, bins) for events in audit.large],
         "strong_events": audit.strong,
         "faint_event_p": np.exp(-np.maximum(audit.best - tail["origin"], 0) / tail["scale"]),
+        "holes": [as_text_cell(place) or "." for place in holes],
     }
     return pd.DataFrame(columns)

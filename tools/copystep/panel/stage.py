@@ -15,14 +15,14 @@ from copystep.core.panels.file import write_panel
 from copystep.core.tables.bins import as_counts
 from copystep.core.tables.grids import without_empty_columns
 from copystep.core.tables.table import Table
-from copystep.panel.build import Built, build_panel
+from copystep.panel.build import Built, build_panel, resolution_for
 from copystep.panel.controls.cohort import Cohort, gather
 from copystep.panel.settings import PanelInputs, PanelSettings
 
 
 def built(settings: PanelInputs) -> Built:
-    paths = sorted(settings.counts, key=lambda path: path.name)
-    cohort = gather((read_control(path, settings.genome) for path in paths), len(paths), settings.bin_size)
+    controls = (read_control(path, settings.genome) for path in settings.counts)
+    cohort = gather(controls, len(settings.counts), settings.bin_size, resolution_for(settings))
     return build_panel(with_gc(cohort, settings), settings)
 
 

@@ -12,7 +12,6 @@ from copystep.core.tables.faults import FAULTS
 
 NOISIEST_WAVES = 0.1
 FEWEST_USABLE = 0.3
-CONTROLS_TO_DILUTE_ONE = 10
 SMALLEST_CHROMOSOME, FRAGMENTS_FOR_TRISOMY = 35_000_000, 100  # which give it a z-score of 5
 CLONAL_PURITY = 0.9
 MOST_NAMED = 4
@@ -36,8 +35,10 @@ def faults_of(evidence: Evidence, is_tumor: bool, purity: float | None) -> dict[
         faults["TooFewReads"] = ""
     elif sd > NOISIEST_WAVES:
         faults["Wavy"] = f"Depth varies by {sd:.0%} between megabases"
-    if facts.in_panel and (facts.panel_controls or 0) < CONTROLS_TO_DILUTE_ONE:
+    if facts.in_panel:
         faults["InPanel"] = ""
+    if facts.off_panel and not is_tumor:
+        faults["UnlikePanel"] = ""
     if not is_tumor and not facts.is_cut and baseline_may_be_the_change(evidence):
         faults["NoBaseline"] = ""
     return faults

@@ -12,7 +12,7 @@ FAULTS = {
     "LowFetalFraction": "There is too little fetal DNA to show a trisomy",
     "SameLibrary": "The control holds the sample's own reads, which hides its changes; give another",
     "AneuploidControl": "The control has large gains or losses, as a tumor does; the two may be swapped",
-    "InPanel": "The sample is one of the panel's few controls, which hides its own changes",
+    "InPanel": "The sample is one of the panel's controls, which hides its changes; build one without it",
     "Capture": "The reads of the sample or its controls gather on targets, as in an exome; give --targets",
-    "UnlikePanel": "The sample is unlike the panel's controls, as when it is from another capture kit",
+    "UnlikePanel": "The sample is unlike the panel's controls; give a panel from its own capture kit",
 }

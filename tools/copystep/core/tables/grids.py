@@ -18,11 +18,20 @@ COUNTING_RULES = ("rules", "min_mapq", "min_base_quality", "keep_duplicates")
 COUNTING_FACTS = (*COUNTING_RULES, "library", "target_reach")
 UNLIKE_BIASES: dict[Trait, str] = {"long": "long reads", "bisulfite": "bisulfite-converted DNA"}
 NARROW_TARGET = 50  # it counts the fragments around it
+SPARSEST = 4  # windows from one row to the next
 LADDER = (100, 500, 1000, 5000, 10_000, 50_000, 100_000, 500_000, 1_000_000)
 
 
 def typical_width(frame: pd.DataFrame) -> int:
     return int((frame["end"] - frame["start"]).median())
+
+
+def is_tiled(frame: pd.DataFrame) -> bool:
+    """Whether the bins are equal windows of the genome, rather than targets. Empty ones may have no row."""
+    width = typical_width(frame)
+    on_grid = (frame["start"] % width == 0).to_numpy()
+    is_dense = (frame["start"].diff().fillna(0) <= SPARSEST * width).mean() > 0.5
+    return bool(is_dense and on_grid.mean() > 0.9 and (frame["end"] - frame["start"] == width).mean() > 0.5)
 
 
 def without_empty_columns(counts: Table, but: tuple[str, ...] = ()) -> Table:
@@ -65,29 +74,43 @@ def without_unlike_targets(counts: Table, other: Table) -> Table:
     return counts.holding(frame.assign(reads=frame["reads"].mask(narrow)))
 
 
-def regrid(counts: Table, grid: pd.DataFrame, grid_file: Path) -> Table:
-    """The counts in the bins of `grid`, which is on the same genome. A bin left uncovered is missing."""
+def homes(counts: Table, grid: pd.DataFrame, grid_file: Path) -> tuple[np.ndarray, np.ndarray]:
+    """For each row, the bin of `grid` that it lies in, and whether there is one. None may straddle two."""
     frame = counts.frame
     start, end = genome_positions(frame, "start"), genome_positions(frame, "end")
     grid_start, grid_end = genome_positions(grid, "start"), genome_positions(grid, "end")
-    if np.array_equal(start, grid_start) and np.array_equal(end, grid_end):
-        return counts
     home = np.minimum(np.searchsorted(grid_end, start, "right"), len(grid) - 1)
     touches = (start < grid_end[home]) & (end > grid_start[home])
     # Some tools let a contig's last bin run past its end.
-    is_last = np.append(np.diff(grid["chrom"].cat.codes.to_numpy()) != 0, True)
-    straddles = touches & ((start < grid_start[home]) | ((end > grid_end[home]) & ~is_last[home]))
+    straddles = touches & ((start < grid_start[home]) | ((end > grid_end[home]) & ~ends_contig(grid)[home]))
     if straddles.any() or not touches.any():
         sizes = f"its bins of {typical_width(frame):,} bp do not nest in those of {grid_file}"
         cause = f"{sizes} ({typical_width(grid):,} bp)"
         raise DataError(counts.source, cause, "count both on the same bins, with one --targets or --bin-size")
+    return home, touches
+
+
+def ends_contig(bins: pd.DataFrame) -> np.ndarray:
+    return np.append(np.diff(bins["chrom"].cat.codes.to_numpy()) != 0, True)
+
+
+def regrid(counts: Table, grid: pd.DataFrame, grid_file: Path) -> Table:
+    """The counts in the bins of `grid`, which is on the same genome. A bin left uncovered is missing."""
+    frame = counts.frame
+    if all(
+        np.array_equal(genome_positions(frame, at), genome_positions(grid, at)) for at in ("start", "end")
+    ):
+        return counts
+    home, touches = homes(counts, grid, grid_file)
     frame, home = frame[touches], home[touches]
     width = (frame["end"] - frame["start"]).to_numpy(np.float64)
 
     def total(values: np.ndarray) -> np.ndarray:
         return np.bincount(home, values, len(grid))
 
-    whole = (total(width) >= grid_end - grid_start) | (is_last & (total(width) > 0))
+    whole = (total(width) >= (grid["end"] - grid["start"]).to_numpy()) | (
+        ends_contig(grid) & (total(width) > 0)
+    )
     fragments = sum(frame[name].fillna(0).to_numpy() for name in SUMMED if name in frame)
     known_bases = width * (1 - frame["n_fraction"].fillna(0).to_numpy()) if "n_fraction" in frame else width
     weights = {"gc": known_bases, "mapq": fragments if "reads" in frame else width}

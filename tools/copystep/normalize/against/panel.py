@@ -14,6 +14,7 @@ from copystep.core.tables.grids import regrid, typical_width
 from copystep.core.tables.places import Places
 from copystep.core.tables.table import Table
 from copystep.normalize.against.expectation import LOWEST_BIAS, Correction, ratios_frame, scaled_to_autosomes
+from copystep.normalize.against.likeness import with_likeness
 from copystep.normalize.against.masks import Mask, mask_by_place
 from copystep.normalize.against.wisecondorx import within_sample
 
@@ -39,6 +40,7 @@ def merged_panel(panel: Panel, counts: Table) -> Panel:
     merged["sd"] = merged["sd"] * np.sqrt(typical_width(fine.frame) / typical_width(frame))
     merged["baseline"] = frame["reads"].to_numpy()
     merged["patterns"] = frame.filter(like="pattern").to_numpy(np.float32).T
+    merged["held_out_noise"] = arrays["held_out_noise"]
     return Panel(fine.holding(frame[["chrom", "start", "end"]]), panel.about, merged)
 
 
@@ -59,7 +61,8 @@ def against_panel(counts: Table, panel: Panel, sex: str | None, correction: Corr
     frame = frame.assign(**{name: np.where(mask.usable, values, np.nan) for name, values in extra.items()})
     if signal == "reads":
         facts |= Facts(dispersion=np.median((variance * expected)[mask.usable]))
-    return counts.holding(frame, "ratios").knowing(facts | own)
+    facts = with_likeness(counts.facts | facts | own, panel, mask.usable, observed, expected, variance)
+    return counts.holding(frame, "ratios").knowing(facts)
 
 
 def projected(
@@ -97,7 +100,7 @@ def panel_facts(counts: Table, panel: Panel, observed: np.ndarray, places: Place
         raise DataError(counts.source, "it has no reads on the panel's autosomes", "check the input")
     if same := [control["sample"] for control in controls if control["fingerprint"] == own]:
         facts |= Facts(in_panel=same[0])
-        note(f"{counts.sample} is the panel's control {same[0]}, which hides part of its own changes")
+        note(f"{counts.sample} is the panel's control {same[0]}")
     if "y_weight" in panel.arrays and not np.isnan(observed[places.y]).all():
         typical = mean_count(observed[places.autosomal])
         level, sd = y_level(observed[places.y], typical, panel.arrays["y_weight"])

@@ -1,32 +1,29 @@
 """The controls on one grid, in a matrix of a row each."""
 
 import dataclasses
-import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from copystep.core.errors import DataError, UsageError
-from copystep.core.genome.positions import contig_slices
-from copystep.core.genome.runs import changes, contig_codes
 from copystep.core.panels.grid import fingerprint, fragments_of, on_same_genome
 from copystep.core.runtime.log import Progress, note
 from copystep.core.tables.facts import Facts
-from copystep.core.tables.grids import COUNTING_FACTS, LADDER, regrid, typical_width
+from copystep.core.tables.grids import COUNTING_FACTS, homes, is_tiled, regrid, typical_width
 from copystep.core.tables.places import Places
 from copystep.core.tables.table import Table
+from copystep.panel.controls.bins import Resolution, joint_bins, joint_genome, precedence, widened
 
-FRAGMENTS_PER_BIN = 50
-MOST_CHOSEN_BINS = 700_000
-MOST_CELLS = 400_000_000
+MOST_CELLS, MOST_LISTED = 400_000_000, 12
+# Fragments from depth are not whole, and must add up as a sample's do, or its fingerprint would differ.
+SIGNALS = {"reads": np.float32, "depth": np.float64}
 
 
 @dataclass(frozen=True)
 class Cohort:
-    """`counts` is NaN where a control has no such bin. The rows are in the order of the names."""
+    """`counts` is NaN where a control says nothing. The rows are in the order of the names."""
 
     grid: Table
     signal: str
@@ -36,90 +33,111 @@ class Cohort:
     counts: np.ndarray
     places: Places
 
-
-def gather(controls: Iterator[Table], number: int, bin_size: int | None) -> Cohort:
-    """One control is in memory at a time. When a coarser one turns up, the others are merged to its bins."""
-    rows: list[np.ndarray] = []
-    first = next(controls)
-    signal = "reads" if "reads" in first.frame else "depth"
-    grid = without_counts(first)
-    grid = widened(grid, bin_size or size_for_depth(first, signal), bin_size is not None)
-    if len(grid.frame) * number > MOST_CELLS:
-        raise UsageError(f"controls times bins is over the limit of {MOST_CELLS:,}; give a larger --bin-size")
-    names, paths, model = [], [], first
-    with Progress("Reading controls", number) as progress:
-        for control in itertools.chain([first], controls):
-            control, path = on_same_genome(control, model), control.source
-            model = model.knowing(control.facts | model.facts)
-            paths.append(path)
-            if is_tiled(control.frame) and typical_width(control.frame) > typical_width(grid.frame):
-                wider = dataclasses.replace(regrid(grid, control.frame, path), source=path)
-                rows = [merged_row(row, grid, wider) for row in rows]
-                grid = wider
-            control = regrid(control, grid.frame, grid.source)
-            if "gc" in control.frame and "gc" not in grid.frame:
-                grid = grid.holding(grid.frame.assign(gc=control.frame["gc"].to_numpy()))
-            names.append(control.sample)
-            rows.append(fragments_of(control, signal).astype(np.float32))
-            progress.advance()
-    rules = Facts(**{rule: getattr(model.facts, rule) for rule in COUNTING_FACTS})
-    return in_name_order(dataclasses.replace(grid, facts=rules), signal, names, paths, rows)
+    def listed(self, rows: np.ndarray) -> str:
+        more = f" and {len(rows) - MOST_LISTED} more" if len(rows) > MOST_LISTED else ""
+        return ", ".join(self.names[row] for row in rows[:MOST_LISTED]) + more
 
 
-def in_name_order(grid: Table, signal: str, names: list[str], paths: list[Path], rows: list) -> Cohort:
-    """The panel must not depend on the order in which a shell or a workflow lists the files."""
-    prints = [fingerprint(row) for row in rows]
-    for keys, what in ((names, "the sample name"), (prints, "the very counts")):
-        for index, key in enumerate(keys):
-            if keys.index(key) < index and np.nansum(rows[index]) > 0:
-                cause = f"it has {what} of {paths[keys.index(key)]}"
-                raise DataError(paths[index], cause, "give each control once")
-    order = sorted(range(len(names)), key=names.__getitem__)
-    paths, prints, counts = [paths[i] for i in order], [prints[i] for i in order], [rows[i] for i in order]
-    return Cohort(grid, signal, sorted(names), paths, prints, np.stack(counts), Places.of(grid))
+@dataclass
+class Control:
+    """Controls with the same `bins` share their frame. `fragments` has each signal that was counted."""
 
+    bins: Table
+    fragments: dict[str, np.ndarray]
 
-def without_counts(counts: Table) -> Table:
-    return counts.holding(counts.frame.filter(["chrom", "start", "end", "gc", "n_fraction"]))
-
-
-def merged_row(row: np.ndarray, grid: Table, wider: Table) -> np.ndarray:
-    counts = grid.holding(grid.frame[["chrom", "start", "end"]].assign(reads=row))
-    return regrid(counts, wider.frame, wider.source).frame["reads"].to_numpy(np.float32)
-
-
-def is_tiled(frame: pd.DataFrame) -> bool:
-    """Whether the bins are equal windows of the genome, rather than targets."""
-    width = typical_width(frame)
-    on_grid = (frame["start"] % width == 0).to_numpy()
-    return bool(on_grid.mean() > 0.9 and (frame["end"] - frame["start"] == width).mean() > 0.5)
-
-
-def size_for_depth(counts: Table, signal: str) -> int:
-    """The narrowest bins in which a control has enough fragments to show its biases."""
-    fragments, width = np.nan_to_num(fragments_of(counts, signal)), typical_width(counts.frame)
-    per_bin = min(fragments.mean() * 1.1, np.quantile(fragments, 0.75) + 1)
-    sizes = [width, *(size for size in LADDER if size > width and size % width == 0)]
-    wanted = width * max(FRAGMENTS_PER_BIN / max(per_bin, 1e-9), len(fragments) / MOST_CHOSEN_BINS)
-    return next((size for size in sizes if size >= wanted), sizes[-1])
-
-
-def widened(grid: Table, size: int, asked: bool) -> Table:
-    frame, width = grid.frame, typical_width(grid.frame)
-    if not is_tiled(frame) or size <= width:
-        if asked and size != width:
-            note(
-                f"{grid.source}: its bins are targets or are wider than {size:,} bp, and are kept as they are"
+    def summed(self, signal: str, grid: Table) -> np.ndarray:
+        """A row that is absent counts as an empty one."""
+        if signal not in self.fragments:
+            raise DataError(
+                self.bins.source, f"it has no {signal} column", "count all samples in the same way"
             )
-        return grid
-    if size % width:
-        cause = f"its bins of {width:,} bp do not nest in bins of {size:,} bp"
-        raise DataError(grid.source, cause, f"give a --bin-size that is a multiple of {width:,}")
-    first = changes(contig_codes(frame), frame["start"].to_numpy() // size)
-    wide = frame.iloc[first][["chrom", "start"]].reset_index(drop=True)
-    start = wide["start"].to_numpy() // size * size
-    end = start + size
-    for _, rows in contig_slices(wide):
-        last = first[rows.stop] - 1 if rows.stop < len(first) else len(frame) - 1
-        end[rows.stop - 1] = frame["end"].iloc[last]
-    return regrid(grid, wide.assign(start=start, end=end), Path("--bin-size"))
+        if same_bins(self.bins, grid):
+            return self.fragments[signal]
+        numbered = self.bins.holding(self.bins.frame.assign(value=self.fragments[signal])).on(grid.genome)
+        home, inside = homes(numbered, grid.frame, grid.source)
+        return np.bincount(home[inside], numbered.frame["value"].to_numpy()[inside], len(grid.frame))
+
+
+def gather(tables: Iterator[Table], number: int, bin_size: int | None, resolution: Resolution) -> Cohort:
+    """Nothing depends on the order in which a shell or a workflow lists the files."""
+    controls: list[Control] = []
+    with Progress("Reading controls", number) as progress:
+        for table in tables:
+            controls.append(compact(table, number, bin_size, resolution))
+            bins = controls[-1].bins
+            if twin := next((c.bins for c in controls[:-1] if c.bins.frame.equals(bins.frame)), None):
+                controls[-1].bins = bins.holding(twin.frame)
+            progress.advance()
+    controls.sort(key=lambda control: control.bins.sample)
+    grid = shared_grid([control.bins for control in controls])
+    signal = "reads" if all("reads" in control.fragments for control in controls) else "depth"
+    names, sources = [c.bins.sample for c in controls], [c.bins.source for c in controls]
+    width = max(typical_width(control.bins.frame) for control in controls)
+    rows = []
+    while controls:
+        rows.append(controls.pop(0).summed(signal, grid))
+    if is_tiled(grid.frame):
+        size = bin_size or resolution.size(width, len(grid.frame), number, usual_count(rows))
+        grid = widen(grid, rows, max(size, width))
+    if bin_size and bin_size != typical_width(grid.frame):
+        note(
+            f"{grid.source}: its bins are targets or are wider than {bin_size:,} bp, and are kept as they are"
+        )
+    prints = [fingerprint(row) for row in rows]
+    check_distinct(names, "the sample name", sources, rows)
+    check_distinct(prints, "the very counts", sources, rows)
+    return Cohort(grid, signal, names, sources, prints, np.stack(rows, dtype=np.float32), Places.of(grid))
+
+
+def compact(counts: Table, number: int, bin_size: int | None, resolution: Resolution) -> Control:
+    """What is kept of a control until all are read. Bins that are too many to keep are merged at once."""
+    frame, width = counts.frame, typical_width(counts.frame)
+    bins = counts.holding(frame.filter(["chrom", "start", "end", "gc", "n_fraction"]))
+    signals = [signal for signal in SIGNALS if signal in frame] or ["reads"]
+    control = Control(bins, {s: np.nan_to_num(fragments_of(counts, s)).astype(SIGNALS[s]) for s in signals})
+    if (size := resolution.size(width, len(frame), number)) > width and is_tiled(frame):
+        wide = widened(bins, max(bin_size or size, width))
+        control = Control(wide, {s: control.summed(s, wide).astype(SIGNALS[s]) for s in signals})
+    if len(control.bins.frame) * number > MOST_CELLS:
+        raise UsageError(f"controls times bins is over the limit of {MOST_CELLS:,}; give a larger --bin-size")
+    return control
+
+
+def same_bins(one: Table, other: Table) -> bool:
+    return all(one.frame[name].equals(other.frame[name]) for name in ("chrom", "start", "end"))
+
+
+def shared_grid(tables: list[Table]) -> Table:
+    """Every control's bins, with the rules by which they were counted."""
+    first, *others = tables = sorted(tables, key=precedence)
+    model = next((table for table in tables if table.genome.exact), first)
+    for table in tables:
+        on_same_genome(table, model)
+        model = model.knowing(table.facts | model.facts)
+    genome, distinct = joint_genome(tables), {id(table.frame): table for table in others}
+    distinct.pop(id(first.frame), None)
+    grid = joint_bins([table.on(genome) for table in (first, *distinct.values())])
+    rules = Facts(**{rule: getattr(model.facts, rule) for rule in COUNTING_FACTS})
+    return dataclasses.replace(grid, facts=rules)
+
+
+def usual_count(rows: list[np.ndarray]) -> float:
+    """In a bin of the median control."""
+    return float(np.median([min(row.mean() * 1.1, np.quantile(row, 0.75) + 1) for row in rows]))
+
+
+def widen(grid: Table, rows: list[np.ndarray], size: int) -> Table:
+    """The grid in windows of `size`, to which the rows are merged in place."""
+    wide = widened(grid, size)
+    for index, row in enumerate(rows if len(wide.frame) < len(grid.frame) else []):
+        counts = grid.holding(grid.frame[["chrom", "start", "end"]].assign(reads=row))
+        rows[index] = regrid(counts, wide.frame, wide.source).frame["reads"].to_numpy(np.float32)
+    return wide if len(wide.frame) < len(grid.frame) else grid
+
+
+def check_distinct(keys: list[str], what: str, sources: list[Path], rows: list[np.ndarray]) -> None:
+    for index, key in enumerate(keys):
+        if keys.index(key) < index and np.nansum(rows[index]) > 0:
+            raise DataError(
+                sources[index], f"it has {what} of {sources[keys.index(key)]}", "give each control once"
+            )

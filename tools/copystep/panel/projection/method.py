@@ -8,7 +8,6 @@ from copystep.core.runtime.threads import map_threads
 from copystep.panel.controls.cohort import Cohort
 from copystep.panel.controls.exposure import Controls
 from copystep.panel.controls.fit import Fit, folds_of, in_use
-from copystep.panel.projection.common_deletions import allow_for_common_deletions
 from copystep.panel.projection.patterns import SharedBiases, known_patterns
 
 FOLDS = 10
@@ -20,7 +19,6 @@ MOST_STRAY_Y = 0.1
 
 def fit(cohort: Cohort, controls: Controls, exposure: np.ndarray, *, components: int, threads: int) -> Fit:
     used = in_use(exposure)
-    allow_for_common_deletions(cohort.counts, exposure, cohort.places.autosomal)
     usual = robust_baseline(cohort.counts, exposure, np.flatnonzero(used), np.arange(exposure.shape[1]))
     bins = np.flatnonzero(usable_bins(cohort, controls, usual))
     autosomal = cohort.places.autosomal[bins]
@@ -41,10 +39,11 @@ def fit(cohort: Cohort, controls: Controls, exposure: np.ndarray, *, components:
     held_out = np.full(exposure.shape, np.nan, np.float32)
 
     def hold_out(fold: np.ndarray) -> None:
-        projection, others = train(used & ~fold), exposure[:, bins[~autosomal]][used & ~fold].any(axis=0)
+        projection = train(used & ~fold)
+        others = exposure.max(axis=0, where=(used & ~fold)[:, None], initial=0)[bins]
         for row in np.flatnonzero(fold):
             share = exposure[row, bins] / controls.depth[row]
-            share[np.flatnonzero(~autosomal)[~others]] = 0
+            share[others == 0] = 0
             observed = np.where(share > 0, cohort.counts[row, bins], np.nan).astype(np.float64)
             expected = projection.expected(observed) * share
             held_out[row, bins] = observed / np.where(expected > 0, expected, np.nan) - 1
