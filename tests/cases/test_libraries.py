@@ -332,7 +332,7 @@ def test_long_reads_against_a_control_or_a_panel():
 
     controls = [counted(noisy_long_reads(f"c{i}.bam", LENGTHS, depth=20)) for i in range(5)]
     result = answer(case, *panel(controls))
-    assert all(map(result.finds, own)) and result.shows([c for c in own + shared if result.finds(c)]), result
+    assert result.shows(own + shared), result
     assert run(write_bam("d.bam", LENGTHS, single_reads(LENGTHS, 200)), "--panel=lab.panel").refused(
         "long reads"
     )

@@ -85,7 +85,7 @@ def support_priors(spans: pd.DataFrame) -> np.ndarray:
 def long_reads_per_copy(model: Model) -> float | None:
     """The support that a junction gets for each copy, which for long reads is the depth of a copy."""
     bins = model.evidence.bins
-    if not model.evidence.profile.read_length or "depth" not in bins:
+    if not model.evidence.ratios.facts.shows("long") or "depth" not in bins:
         return None
     return float(SHOWING * model.mixture.step * bins["depth"].sum() / bins["ratio"].sum())
 

@@ -82,7 +82,9 @@ class Profile:
         """
         flanks = np.stack([np.maximum(first - 2, 0), np.minimum(after + 1, self.size - 1)])
         raised = (self.observed[flanks] / self.expected[flanks] + STRAY_RATIO) / (around + STRAY_RATIO)
-        shared = 1 / np.hypot(1, (after - first + 3) * self.bin_width / (self.read_length or 1))
+        has_flanks = (flanks[0] < first - 1) & (flanks[1] > after)
+        apart = self.start[flanks[1]] - self.start[flanks[0]]
+        shared = has_flanks / np.hypot(1, apart / (self.read_length or 1))
         return 1 + shared * np.clip(raised - 1, -MOST_LUCK, MOST_LUCK)
 
     def sharing(self, bins: np.ndarray | float) -> np.ndarray:
