@@ -1,4 +1,5 @@
-PYTHON ?= python3
+PYTHON ?= $(or $(shell command -v python$(file < .python-version)),python3)
+NEWEST_PYTHON ?= python3.15
 VENV ?= .venv
 PROGRAMS := $(VENV)/.programs
 INSTALLED := $(VENV)/.installed
@@ -17,9 +18,9 @@ lint: $(INSTALLED)
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
 
-# The demo must work away from the checkout, from a wheel and from a git URL.
+# The demo must work on the newest Python, away from the checkout, from a wheel and from a git URL.
 test-install: $(INSTALLED)
-	PYTHON=$(PYTHON) tests/install.sh
+	PYTHON=$$(cd / && $(NEWEST_PYTHON) -c 'import sys; print(sys.executable)') tests/install.sh
 
 $(PROGRAMS): pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -1,6 +1,6 @@
 # Containers, Nextflow and Galaxy. The Makefile includes this file.
 ENGINES ?= $(HOME)/.cache/copystep-engines
-TEST_BASE := localhost/copystep-test-base:bookworm
+TEST_BASE := localhost/copystep-test-base:python3.15
 SETUP := tests/platforms/engines
 WITH_ENGINES := COPYSTEP_ENGINES=$(ENGINES) CONTAINERS_CONF=$(abspath $(SETUP))/containers.conf \
 	CONTAINERS_STORAGE_CONF=$(ENGINES)/storage.conf
@@ -24,17 +24,21 @@ engines: test-images $(addprefix $(ENGINES)/,galaxy/ready planemo/ready nextflow
 test-images: $(ENGINES)/storage.conf
 	$(WITH_ENGINES) BASE_IMAGE=$(TEST_BASE) ENGINE=podman PYTHON=$(PYTHON) containers/build.sh
 
-# Debian's own Python stands in for the usual base image, so that the tests need no registry.
+# Debian with conda-forge's Python stands in for the usual base image, so that the tests need no registry.
 $(ENGINES)/storage.conf:
 	mkdir -p $(ENGINES)
 	printf '[storage]\ndriver = "overlay"\ngraphroot = "%s/root"\nrunroot = "%s/run"\n' \
 		$(ENGINES)/podman $(ENGINES)/podman > $@.new
-	mmdebstrap --quiet --variant=essential --include=python3,python3-venv,procps,mawk,libstdc++6 \
+	rm -rf $(ENGINES)/python
+	micromamba create --quiet --yes --prefix $(ENGINES)/python --relocate-prefix /usr/local \
+		--channel conda-forge 'python=3.15=*_cp315'
+	mmdebstrap --quiet --variant=essential --include=procps,mawk,libstdc++6 \
+		--customize-hook='cp -a $(ENGINES)/python/bin $(ENGINES)/python/lib "$$1/usr/local"' \
 		--dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/locale/*' \
 		bookworm $(ENGINES)/base.tar
 	$(WITH_ENGINES) CONTAINERS_STORAGE_CONF=$@.new podman import --quiet \
 		--change 'ENV PATH=/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin' $(ENGINES)/base.tar $(TEST_BASE)
-	rm $(ENGINES)/base.tar
+	rm -r $(ENGINES)/base.tar $(ENGINES)/python
 	mv $@.new $@
 
 $(ENGINES)/uv/ready:
@@ -43,7 +47,7 @@ $(ENGINES)/uv/ready:
 	touch $@
 
 $(ENGINES)/galaxy/ready: PACKAGE = galaxy==26.1.1
-$(ENGINES)/planemo/ready: PACKAGE = planemo==0.75.47
+$(ENGINES)/planemo/ready: PACKAGE = planemo==0.75.48
 $(ENGINES)/galaxy/ready $(ENGINES)/planemo/ready: $(ENGINES)/uv/ready
 	$(ENGINES)/uv/bin/uv venv --quiet --clear --seed --python $(PYTHON) $(@D)
 	$(ENGINES)/uv/bin/uv pip install --quiet --python $(@D)/bin/python $(PACKAGE)

@@ -15,7 +15,7 @@ cp -R "$here"/{Containerfile,install.sh,requirements,warm.py} "$context"
 # Wheels are fetched here, with the site's own pip settings, so that the build itself needs no index.
 machine=$(uname -m | sed s/arm64/aarch64/)
 cat "$here"/requirements/*.txt > "$context/all.txt"
-"${pip[@]}" download --dest "$context/wheels" --no-deps --only-binary :all: --python-version 3.11 \
+"${pip[@]}" download --dest "$context/wheels" --no-deps --only-binary :all: --python-version 3.15 \
     --platform "manylinux_2_28_$machine" --platform "manylinux2014_$machine" -r "$context/all.txt"
 "${pip[@]}" wheel --wheel-dir "$context/package" --no-deps "$here/.."
 

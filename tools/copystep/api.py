@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import pyarrow as pa
@@ -40,13 +40,11 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Result = Counted | Built | Segmented | Called
-Input: TypeAlias = str | PathLike[str] | pd.DataFrame | Table | Panel | Result
-Inputs: TypeAlias = Sequence[Input] | Mapping[str, pd.DataFrame]
-Function = TypeVar("Function", bound=Callable[..., Any])
-Kind = TypeVar("Kind", bound=Settings)
+type Input = str | PathLike[str] | pd.DataFrame | Table | Panel | Result
+type Inputs = Sequence[Input] | Mapping[str, pd.DataFrame]
 
 
-def stage(kind: type[Settings]) -> Callable[[Function], Function]:
+def stage[Function: Callable[..., Any]](kind: type[Settings]) -> Callable[[Function], Function]:
     """Lists the stage's options in the function's signature and help."""
 
     def decorate(function: Function) -> Function:
@@ -111,7 +109,7 @@ def call(segments: Input, ratios: Input, **options: Any) -> Called:
 
 
 @stage(PlotInputs)
-def plot(ratios: Input | Inputs = (), **options: Any) -> "Figure":
+def plot(ratios: Input | Inputs = (), **options: Any) -> "Figure":  # noqa: UP037 (stage reads it)
     """Draw one sample or, given a list for each kind of table, a cohort."""
     from copystep.plot.figures.style import house_style, picture
     from copystep.plot.inputs import read_cohort, read_sample
@@ -146,7 +144,7 @@ class Nothing(Settings):
     pass
 
 
-def settings_of(kind: type[Kind], **given: Any) -> Kind:
+def settings_of[Kind: Settings](kind: type[Kind], **given: Any) -> Kind:
     for spec in kind.options():
         if spec.role not in ("main", "input") or (value := given.get(spec.name)) is None:
             continue

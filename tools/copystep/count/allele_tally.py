@@ -83,7 +83,7 @@ class AlleleCounter:
         self.sites, self.codes, self.trying = sites, codes, np.zeros(2, np.int64)
         self.reads = np.zeros((len(self.sites), 3), np.uint32)
 
-    def another(self) -> "AlleleCounter":
+    def another(self) -> AlleleCounter:
         """An empty one for the same sites."""
         return AlleleCounter(self.path, self.genome, self.owner, self.sites, self.codes)
 

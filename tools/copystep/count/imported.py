@@ -31,6 +31,6 @@ def import_counts(table: Table, plan: Plan) -> Table:
     # Counts cannot be divided, so a bin stays whole if most of it lies in the regions.
     keep = covered_share(table.frame, frame_of(table.genome, regions, {})) >= 0.5
     keep &= ~plan.excluded.overlaps(*spans_of(table.frame))
-    require_bins(table.source, keep.sum())
+    require_bins(table.source, int(keep.sum()))
     facts = (region_facts(table.frame, table.genome) if plan.regions else Facts()) | table.facts
     return table.holding(table.frame[keep].reset_index(drop=True)).knowing(facts)

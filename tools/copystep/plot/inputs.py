@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 
@@ -23,7 +23,6 @@ from copystep.plot.shown.cohort import Member, members_of
 from copystep.plot.shown.sample import Sample, log2_of, sample_of
 from copystep.plot.shown.thinning import average, bins_per_point, find_cuts
 
-Content = TypeVar("Content")
 KIND_SUFFIX = re.compile(r"\.(segments|calls|summary\.json)(?=\.|$)")
 POINTS_PER_SAMPLE = 3_000
 
@@ -61,7 +60,9 @@ def read_cohort(settings: PlotInputs) -> tuple[list[Member], pd.DataFrame | None
     return members, read_annotation(AnnotationOptions.among(settings), members[0].profile).genes
 
 
-def by_name(paths: Iterable[Path], read: Callable[[Path], tuple[str, Content]]) -> dict[str, Content]:
+def by_name[Content](
+    paths: Iterable[Path], read: Callable[[Path], tuple[str, Content]]
+) -> dict[str, Content]:
     contents: dict[str, Content] = {}
     sources: dict[str, Path] = {}
     for path in paths:

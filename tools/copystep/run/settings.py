@@ -70,7 +70,7 @@ class RunOptions(Settings):
 
 
 class RunSettings(stage_options(), RunOptions):  # type: ignore[misc]
-    def with_files(self, **files: Path | tuple[Path, ...]) -> "RunSettings":
+    def with_files(self, **files: Path | tuple[Path, ...]) -> RunSettings:
         return RunSettings(**self.given | files)
 
     def for_stage(self, stage: str, **files: Any) -> Any:

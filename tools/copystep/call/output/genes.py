@@ -31,7 +31,7 @@ class OwnBins:
     measured: Measured
 
     @classmethod
-    def of(cls, spans: pd.DataFrame, evidence: Evidence) -> "OwnBins":
+    def of(cls, spans: pd.DataFrame, evidence: Evidence) -> OwnBins:
         profile = evidence.profile
         first, after = bin_ranges(evidence.bins, spans)
         low, high = (profile.place(genome_positions(spans, end)) for end in ("start", "end"))

@@ -57,7 +57,7 @@ def summarize(
     return summary | found | {"settings": ratios.facts.lines()}
 
 
-def finite(value: float) -> float | None:
+def finite(value: float | np.ndarray) -> float | None:
     return round(float(value), 4) if np.isfinite(value) else None
 
 

@@ -29,7 +29,7 @@ class Model:
         measured = measure(self.evidence, stretches)
         return replace(measured, ratio=measured.ratio / bias)
 
-    def with_contig_bias(self, pieces: pd.DataFrame) -> "Model":
+    def with_contig_bias(self, pieces: pd.DataFrame) -> Model:
         """Learn those biases from the pieces at or next to the normal copy number."""
         usual = pieces[(pieces["copies"] - pieces["normal"]).isin([-1, 0, 1]) & (pieces["copies"] > 0)]
         level = self.mixture.ratio(usual["copies"].to_numpy(), usual["normal"].to_numpy())

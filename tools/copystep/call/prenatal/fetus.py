@@ -23,7 +23,7 @@ class Fetus:
     x_fraction: float | None = None
 
     @classmethod
-    def of(cls, evidence: Evidence, y_copies: int = 1) -> "Fetus":
+    def of(cls, evidence: Evidence, y_copies: int = 1) -> Fetus:
         assert evidence.panel is not None
         facts, fetal = evidence.ratios.facts, evidence.panel.about["fetal"]
         on_x = Places.of(evidence.ratios.holding(evidence.bins)).x

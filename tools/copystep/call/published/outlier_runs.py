@@ -33,7 +33,7 @@ class Noise:
     log_inflation: np.ndarray
 
     @classmethod
-    def of(cls, profile: RelativeProfile, calm: np.ndarray) -> "Noise":
+    def of(cls, profile: RelativeProfile, calm: np.ndarray) -> Noise:
         """From the `calm` bins, by comparing blocks that are too far apart to ride on the same wave."""
         depth, precision = profile.depth[calm], profile.precision[calm]
         apart = int(WAVE_LENGTH / (profile.bins["end"] - profile.bins["start"]).median())
@@ -76,11 +76,11 @@ class Pieces:
     stretch: np.ndarray
 
     @classmethod
-    def of(cls, profile: RelativeProfile, first: np.ndarray, neutral: float = 1.0) -> "Pieces":
+    def of(cls, profile: RelativeProfile, first: np.ndarray, neutral: float = 1.0) -> Pieces:
         depth = profile.means(first) / neutral
         return cls(first, depth, profile.sizes(first), profile.precisions(first), profile.stretch[first])
 
-    def joined(self, runs: np.ndarray) -> "Pieces":
+    def joined(self, runs: np.ndarray) -> Pieces:
         depth = run_means(self.depth, self.precision, runs)
         sizes, precision = np.add.reduceat(self.sizes, runs), np.add.reduceat(self.precision, runs)
         return Pieces(self.first[runs], depth, sizes, precision, self.stretch[runs])

@@ -38,7 +38,7 @@ class RelativeProfile:
     segment_starts: np.ndarray
 
     @classmethod
-    def of(cls, evidence: Evidence) -> "RelativeProfile":
+    def of(cls, evidence: Evidence) -> RelativeProfile:
         bins = evidence.bins
         first, after = bin_ranges(bins, evidence.segments)
         row = np.arange(len(bins))

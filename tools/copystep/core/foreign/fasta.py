@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -24,7 +23,6 @@ OWNER = "the sample"
 
 Shares = tuple[np.ndarray, np.ndarray]
 OwnName = Callable[[str], str]  # the sample's name for a contig of the reference, or ""
-Result = TypeVar("Result")
 
 
 def sequence_pieces(path: Path) -> Iterator[tuple[str, memoryview]]:
@@ -110,7 +108,7 @@ def count_bases(path: Path, bins: Table, own_name: OwnName) -> tuple[dict[str, i
     return lengths, sums
 
 
-def read_matched(
+def read_matched[Result](
     genome: Genome, read: Callable[[OwnName], tuple[dict[str, int], Result]]
 ) -> tuple[dict[str, int], Result]:
     """A reference's lengths show only once it is read. If they belie its names, it is read again."""
@@ -207,7 +205,7 @@ def check_early(path: Path, genome: Genome, owner: Path) -> None:
         genome.check_matches(Genome({name: row[0] for name, row in read_index(path).items()}), path, owner)
     except DataError:
         genome.check_matches(Genome(stream_bases(path, {}, str)[0]), path, owner)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         pass
 
 
@@ -239,6 +237,6 @@ def seek_bases(path: Path, genome: Genome, wanted: Wanted) -> Found | None:
                     for place, (at, row) in zip(places, sites, strict=True)
                     if at < length
                 }
-    except (OSError, ValueError, ZeroDivisionError):
+    except OSError, ValueError, ZeroDivisionError:
         return None
     return (lengths, found) if found or not wanted else None

@@ -116,7 +116,7 @@ class Genome:
             return contig
         return self.by_common_name.get(name)
 
-    def spellings(self, other: "Genome") -> dict[str, str]:
+    def spellings(self, other: Genome) -> dict[str, str]:
         """This genome's spelling of each contig of another that it has."""
         # Where the host of a xenograft has the plain names, chr1 may be either's. The other names tell.
         spelled_alike = any(
@@ -132,7 +132,7 @@ class Genome:
                 found[contig] = self.by_common_name[name]
         return found
 
-    def joined(self, other: "Genome") -> "Genome":
+    def joined(self, other: Genome) -> Genome:
         """With the chromosomes that only the other has."""
         shared = self.spellings(other)
         extra = [contig for contig in other.lengths if contig not in shared and other.is_autosome(contig)]
@@ -194,7 +194,7 @@ class Genome:
     def pseudoautosomal(self, contig: str) -> list[tuple[int, int]]:
         return self.build.pseudoautosomal.get(self.common_name(contig), []) if self.build else []
 
-    def check_matches(self, other: "Genome", other_file: Path | str, own_file: Path | str) -> None:
+    def check_matches(self, other: Genome, other_file: Path | str, own_file: Path | str) -> None:
         """Refuse a file that shares no contig with this genome, or gives one another length."""
         shared = self.spellings(other)
         remedy = "use files of one genome build"

@@ -105,14 +105,14 @@ class Spans(NamedTuple):
     start: np.ndarray
     end: np.ndarray
 
-    def take(self, rows: np.ndarray) -> "Spans":
+    def take(self, rows: np.ndarray) -> Spans:
         return Spans(self.start[rows], self.end[rows])
 
     def overlaps(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
         """Whether each of some other intervals shares a base with these."""
         return np.searchsorted(self.start, end) > np.searchsorted(self.end, start, "right")
 
-    def within(self, other: "Spans") -> "Spans":
+    def within(self, other: Spans) -> Spans:
         """The parts that lie in `other`, each still an interval of its own."""
         edges = np.union1d(np.concatenate(self), np.concatenate(other))
         start, end = edges[:-1], edges[1:]

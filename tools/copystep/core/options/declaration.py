@@ -53,7 +53,7 @@ class Option:
             if self.type is Path:
                 return value if isinstance(value, Path) else Path(value)
             value = {True: True, False: False}[value] if self.type is bool else self.type(str(value))
-        except (KeyError, TypeError, ValueError):
+        except KeyError, TypeError, ValueError:
             raise UsageError(f"argument {self.flag}: invalid {self.type.__name__} value: {value!r}") from None
         if self.choices is not None and value not in self.choices:
             raise UsageError(f"{self.flag} cannot be {value!r}; choose one of {', '.join(self.choices)}")
@@ -136,7 +136,7 @@ class Settings:
         return cls(**given)
 
     @classmethod
-    def among(cls, settings: "Settings") -> Self:
+    def among(cls, settings: Settings) -> Self:
         """This group's part of a stage's settings."""
         return cls(**{spec.name: getattr(settings, spec.name) for spec in cls.options()})
 

@@ -30,7 +30,7 @@ class Event:
     first_range: tuple[int, int] = (0, 0)
     after_range: tuple[int, int] = (0, 0)
 
-    def among(self, scores: np.ndarray) -> "Event":
+    def among(self, scores: np.ndarray) -> Event:
         """The evidence that is left, given the z-scores of held-out controls at the same place."""
         z = self.z / np.sqrt(local_inflation(scores))
         return replace(self, z=z, score=self.score - (self.z**2 - z**2) / 2)

@@ -20,7 +20,7 @@ def window_scores(change: np.ndarray, precision: np.ndarray, width: int) -> tupl
     return window_sums(change * precision, width)[known] / total[known], 1 / total[known]
 
 
-def measure_waves(profiles: Iterable["Track"]) -> np.ndarray:
+def measure_waves(profiles: Iterable[Track]) -> np.ndarray:
     """Variance, beyond that of independent bins, of the mean of 1, 2, 4 ... bins in healthy profiles."""
     excess = []
     for track in profiles:

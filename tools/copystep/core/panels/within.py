@@ -34,7 +34,7 @@ class Reference:
         return {f"{name}_{field.name}": getattr(self, field.name) for field in fields(self)}
 
     @classmethod
-    def stored(cls, arrays: Mapping[str, np.ndarray], name: str) -> "Reference":
+    def stored(cls, arrays: Mapping[str, np.ndarray], name: str) -> Reference:
         return cls(*(arrays[f"{name}_{field.name}"] for field in fields(cls)))
 
     def compare(self, counts: np.ndarray, fewest: int) -> tuple[np.ndarray, np.ndarray]:

@@ -8,7 +8,7 @@ import pickle
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 from numba.core import caching
@@ -18,8 +18,6 @@ from copystep import __version__
 
 ENDING = ".kernel"
 DIGEST_BYTES = 32
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class Locator(caching.InTreeCacheLocator):
@@ -45,7 +43,7 @@ class Locator(caching.InTreeCacheLocator):
         return digest(made_by + b"".join(Path(source).read_bytes() for source in self.sources))
 
     @classmethod
-    def from_function(cls, function: Any, file: str) -> "Locator":
+    def from_function(cls, function: Any, file: str) -> Locator:
         return cls(function, file)
 
 
@@ -119,7 +117,7 @@ def private_folder() -> Path:
     return folder
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile on first use, release the GIL, and keep the machine code for later runs."""
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
     with contextlib.suppress(OSError):  # with nowhere safe to keep it, compile each time

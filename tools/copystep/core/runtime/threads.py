@@ -3,10 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def items_in_use(threads: int) -> int:
@@ -14,7 +10,9 @@ def items_in_use(threads: int) -> int:
     return 1 if threads == 1 else 2 * threads + 4
 
 
-def map_stream(function: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
+def map_stream[Item, Result](
+    function: Callable[[Item], Result], items: Iterable[Item], threads: int
+) -> Iterator[Result]:
     """The caller's thread is one of the `threads`: rather than wait for a result, it takes on an item."""
     if threads == 1:
         yield from map(function, items)
@@ -42,7 +40,9 @@ def map_stream(function: Callable[[Item], Result], items: Iterable[Item], thread
         pool.shutdown(cancel_futures=True)
 
 
-def map_threads(function: Callable[[Item], Result], items: Iterable[Item], threads: int) -> list[Result]:
+def map_threads[Item, Result](
+    function: Callable[[Item], Result], items: Iterable[Item], threads: int
+) -> list[Result]:
     if threads == 1:
         return [function(item) for item in items]
     with ThreadPoolExecutor(threads) as pool:

@@ -69,7 +69,7 @@ class Facts:
     ploidy: float | None = fact("call.ploidy")
 
     @classmethod
-    def read(cls, lines: Mapping[str, str], source: Path | str = "the options") -> "Facts":
+    def read(cls, lines: Mapping[str, str], source: Path | str = "the options") -> Facts:
         others, known = dict(lines), {}
         for name, spec in SPECS.items():
             if (text := others.pop(key := spec.metadata["key"], None)) is None:
@@ -90,14 +90,14 @@ class Facts:
         specs = ((SPECS[name].metadata, value) for name, value in self.known().items())
         return {**self.settings, **{spec["key"]: spelled(value, spec["form"]) for spec, value in specs}}
 
-    def __or__(self, later: "Facts") -> "Facts":
+    def __or__(self, later: Facts) -> Facts:
         return dataclasses.replace(self, settings={**self.settings, **later.settings}, **later.known())
 
     def __bool__(self) -> bool:
         """A user's own table has none."""
         return bool(self.lines())
 
-    def failing(self, *faults: str) -> "Facts":
+    def failing(self, *faults: str) -> Facts:
         """With more of the `FAULTS`, which the call stage will report."""
         return self | Facts(faults=tuple(map(Fault, dict.fromkeys((*(self.faults or ()), *faults)))) or None)
 

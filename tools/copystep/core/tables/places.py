@@ -20,7 +20,7 @@ class Places:
     y: np.ndarray
 
     @classmethod
-    def of(cls, table: Table) -> "Places":
+    def of(cls, table: Table) -> Places:
         frame, genome = table.frame, table.genome
         codes, paired = frame["chrom"].cat.codes.to_numpy(), in_pseudoautosomal(frame, genome)
         letters = np.array([genome.sex_chromosomes.get(contig, "") for contig in genome.lengths])

@@ -44,7 +44,7 @@ class Depths:
     on_targets: bool = False
 
     @classmethod
-    def plain(cls, x: float | None, y: float | None, on_targets: bool = False) -> "Depths":
+    def plain(cls, x: float | None, y: float | None, on_targets: bool = False) -> Depths:
         levels = np.array([] if x is None else [x])
         return cls(levels, 0 * levels, np.full(len(levels), WINDOWS), y, on_targets=on_targets)
 

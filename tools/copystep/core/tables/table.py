@@ -24,17 +24,17 @@ class Table:
     facts: Facts = field(default_factory=Facts)
     source: Path = Path("table")  # named in errors, never written
 
-    def holding(self, frame: pd.DataFrame, kind: str = "") -> "Table":
+    def holding(self, frame: pd.DataFrame, kind: str = "") -> Table:
         return replace(self, frame=frame, kind=kind or self.kind)
 
-    def knowing(self, facts: Facts) -> "Table":
+    def knowing(self, facts: Facts) -> Table:
         return replace(self, facts=self.facts | facts)
 
-    def on(self, genome: Genome) -> "Table":
+    def on(self, genome: Genome) -> Table:
         """The rows on another genome's contigs, in its spelling and order."""
         return replace(self, genome=genome, frame=on_genome(self.frame, genome, self.genome))
 
-    def renamed(self, name: str) -> "Table":
+    def renamed(self, name: str) -> Table:
         """Our own table keeps its earlier names, as hashes, since renaming may be meant to hide them."""
         earlier = tuple(sorted(self.names())) if self.kind and self.sample not in ("", name) else None
         return replace(self.knowing(Facts(earlier_names=earlier)), sample=name)
@@ -42,7 +42,7 @@ class Table:
     def names(self) -> set[str]:
         return {name_hash(self.sample), *(self.facts.earlier_names or ())}
 
-    def is_same_sample(self, other: "Table") -> bool:
+    def is_same_sample(self, other: Table) -> bool:
         """A shared earlier name is not enough: samples are often renamed because they all had the same."""
         return name_hash(self.sample) in other.names() or name_hash(other.sample) in self.names()
 

@@ -83,7 +83,7 @@ class InMemory(PosixPath):
     content: Any
 
     @classmethod
-    def of(cls, name: Path | str, content: Any) -> "InMemory":
+    def of(cls, name: Path | str, content: Any) -> InMemory:
         held = cls(name)
         held.content = content
         return held

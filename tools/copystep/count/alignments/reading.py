@@ -14,7 +14,7 @@ from copystep.count.alignments.source import Decoding, Source
 from copystep.count.alignments.splitting import bam_range, cram_range
 
 
-def bam_content(source: Source, decoding: Decoding) -> Generator[np.ndarray, None, None]:
+def bam_content(source: Source, decoding: Decoding) -> Generator[np.ndarray]:
     if source.format == "bam" and is_bgzf(source.start):
         yield from inflated_chunks(source.path, source, decoding.threads)
         return
@@ -40,7 +40,7 @@ def reading(source: Source, decoding: Decoding, span: tuple[int, int] | None = N
     path, threads = source.path, decoding.threads
     with contextlib.ExitStack() as stack:
 
-        def closed_later(content: Generator[np.ndarray, None, None]) -> Iterator[np.ndarray]:
+        def closed_later(content: Generator[np.ndarray]) -> Iterator[np.ndarray]:
             return stack.enter_context(contextlib.closing(content))
 
         if span and source.format == "cram":

@@ -49,7 +49,7 @@ def block_at(path: Path, file: BinaryIO, offset: int) -> np.ndarray:
     return next(inflated_chunks(path, Excerpts(file, (start, start + size)), 1), np.empty(0, np.uint8))
 
 
-def bam_range(path: Path, start: int, stop: int, threads: int) -> Generator[np.ndarray, None, None]:
+def bam_range(path: Path, start: int, stop: int, threads: int) -> Generator[np.ndarray]:
     """The content between two virtual offsets."""
     with path.open("rb") as file:
         last = block_at(path, file, stop)[: stop % MAX_BLOCK]

@@ -59,7 +59,7 @@ def draw_gc(axes: Axes, bins: pd.DataFrame, signal: str) -> None:
     bins = bins[bins["ratio"] <= max(PILE_UP, bins["ratio"].quantile(0.95))]
     stratum = np.round(bins["gc"].to_numpy().clip(0, 1) * GC_STEPS).astype(int)
     count = np.bincount(stratum)
-    enough = np.flatnonzero(count >= min(max(20, len(bins) / 2000), count.max()))
+    enough = np.flatnonzero(count >= min(max(20, len(bins) / 2000), int(count.max())))
     raw = bins[signal] / (bins["end"] - bins["start"]) if signal == "reads" else bins[signal]
     for label, values, line, colour in (
         ("Before correction", raw, "--", NEUTRAL),

@@ -53,7 +53,7 @@ class Picture:
 
     png: bytes
     description: str
-    beside: Sequence["Block"] = ()
+    beside: Sequence[Block] = ()
 
 
 @dataclass(frozen=True)

@@ -115,7 +115,7 @@ def laid_out(blocks: Sequence[Block], width: float) -> Iterator[Flowable]:
                 cell = [words(block.mark + headline, "finding"), *(words(text, "plain") for text in remarks)]
                 yield boxes([cell], width, ("LINEBEFORE", 4, edge), ("BACKGROUND", fill))
             case KeyFigures(rows):
-                cells = [list(map(words, row, ("note", "finding", "note"))) for row in rows]
+                cells = [list(map(words, row, ("note", "finding", "note"), strict=False)) for row in rows]
                 across = math.ceil(len(cells) / math.ceil(len(cells) / FACTS_IN_A_ROW))
                 for first in range(0, len(cells), across):
                     yield boxes(cells[first : first + across], width, ("GRID", 0.6, FAINT))

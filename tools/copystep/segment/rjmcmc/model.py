@@ -46,7 +46,7 @@ class Priors:
     @classmethod
     def of(
         cls, signal: np.ndarray, weight: np.ndarray, states: int, width: float, break_chance: float
-    ) -> "Priors":
+    ) -> Priors:
         """From the logarithm of depth in the autosomes' windows, and their weights of at most 1."""
         centre = float(np.median(block_means(signal, weight, CENTRING_BLOCK)[0]))
         reach = math.ceil(SHARED_READS_REACH / width)

@@ -26,7 +26,7 @@ class CentredProfile:
     variance: float
 
     @classmethod
-    def of(cls, log2: np.ndarray) -> "CentredProfile":
+    def of(cls, log2: np.ndarray) -> CentredProfile:
         known = log2[np.isfinite(log2)]
         # The medians of blocks are so precise that gains and losses barely move their median.
         size = int(np.clip(len(known) // FEWEST_BLOCKS, 1, LONGEST_BLOCK))
