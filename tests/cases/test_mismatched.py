@@ -12,6 +12,7 @@ from cases.kit import (
     answer,
     captured,
     captured_controls,
+    copystep,
     counts,
     emptied,
     exons,
@@ -66,6 +67,13 @@ def test_rows_left_out_on_request_are_no_fault():
     some = write_rows("some.bed", [whole(f"chr{number}", 2)[:3] for number in (1, 2, 21)])
     assert answer(table, *HG19, "--regions", some).shows(TRISOMY)
     assert answer(table, *HG19, "--exclude", write_rows("most.bed", [whole("chr4", 2)[:3]])).shows(TRISOMY)
+
+
+def test_panel_of_controls_that_were_counted_on_regions():
+    most = write_rows("most.bed", [whole(f"chr{number}", 2)[:3] for number in (*range(1, 19), 21)])
+    for name in ("c1", "c2", "c3"):
+        assert copystep("count", sample(name), *HG19, "--regions", most, "-o", f"{name}.tsv").status == 0
+    assert answer(sample("a.tsv", TRISOMY), *HG19, *panel(["c1.tsv", "c2.tsv", "c3.tsv"])).shows(TRISOMY)
 
 
 def test_exome_cut_short():

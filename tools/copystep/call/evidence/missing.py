@@ -18,6 +18,7 @@ SATELLITES_AFTER_CENTROMERE = {"1": 23_000_000, "9": 31_000_000, "16": 11_000_00
 AUTOSOMES = [str(number) for number in range(1, 23)]
 ACROCENTRIC = ("13", "14", "15", "21", "22")
 FEWEST_TARGETS = 20
+CLONAL_PURITY = 0.9
 NO_READS, MOST_HOLES, HOLE_SHARE = 0.001, 10, 0.01
 
 
@@ -36,11 +37,13 @@ class Bins(NamedTuple):
         return np.bincount(np.cumsum(self.seen), values, self.seen.sum() + 1)
 
 
-def missing_stretches(ratios: Table, is_clonal: bool) -> list[str]:
-    """Their places, in words. `is_clonal` is for a tumor with no normal cells."""
+def missing_stretches(ratios: Table, is_tumor: bool, purity: float | None) -> list[str]:
+    """Their places, in words."""
+    # A tumor's normal cells leave reads wherever it has lost every copy, unless it has next to none.
+    is_clonal, empty = is_tumor and (purity or 1) > CLONAL_PURITY, EMPTY / 2 if is_tumor else EMPTY
     frame, genome = ratios.frame, ratios.genome
     is_limited = bool(ratios.facts.is_limited or ratios.facts.is_cut)
-    bins = judged_bins(frame, is_limited)
+    bins = judged_bins(frame, is_limited, empty)
     slices, is_tiled = dict(contig_slices(frame)), covers_genome(frame)
     # Our own count leaves out no row unasked.
     is_whole = (
@@ -81,9 +84,9 @@ def scattered_holes(bins: pd.DataFrame) -> int:
     return holes if holes > max(MOST_HOLES, HOLE_SHARE * deep.sum()) else 0
 
 
-def judged_bins(frame: pd.DataFrame, is_limited: bool) -> Bins:
+def judged_bins(frame: pd.DataFrame, is_limited: bool, empty: float) -> Bins:
     usable = frame["weight"].to_numpy() > 0
-    seen = usable & (frame["ratio"].to_numpy() >= EMPTY / 2)
+    seen = usable & (frame["ratio"].to_numpy() >= empty)
 
     def masked(*reasons: str) -> np.ndarray:
         return frame["mask"].isin(reasons).to_numpy() if "mask" in frame else np.zeros(len(frame), bool)

@@ -13,7 +13,6 @@ from copystep.core.tables.faults import FAULTS
 NOISIEST_WAVES = 0.1
 FEWEST_USABLE = 0.3
 SMALLEST_CHROMOSOME, FRAGMENTS_FOR_TRISOMY = 35_000_000, 100  # which give it a z-score of 5
-CLONAL_PURITY = 0.9
 MOST_NAMED = 4
 SHORTEST_BASELINE, RIVAL_SHARE = 20_000_000, 0.1
 
@@ -21,7 +20,7 @@ SHORTEST_BASELINE, RIVAL_SHARE = 20_000_000, 0.1
 def faults_of(evidence: Evidence, is_tumor: bool, purity: float | None) -> dict[str, str]:
     ratios, profile = evidence.ratios, evidence.profile
     facts, faults = ratios.facts, dict.fromkeys(map(str, ratios.facts.faults or ()), "") | evidence.sex.faults
-    if places := missing_stretches(ratios, is_tumor and (purity or 1) > CLONAL_PURITY):
+    if places := missing_stretches(ratios, is_tumor, purity):
         more = f" and {len(places) - MOST_NAMED} more places" * (len(places) > MOST_NAMED)
         faults["MissingData"] = f"There are no reads on {', '.join(places[:MOST_NAMED])}{more}"
     elif holes := scattered_holes(evidence.bins):

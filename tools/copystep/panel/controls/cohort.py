@@ -117,7 +117,7 @@ def shared_grid(tables: list[Table]) -> Table:
     genome, distinct = joint_genome(tables), {id(table.frame): table for table in others}
     distinct.pop(id(first.frame), None)
     grid = joint_bins([table.on(genome) for table in (first, *distinct.values())])
-    rules = Facts(**{rule: getattr(model.facts, rule) for rule in COUNTING_FACTS})
+    rules = Facts(**{rule: getattr(model.facts, rule) for rule in (*COUNTING_FACTS, "is_limited")})
     return dataclasses.replace(grid, facts=rules)
 
 

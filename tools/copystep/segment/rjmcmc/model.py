@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from copystep.core.genome.runs import run_means
-from copystep.core.runtime.jit import Function, kernel
+from copystep.core.runtime.jit import kernel
 from copystep.core.stats.noise import clipped_variance
 
 SHAPE = 5.0
@@ -96,7 +96,7 @@ def block_means(signal: np.ndarray, weight: np.ndarray, longest: int) -> tuple[n
     return run_means(signal, weight, first), np.add.reduceat(weight, first)
 
 
-def borrowing(compiled: Function) -> Function:
+def borrowing[Function](compiled: Function) -> Function:
     """For a kernel that makes no array. Counting references to the chain's arrays would double its time."""
     compiled.targetoptions["_nrt"] = False  # type: ignore[attr-defined]
     return compiled
