@@ -8,6 +8,7 @@ import pandas as pd
 from copystep.call.evidence.gaps import EMPTY
 from copystep.core.genome.contigs import Genome
 from copystep.core.genome.positions import contig_slices
+from copystep.core.stats.steps import window_sd
 from copystep.core.tables.places import covers_genome
 from copystep.core.tables.table import Table
 
@@ -19,6 +20,7 @@ AUTOSOMES = [str(number) for number in range(1, 23)]
 ACROCENTRIC = ("13", "14", "15", "21", "22")
 FEWEST_TARGETS = 20
 CLONAL_PURITY = 0.9
+DEEP_SD = 0.25
 NO_READS, MOST_HOLES, HOLE_SHARE = 0.001, 10, 0.01
 
 
@@ -75,9 +77,8 @@ def scattered_holes(bins: pd.DataFrame) -> int:
     ratio, weight = bins["ratio"].to_numpy(), bins["weight"].to_numpy()
     deep = (weight >= np.median(weight) / 2) & (bins["baseline"].to_numpy() == 1)
     filled = ratio[deep & (ratio > 0)]
-    # Where few reads are due, small counts abound beside the empty bins.
-    is_shallow = "reads" in bins and bins["reads"][deep].mean() < MOST_HOLES
-    if is_shallow or not len(filled) or np.quantile(filled, 0.05) < np.median(filled) / 3:
+    # Where few reads are due, the other bins scatter widely, or stand far above their expectation.
+    if len(filled) < 2 or window_sd(filled) > DEEP_SD or np.median(filled) > 1.6:
         return 0
     is_lone = (ratio < NO_READS) & (np.roll(ratio, 1) > 0.5) & (np.roll(ratio, -1) > 0.5)
     holes = int(np.count_nonzero(is_lone & deep))

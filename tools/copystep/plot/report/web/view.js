@@ -269,8 +269,9 @@ class GenomeView {
 }
 
 function setTicks(axis, labels) {
+  // Bokeh keeps a view for every label override that an axis has ever had.
+  axis.formatter.doFormat = (ticks) => ticks.map((tick) => labels.get(tick) ?? "");
   axis.ticker.ticks = [...labels.keys()];
-  axis.major_label_overrides = labels;
 }
 
 // As depth_limits in profile.py.
