@@ -5,6 +5,18 @@
   <artifactId>nextflow-engine</artifactId>
   <version>0</version>
   <packaging>pom</packaging>
+  <!-- The Groovy that this release names cannot read Java 25's classes. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.apache.groovy</groupId>
+        <artifactId>groovy-bom</artifactId>
+        <version>4.0.33</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
   <dependencies>
     <dependency>
       <groupId>io.nextflow</groupId>
