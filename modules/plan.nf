@@ -9,7 +9,8 @@ def planFor(given) {
     if (extras - table.extras) {
         error("--also cannot be '${(extras - table.extras).first()}'; choose among ${table.extras.join(', ')}")
     }
-    def steps = table.steps.collectEntries { name, step -> [name, stepPlan(step, given, extras)] }
+    def isTumor = given.assay ? given.assay == 'tumor' : table.tumor_recipes.contains(given.recipe)
+    def steps = table.steps.collectEntries { name, step -> [name, stepPlan(step, given, extras, isTumor)] }
     return steps + [
         importing: steps.count + [
             files: steps.count.files.findAll { name, _paths -> name != 'snps' },
@@ -26,9 +27,9 @@ def planFor(given) {
     ]
 }
 
-def stepPlan(step, given, extras) {
+def stepPlan(step, given, extras, isTumor) {
     def method = given[step.stage + '-method'] ?: step.method_by_recipe[given.recipe ?: '']
-    def applies = { option -> !option.methods || option.methods.contains(method) }
+    def applies = { option -> (!option.methods || option.methods.contains(method)) && (isTumor || !option.for_tumors) }
     def isFile = { option -> option.role == 'input' || (option.builds && !option.builds.contains(given[option.parameter].toLowerCase())) }
     def valuesOf = { option -> option.many ? given[option.parameter].tokenize(',')*.trim() : [given[option.parameter]] }
     def chosen = step.options.findAll { option ->

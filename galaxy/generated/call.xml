@@ -101,6 +101,12 @@ $advanced.seg_without_chr
 #if 'gene_table' in str($wanted).split(',')
     --gene-table=out.genes.tsv
 #end if
+#if 'copy_number' in str($wanted).split(',')
+    --copy-number=out.copy_number.tsv
+#end if
+#if 'chromosomes' in str($wanted).split(',')
+    --chromosomes=out.chromosomes.tsv
+#end if
 #if 'wisecondorx_bins' in str($wanted).split(',')
     --wisecondorx-bins=out.wisecondorx_bins.bed
 #end if
@@ -201,6 +207,8 @@ $advanced.seg_without_chr
             <option value="bedgraph">Ratios as bedGraph</option>
             <option value="multiqc">MultiQC summary</option>
             <option value="gene_table">Gene table</option>
+            <option value="copy_number" selected="true">Copy number table</option>
+            <option value="chromosomes" selected="true">Chromosome table</option>
             <option value="wisecondorx_bins">WisecondorX bins</option>
             <option value="wisecondorx_segments">WisecondorX segments</option>
             <option value="wisecondorx_aberrations">WisecondorX aberrations</option>
@@ -241,6 +249,12 @@ $advanced.seg_without_chr
         </data>
         <data name="gene_table" format="tabular" from_work_dir="out.genes.tsv" label="${tool.name} on ${on_string}: Gene table">
             <filter>wanted and 'gene_table' in wanted</filter>
+        </data>
+        <data name="copy_number" format="tabular" from_work_dir="out.copy_number.tsv" label="${tool.name} on ${on_string}: Copy number table">
+            <filter>wanted and 'copy_number' in wanted</filter>
+        </data>
+        <data name="chromosomes" format="tabular" from_work_dir="out.chromosomes.tsv" label="${tool.name} on ${on_string}: Chromosome table">
+            <filter>wanted and 'chromosomes' in wanted</filter>
         </data>
         <data name="wisecondorx_bins" format="bed" from_work_dir="out.wisecondorx_bins.bed" label="${tool.name} on ${on_string}: WisecondorX bins">
             <filter>wanted and 'wisecondorx_bins' in wanted</filter>

@@ -36,6 +36,8 @@ outputs:
   Segments: {outputSource: segment/output}
   Calls as VCF: {outputSource: call/vcf}
   Segments as SEG: {outputSource: call/seg}
+  Copy number table: {outputSource: call/copy_number}
+  Chromosome table: {outputSource: call/chromosomes}
   Calls: {outputSource: call/output}
   Summary: {outputSource: call/summary}
   Figure: {outputSource: plot/output}
@@ -162,12 +164,14 @@ steps:
       segments: null
       ratios: null
       alleles: null
-      wanted: [vcf, seg, summary]
+      wanted: [vcf, seg, copy_number, chromosomes, summary]
     in: {junctions: count/junctions, reference|fasta: Reference genome, genes: Genes, assay: Kind of sample, segments: segment/output,
       ratios: normalize/output}
     out:
       vcf: {rename: Calls as VCF}
       seg: {rename: Segments as SEG}
+      copy_number: {rename: Copy number table}
+      chromosomes: {rename: Chromosome table}
       output: {rename: Calls}
       summary: {rename: Summary}
   plot:

@@ -13,6 +13,7 @@ from copystep import __version__
 from copystep.cli import COMMANDS
 from copystep.core.options.declaration import Option
 from copystep.core.options.recipes import RECIPES
+from copystep.run.settings import TUMOR_TABLES
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,11 @@ class Study:
     compare: str = ""
     targets: bool = False
     asks_assay: bool = False
+
+    @property
+    def may_be_tumor(self) -> bool:
+        assay = self.settings.get("assay") or STEP["call"].default_of("assay", self.settings.get("recipe"))
+        return self.asks_assay or assay == "tumor"
 
 
 STUDIES = {
@@ -127,6 +133,7 @@ class Workflow:
             for spec in step.options("output")
             if is_ticked(spec)
             and spec.name not in steps.NEEDS
+            and (self.study.may_be_tumor or spec.name not in TUMOR_TABLES)
             and (not spec.methods or method in spec.methods)
         ]
         if wanted := [spec.name for spec in outputs if is_checkbox(spec)]:

@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from scripts.frontends import steps
-from scripts.frontends.steps import STEPS, Step
+from scripts.frontends.steps import STEP, STEPS, Step
 
 from copystep import __version__
 from copystep.cli import COMMANDS
 from copystep.core.options.declaration import Option
 from copystep.core.options.recipes import RECIPES
+from copystep.run.settings import TUMOR_TABLES
 
 JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", Path: "string"}
 # Inputs that the workflow fills in from the samplesheet or from other tasks.
@@ -136,6 +137,7 @@ def route_of(step: Step, spec: Option) -> dict[str, Any]:
     if spec.role == "output":
         route |= {"table": steps.table_of(spec), "suffix": step.suffix_of(spec)}
         route |= {"needs": steps.NEEDS.get(spec.name), "extra": not steps.is_usual(spec)}
+        route |= {"for_tumors": spec.name in TUMOR_TABLES}
     return {key: value for key, value in route.items() if value}
 
 
@@ -144,6 +146,7 @@ def routes() -> dict[str, Any]:
         "$comment": steps.NOTICE,
         "extras": extras(),
         "recounting_recipes": [name for name, recipe in RECIPES.items() if recipe.recount_at_breakpoints],
+        "tumor_recipes": [name for name in RECIPES if STEP["call"].default_of("assay", name) == "tumor"],
         "rebinning_recipes": [
             name for name, recipe in RECIPES.items() if "bin_size" in recipe.stages.get("count", {})
         ],

@@ -11,7 +11,7 @@ from copystep.cli import COMMANDS
 from copystep.core.genome.builds import BUILDS
 from copystep.core.options.declaration import Option
 from copystep.core.options.recipes import RECIPES
-from copystep.run.settings import EXTRAS
+from copystep.run.settings import EXTRAS, TUMOR_TABLES
 
 ROOT = Path(__file__).parents[2]
 NOTICE = "Written by `make generate` from the stages' options. Do not edit."
@@ -32,6 +32,7 @@ USUAL_OUTPUTS = {
     "vcf": "calls.vcf.gz",
     "seg": "seg",
     "summary": "summary.json",
+    **TUMOR_TABLES,
     "figure": "genome.png",
     "report": "report.html",
     "quality_table": "quality.tsv",
@@ -93,10 +94,13 @@ class Step:
         specs = [spec for stage in earlier for spec in COMMANDS[stage].settings.options()]
         return {table_of(spec) for spec in specs if spec.role == "output"}
 
+    def default_of(self, name: str, recipe: str | None) -> str | None:
+        """A setting's value when the user chooses none."""
+        default = next((spec.default for spec in self.options("setting") if spec.name == name), None)
+        return RECIPES[recipe].stages.get(self.stage, {}).get(name, default) if recipe else default
+
     def method_of(self, recipe: str | None) -> str | None:
-        """The method that runs when the user chooses none."""
-        default = next((spec.default for spec in self.options("setting") if spec.name == "method"), None)
-        return RECIPES[recipe].stages.get(self.stage, {}).get("method", default) if recipe else default
+        return self.default_of("method", recipe)
 
 
 STEPS = [

@@ -1,6 +1,7 @@
 """The call stage, from tables to tables."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -10,7 +11,11 @@ from copystep.call.evidence.prepare import fit_segments, normal_ploidy, prepare
 from copystep.call.evidence.quality_control import faults_of, verdict
 from copystep.call.evidence.sample import Evidence
 from copystep.call.methods import METHODS
+from copystep.call.output.chromosomes import chromosome_rows
+from copystep.call.output.copy_number import COLUMNS, copy_number_rows
 from copystep.call.output.genes import gene_rows
+from copystep.call.output.own_bins import Scale
+from copystep.call.output.scars import genome_figures
 from copystep.call.output.summary import summarize
 from copystep.call.prenatal.method import with_prenatal_summary
 from copystep.call.prenatal.options import PrenatalOptions
@@ -33,6 +38,7 @@ class Called:
     summary: dict[str, Any]
     evidence: Evidence = field(repr=False)
     annotation: Annotation = field(repr=False)
+    findings: Findings = field(repr=False)
 
     @property
     def calls(self) -> Table:
@@ -46,6 +52,19 @@ class Called:
             raise UsageError("--gene-table needs --genes")
         rows = gene_rows(self.annotation.genes, self.all_calls.frame, self.evidence, self.summary)
         return self.all_calls.holding(rows, "genes")
+
+    @cached_property
+    def whole_genome(self) -> pd.DataFrame:
+        return copy_number_rows(self.all_calls.frame, self.evidence, self.findings, Scale.of(self.summary))
+
+    @property
+    def copy_number(self) -> Table:
+        return self.all_calls.holding(self.whole_genome[list(COLUMNS)], "copy_number")
+
+    @cached_property
+    def chromosomes(self) -> Table:
+        rows = chromosome_rows(self.whole_genome, self.evidence, Scale.of(self.summary))
+        return self.all_calls.holding(rows, "chromosomes")
 
 
 def call_segments(
@@ -83,9 +102,12 @@ def call_segments(
     if len(gaps):
         note(f"{ratios.sample}: {len(gaps)} empty stretches may be gaps; normalize with --reference to tell")
     calls = ratios.holding(describe_calls(frame, annotation, ratios.genome), "calls")
-    return Called(
-        calls, segments.holding(numbered_segments(evidence.segments, frame)), summary, evidence, annotation
-    )
+    segments = segments.holding(numbered_segments(evidence.segments, frame))
+    called = Called(calls, segments, summary, evidence, annotation, findings)
+    if is_tumor:
+        summary |= genome_figures(called.whole_genome, ratios.genome)
+        summary["settings"] = summary.pop("settings")  # they stay last
+    return called
 
 
 def check_panel(ratios: Table, panel: Panel | None, options: CallOptions) -> None:

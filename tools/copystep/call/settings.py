@@ -103,6 +103,14 @@ class CallSettings(CallInputs, shared.SegOption):
         "The sample's row of a MultiQC table. MultiQC finds it if its name ends in _mqc.json.",
     )
     gene_table: Path | None = file_out("table", "Gene table", "The copy number of each gene. It needs genes.")
+    copy_number: Path | None = file_out(
+        "copy_number",
+        "Copy number table",
+        "A tumor's whole genome, with total, major and minor copies and their state against its ploidy.",
+    )
+    chromosomes: Path | None = file_out(
+        "chromosomes", "Chromosome table", "The copies of each of a tumor's chromosomes and arms."
+    )
     vcf_version: str = option(
         "4.2",
         "VCF version",

@@ -49,6 +49,10 @@ def call(settings: CallSettings) -> Called:
         write_table(outputs, settings.output, made.calls)
         if settings.gene_table:
             write_table(outputs, settings.gene_table, made.genes)
+        if settings.copy_number:
+            write_table(outputs, settings.copy_number, made.copy_number)
+        if settings.chromosomes:
+            write_table(outputs, settings.chromosomes, made.chromosomes)
         if settings.vcf:
             bases = reference_bases(calls, settings.reference)
             outputs.write(settings.vcf, vcf_text(calls, bases, summary, settings.vcf_version))

@@ -13,11 +13,14 @@ from copystep.core.io.inputs import read_start, sample_name
 from copystep.core.options.command import load_quickly
 from copystep.core.options.recipes import RECIPES
 from copystep.core.tables.writer import InMemory
-from copystep.run.settings import EXTRAS, STAGES, RunSettings
+from copystep.run.settings import EXTRAS, STAGES, TUMOR_TABLES, RunSettings
 
 BEFORE_RATIOS = ("control", "regions", "exclude", "targets", "gc", "mappability", "snps", "bin_size")
 COUNTED, RATIOS = ("counts.tsv.gz", "junctions.tsv.gz", "alleles.tsv.gz"), "ratios.tsv.gz"
-DERIVED = ("posteriors.tsv.gz", "report.html", "genome.png", "genome.svg", "genome.pdf", *EXTRAS.values())
+DERIVED = (
+    *("posteriors.tsv.gz", "report.html", "genome.png", "genome.svg", "genome.pdf"),
+    *(EXTRAS | TUMOR_TABLES).values(),
+)
 
 
 def run_stage(settings: RunSettings, stage: str, *more: Any, **files: Any) -> Any:
@@ -106,6 +109,7 @@ class Chain:
         )
         self.keep(paths, segments=made.segments, posteriors=made.posteriors)
         results = {"vcf": folder / "calls.vcf.gz", "seg": folder / "seg", "summary": paths["summary"]}
+        results |= {name: folder / ending for name, ending in settings.tumor_tables().items()}
         inputs = self.given("ratios", "junctions", "alleles", "segments", "posteriors")
         made = run_stage(settings, "call", **inputs, output=paths["calls"], **results | self.extras("call"))
         self.keep(paths, calls=made.calls, summary=made.summary)

@@ -24,6 +24,8 @@ EXTRAS = {
     "wisecondorx_aberrations": "wisecondorx_aberrations.bed",
     "wisecondorx_statistics": "wisecondorx_statistics.txt",
 }
+# Outputs of the call stage that every tumor gets.
+TUMOR_TABLES = {"copy_number": "copy_number.tsv", "chromosomes": "chromosomes.tsv"}
 # In the order in which they run.
 STAGES = {command.name: command for command in (COUNT, NORMALIZE, SEGMENT, CALL, PLOT)}
 
@@ -72,6 +74,10 @@ class RunOptions(Settings):
 class RunSettings(stage_options(), RunOptions):  # type: ignore[misc]
     def with_files(self, **files: Path | tuple[Path, ...]) -> RunSettings:
         return RunSettings(**self.given | files)
+
+    def tumor_tables(self) -> dict[str, str]:
+        is_tumor = self.for_stage("call", segments="", ratios="", output="").assay == "tumor"
+        return TUMOR_TABLES if is_tumor else {}
 
     def for_stage(self, stage: str, **files: Any) -> Any:
         """A stage's settings. `files` are its main input and its outputs, and override the user's."""

@@ -1,5 +1,6 @@
 """What a caller gives back, and how it is completed to the columns of the calls table."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -85,8 +86,13 @@ class Findings:
     `calls` needs chrom, start, end and type. Whichever other columns of the calls table it leaves out
     are filled in from the bins or left missing, and its own go last. `summary` joins the JSON summary.
     A caller that does its own quality control gives its `faults`.
+
+    One that read alleles gives the genome positions of their `balance_cuts`, and `minor_copies`, a
+    function of stretches with start, end, copies and normal. It is NaN where the alleles cannot tell.
     """
 
     calls: pd.DataFrame
     summary: dict[str, Any] = field(default_factory=dict)
     faults: dict[str, str] | None = None
+    balance_cuts: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))
+    minor_copies: Callable[[pd.DataFrame], pd.Series] | None = None

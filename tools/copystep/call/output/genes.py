@@ -1,68 +1,30 @@
 """The gene table: each gene's copy number, from its own bins and the calls that really cover it."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from copystep.call.evidence.sample import Evidence
-from copystep.call.posterior.lattice import CHANGED_MISFIT, Measured, Mixture
-from copystep.call.posterior.states import PLAIN_STEP
-from copystep.call.posterior.stretches import measure
+from copystep.call.output.own_bins import OwnBins, Scale
+from copystep.call.posterior.lattice import Mixture
 from copystep.core.annotation.describe import gene_overlaps, strongest, strongest_call
 from copystep.core.foreign.spreadsheets import as_text_cell
 from copystep.core.genome.intervals import covered_share, mean_over
-from copystep.core.genome.positions import genome_positions
 from copystep.core.genome.runs import bin_ranges
 from copystep.core.stats.noise import LOWEST_RATIO
-from copystep.core.tables.summary import facts_in
+from copystep.core.tables.states import states_of
 
 SURE_LOG_ODDS = 3.0
-MOST_OF_A_COPY = 0.75
-
-
-@dataclass(frozen=True)
-class OwnBins:
-    """The usable bins whose middles lie in each span or, if there are none, the one that it touches."""
-
-    first: np.ndarray
-    after: np.ndarray
-    measured: Measured
-
-    @classmethod
-    def of(cls, spans: pd.DataFrame, evidence: Evidence) -> OwnBins:
-        profile = evidence.profile
-        first, after = bin_ranges(evidence.bins, spans)
-        low, high = (profile.place(genome_positions(spans, end)) for end in ("start", "end"))
-        is_small = (after == first) & (high > low)
-        first = np.where(is_small, ((low + high) / 2).astype(int), first)
-        after = np.where(is_small, first + 1, after)
-        # A span with no bins is given its neighbour's, which is never used.
-        ends = {"start": profile.start[np.minimum(first, profile.size - 1)]}
-        ends["end"] = profile.end[np.minimum(np.maximum(after - 1, first), profile.size - 1)]
-        return cls(first, after, measure(evidence, pd.DataFrame(ends).assign(around=1.0)))
-
-    @property
-    def count(self) -> np.ndarray:
-        return self.after - self.first
-
-    def contradict(self, level: np.ndarray, normal_level: np.ndarray, mixture: Mixture) -> np.ndarray:
-        """Whether they lie plainly at another copy number than `level` stands for."""
-        error = np.hypot(self.measured.sd(level), CHANGED_MISFIT * (level - normal_level))
-        return abs(self.measured.ratio - level) > np.maximum(
-            PLAIN_STEP * error, MOST_OF_A_COPY * mixture.step
-        )
 
 
 def gene_rows(
     genes: pd.DataFrame, calls: pd.DataFrame, evidence: Evidence, summary: dict[str, Any]
 ) -> pd.DataFrame:
-    ploidy = 2 if summary["assay"] == "tumor" else round(facts_in(summary).ploidy or 2)
-    mixture = Mixture(summary["purity"] or 1.0, summary["neutral_ratio"], ploidy)
+    scale = Scale.of(summary)
     passing, filtered = (calls[(calls["filter"] == "PASS") == wanted] for wanted in (True, False))
     own = OwnBins.of(genes, evidence)
-    normal = evidence.bins["normal_copy_number"].to_numpy()[np.minimum(own.first, len(evidence.bins) - 1)]
+    mixture, normal = scale.mixture, own.normal(evidence)
     normal_level = mixture.ratio(normal, normal)
 
     pairs = weighed_overlaps(genes, passing, evidence, mixture)
@@ -75,16 +37,21 @@ def gene_rows(
     is_doubted = own.contradict(normal_level, normal_level, mixture)
     is_doubted[pairs.loc[pairs["holds_gene"] & ~pairs["covers"], "gene"]] = True
     copies = np.where(is_called, best["copy_number"], np.where(is_doubted, np.nan, normal))
+    copies = np.where((own.count > 0) & summary["quality_control"]["passed"], copies, np.nan)
+    absolute = np.where(scale.is_absolute, copies, np.nan)
     log2 = best["own_log2"].to_numpy()
     log2 = np.where(np.isnan(log2), mean_over(genes, evidence.segments, "log2"), log2)
     return genes[["chrom", "start", "end"]].assign(
         gene=genes["name"].map(as_text_cell),
-        copy_number=np.where((own.count > 0) & summary["quality_control"]["passed"], copies, np.nan),
+        copy_number=copies,
         log2=np.where(own.count > 0, log2, np.nan),
         type=best["type"].fillna(".").to_numpy(),
         called_fraction=np.where(is_called, covered_share(genes, passing), 0),
         bins=own.count,
         filtered_call=np.append(filtered["type"].to_numpy(object), ".")[strongest_call(genes, filtered)],
+        state=pd.array(
+            states_of(absolute, best["cell_fraction"].to_numpy(), normal, scale.tumor_ploidy), "str"
+        ),
     )
 
 
@@ -117,6 +84,7 @@ def weighed_overlaps(
         covers=covers,
         type=np.where(is_own, own_type, calls["type"]),
         copy_number=np.where(is_own, copies, calls["copy_number"].to_numpy(float, na_value=np.nan)),
+        cell_fraction=np.where(is_own, 1, calls["cell_fraction"]),
         own_log2=np.where(is_own, np.log2(np.maximum(ratio, LOWEST_RATIO)), np.nan),
         change=np.log2(np.maximum(np.where(is_own, ratio, level), LOWEST_RATIO) / normal_level),
     )

@@ -24,6 +24,9 @@ SHAPE = {
     "alternatives": [{"purity!": float, "ploidy!": float, "log_likelihood!": float}],
     "landscape": {"purity!": [float], "ploidy!": [float], "log_likelihood!": [[float]]},
     "chromosomes": [{"chrom!": str, "z!": float, "ratio!": float, "verdict!": str}],
+    "genome_doubled": bool,
+    "fraction_altered": float,
+    "hrd": dict.fromkeys(("loh!", "telomeric_imbalance!", "large_scale_transitions!", "sum!"), float),
     "settings": {ANY_KEY: str},
 }
 SUMMARY_SCHEMA = 1
