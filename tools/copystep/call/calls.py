@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from copystep.call.evidence.findings import Findings, complete, numbered_segments
+from copystep.call.evidence.findings import DOUBTS, Findings, complete, numbered_segments
 from copystep.call.evidence.prepare import fit_segments, normal_ploidy, prepare
 from copystep.call.evidence.quality_control import faults_of, verdict
 from copystep.call.evidence.sample import Evidence
@@ -81,13 +81,13 @@ def call_segments(
     ratios = ratios.knowing(Facts.read(options.recorded()))
     is_tumor, is_prenatal = options.assay == "tumor", options.assay == "nipt"
     ploidy = normal_ploidy(options.ploidy, is_tumor)
-    bins, sex, gaps = prepare(ratios, junctions, options.sex, ploidy, options.assay)
+    bins, sex, aside = prepare(ratios, segments.frame, junctions, options.sex, ploidy, options.assay)
     evidence = Evidence(ratios, bins, fit_segments(segments, bins, ratios), junctions, alleles, panel, sex)
     findings = METHODS[options.method].run(options, evidence, posteriors=posteriors)
     if is_prenatal and "chromosomes" not in findings.summary:
         findings = with_prenatal_summary(findings, evidence, PrenatalOptions.among(options))
     check_tumor_options(findings, options)
-    frame = complete(findings.calls, gaps, evidence)
+    frame = complete(findings.calls, aside, evidence)
     if (faults := findings.faults) is None:
         faults = faults_of(evidence, is_tumor, findings.summary.get("purity"))
     control = verdict(faults)
@@ -99,8 +99,8 @@ def call_segments(
     summary = summarize(
         evidence, frame, {"quality_control": control} | findings.summary, options.assay, options.method
     )
-    if len(gaps):
-        note(f"{ratios.sample}: {len(gaps)} empty stretches may be gaps; normalize with --reference to tell")
+    for doubt, number in aside["filter"].value_counts(sort=False).items():
+        note(f"{ratios.sample}: {number} {DOUBTS[doubt]}")
     calls = ratios.holding(describe_calls(frame, annotation, ratios.genome), "calls")
     segments = segments.holding(numbered_segments(evidence.segments, frame))
     called = Called(calls, segments, summary, evidence, annotation, findings)

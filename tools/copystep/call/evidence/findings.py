@@ -11,7 +11,6 @@ from copystep.call.evidence.prepare import mean_log2
 from copystep.call.evidence.sample import Evidence
 from copystep.core.genome.positions import genome_positions, on_genome
 from copystep.core.genome.runs import bin_ranges
-from copystep.core.stats.noise import LOWEST_RATIO
 
 COLUMNS = (
     *("chrom", "start", "end", "type", "score", "strand", "copy_number", "log2", "quality", "filter"),
@@ -32,10 +31,16 @@ FILTERS = {
     "VariesInPanel": "Many controls also differ here, so the panel may not stand for two copies",
     "NoResult": "The prenatal sample failed quality control",
     "PossibleGap": "No reads at all, which with no reference may be a gap in the assembly",
+    "PossibleRepeat": "A short loss in counts that dip at repeats, with no mappability to tell them apart",
+}
+# What is said of the losses that were set aside before calling.
+DOUBTS = {
+    "PossibleGap": "empty stretches may be gaps; normalize with --reference to tell",
+    "PossibleRepeat": "short losses may be repeats; normalize with --mappability or a panel to tell",
 }
 
 
-def complete(calls: pd.DataFrame, gaps: pd.DataFrame, evidence: Evidence) -> pd.DataFrame:
+def complete(calls: pd.DataFrame, aside: pd.DataFrame, evidence: Evidence) -> pd.DataFrame:
     bins, genome = evidence.bins, evidence.ratios.genome
     calls = on_genome(calls.astype({"start": np.int64, "end": np.int64}).reset_index(drop=True), genome)
     first, after = bin_ranges(bins, calls)
@@ -47,9 +52,8 @@ def complete(calls: pd.DataFrame, gaps: pd.DataFrame, evidence: Evidence) -> pd.
         "bins": after - first,
     }
     calls = calls.assign(**{name: value for name, value in defaults.items() if name not in calls})
-    if len(gaps):
-        gaps = gaps.assign(type="DEL", copy_number=0, log2=np.log2(LOWEST_RATIO), filter="PossibleGap")
-        calls = on_genome(pd.concat([calls, gaps] if len(calls) else [gaps], ignore_index=True), genome)
+    if len(aside):
+        calls = on_genome(pd.concat([calls, aside] if len(calls) else [aside], ignore_index=True), genome)
     calls = calls.reindex(columns=[*COLUMNS, *calls.columns.drop(list(COLUMNS), errors="ignore")])
     # With nothing better to go on, an end is known to one bin.
     width = int((bins["end"] - bins["start"]).median())

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from copystep.call.evidence.gaps import possible_gaps
+from copystep.call.evidence.repeats import possible_repeats
 from copystep.call.evidence.sex import Sex, find_sex, normal_copy_numbers
 from copystep.core.errors import DataError, UsageError
 from copystep.core.genome.positions import MAX_POSITION, chrom_column, genome_positions
@@ -21,9 +22,14 @@ def normal_ploidy(ploidy: float | None, is_tumor: bool) -> int:
 
 
 def prepare(
-    ratios: Table, junctions: pd.DataFrame | None, given: str | None, ploidy: int, assay: str
+    ratios: Table,
+    segments: pd.DataFrame,
+    junctions: pd.DataFrame | None,
+    given: str | None,
+    ploidy: int,
+    assay: str,
 ) -> tuple[pd.DataFrame, Sex, pd.DataFrame]:
-    """The bins to call, the sex, and the empty stretches that were set aside as possible gaps."""
+    """The bins to call, the sex, and the losses that were set aside, each with its filter."""
     bins = usable_bins(ratios.frame)
     sex = find_sex(ratios.holding(bins), given, assay, ploidy)
     normal = normal_copy_numbers(ratios.holding(bins), sex, ploidy)
@@ -35,14 +41,23 @@ def prepare(
     bins = bins.assign(normal_copy_number=normal, baseline=normal / ploidy)
     if not normal.all():
         bins = bins[normal > 0].reset_index(drop=True)
-    runs = possible_gaps(ratios, bins, junctions)
-    gaps = bins.iloc[runs[:, 0]][["chrom", "start", "normal_copy_number"]].reset_index(drop=True)
-    gaps = gaps.assign(end=bins["end"].to_numpy()[runs[:, 1] - 1], bins=runs[:, 1] - runs[:, 0])
-    if len(runs):
-        bins = bins.drop(index=np.concatenate([np.arange(*run) for run in runs])).reset_index(drop=True)
+    bins, gaps = set_aside(bins, possible_gaps(ratios, bins, junctions))
+    bins, repeats = set_aside(bins, possible_repeats(ratios, bins, segments))
+    gaps = gaps.assign(copy_number=0, log2=np.log2(LOWEST_RATIO), filter="PossibleGap")
     if bins.empty:
         raise DataError(ratios.source, "no bin is left to call", "check --sex and the masks")
-    return bins, sex, gaps
+    return bins, sex, pd.concat([gaps, repeats.assign(filter="PossibleRepeat")], ignore_index=True)
+
+
+def set_aside(bins: pd.DataFrame, runs: np.ndarray) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The other bins, and these runs (first, after) as losses."""
+    first, after = runs.T
+    losses = bins.iloc[first][["chrom", "start", "normal_copy_number"]].reset_index(drop=True)
+    losses = losses.assign(end=bins["end"].to_numpy()[after - 1], bins=after - first, type="DEL")
+    if not len(runs):
+        return bins, losses
+    rest = bins.drop(index=np.concatenate([np.arange(*run) for run in runs])).reset_index(drop=True)
+    return rest, losses.assign(log2=mean_log2(bins, first, after))
 
 
 def fit_segments(segments: Table, bins: pd.DataFrame, ratios: Table) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from copystep.call.evidence.sample import Evidence
 from copystep.call.published.outlier_runs import Noise, Pieces, settle
 from copystep.call.published.relative_depth import RelativeProfile, copies_at
 from copystep.core.errors import DataError
-from copystep.core.genome.runs import changes, divide
+from copystep.core.genome.runs import changes, divide, segments_from_starts
 
 POINTS = 300
 WHISKER = 0.75
@@ -20,6 +20,8 @@ FEWEST_TO_CLUSTER = 3
 APART = 3.0  # standard errors
 NEAR_TWO = (1.6, 2.5)
 WHOLE_COPY_SLACK = 0.15
+# Inherited deletions and repeats give every sample losses, but none so long, nor so much at one depth.
+LONGEST_USUAL_LOSS, USUALLY_LOST = 5_000_000, 0.01
 
 
 def call(
@@ -52,7 +54,7 @@ def call(
     copies = copies_at(events.depth, direction[runs], profile.normal[events.first], purity or 1.0)
     calls = profile.calls(events.first, direction[runs], copy_number=copies, z=events.z(noise))
     summary = {"purity": purity and round(purity, 4), "neutral_ratio": round(mode, 4)}
-    note = "No loss was found to estimate purity from; copy numbers assume a pure sample."
+    note = "Too little is lost at one depth to estimate purity from; copy numbers assume a pure sample."
     return Findings(calls, summary if purity else summary | {"purity_note": note})
 
 
@@ -103,7 +105,15 @@ def purity_from_losses(
         return None
     normal = profile.normal[events.first]
     variance = noise.variance(events.sizes, events.precision) * normal**2
-    return purity_of(((1 - events.depth) * normal)[lost], variance[lost])
+    drop, variance = ((1 - events.depth) * normal)[lost], variance[lost]
+    purity = purity_of(drop, variance)
+    misfit = np.abs(drop[:, None] - purity * np.array([1, 2])).min(axis=1)
+    agrees = misfit < np.maximum(WHOLE_COPY_SLACK * purity, APART * np.sqrt(variance))
+    spans = segments_from_starts(profile.bins, events.first, events.depth)
+    length = (spans["end"] - spans["start"]).to_numpy()
+    shown = length[lost][agrees]
+    is_somatic = (shown >= LONGEST_USUAL_LOSS).any() or shown.sum() >= USUALLY_LOST * length.sum()
+    return purity if is_somatic else None
 
 
 def event_starts(
