@@ -53,6 +53,7 @@ Set *Kind of sample* for anything but a germline sample.
 **Outputs**
 
 - *Calls*: those that pass, as BED. The VCF also holds the filtered ones, with the reason.
+- *Copy number table* and *Chromosome table*: a tumor's whole genome, and its arms, against its own ploidy.
 - *Summary*: sex, purity, noise and the smallest event that could have been seen, for **copystep plot**.
 
 copystep is research software, not a validated diagnostic test.

@@ -37,7 +37,8 @@ Shows a batch of samples side by side, to reveal recurrent events and samples of
 **Inputs**
 
 The segments, calls and summaries of all samples, each as a collection or as several datasets. They are
-matched by the sample name inside them, so their order does not matter.
+matched by the sample name inside them, so their order does not matter. For tumors, add the copy number tables,
+so that gains and losses are against each one's ploidy.
 
 **Outputs**
 

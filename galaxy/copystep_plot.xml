@@ -33,6 +33,7 @@ Draws one sample's copy ratios, segments and calls, and writes a report to hand 
 **Inputs**
 
 The sample's ratios, and whichever of its segments, calls, summary, junctions and allele counts you have.
+For a tumor, add its copy number and chromosome tables.
 
 **Outputs**
 

@@ -2,7 +2,7 @@
 <macros>
     <token name="@IMAGE@">plot</token>
     <token name="@COMMAND@">
-#set $files = [('--genes=', $genes), ('--cytobands=', $cytobands), ('--known-regions=', $known_regions), ('--segments=', $segments), ('--calls=', $calls), ('--summary=', $summary)]
+#set $files = [('--genes=', $genes), ('--cytobands=', $cytobands), ('--known-regions=', $known_regions), ('--segments=', $segments), ('--calls=', $calls), ('--summary=', $summary), ('--copy-number=', $copy_number)]
 @ADD_GENOME@
 @LINK_FILES@
 copystep-plot @FILE_ARGUMENTS@
@@ -52,6 +52,7 @@ $advanced.seg_without_chr
         <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed,tabular" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, refFlat, or BED with names in the fourth column." />
         <param argument="--cytobands" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions." />
         <param argument="--known-regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with." />
+        <param argument="--copy-number" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Copy number table" help="That of each tumor. With it, gains and losses are shown against the tumor's own ploidy." />
         <param argument="--view" type="select" label="Kind of figure" help="What the figure shows. Default: profile for one sample, heatmap for a cohort.">
             <option value="unset" selected="true">Not set</option>
             <option value="heatmap">heatmap: a row for each sample, below the frequencies</option>
@@ -82,6 +83,7 @@ $advanced.seg_without_chr
                 <option value="unset" selected="true">Default: log2</option>
                 <option value="log2">log2: the mean log2 ratio of the gene's segments</option>
                 <option value="copy-number">copy-number: the whole number of copies, which needs the calls and summaries</option>
+                <option value="state">state: a tumor's gain or loss against its ploidy, which needs the copy number tables</option>
             </param>
         </section>
     </xml>

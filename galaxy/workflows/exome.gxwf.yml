@@ -256,6 +256,8 @@ steps:
       segments: null
       calls: null
       summary: null
+      copy_number: null
+      chromosomes: null
       alleles: null
       view: unset
       locus: null
@@ -285,6 +287,7 @@ steps:
       segments: null
       calls: null
       summary: null
+      copy_number: null
       view: unset
       locus: null
       figure_format: unset

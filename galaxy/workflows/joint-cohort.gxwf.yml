@@ -183,6 +183,8 @@ steps:
       segments: null
       calls: null
       summary: null
+      copy_number: null
+      chromosomes: null
       alleles: null
       view: unset
       locus: null
@@ -212,6 +214,7 @@ steps:
       segments: null
       calls: null
       summary: null
+      copy_number: null
       view: unset
       locus: null
       figure_format: unset

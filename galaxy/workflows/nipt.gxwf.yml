@@ -251,6 +251,8 @@ steps:
       segments: null
       calls: null
       summary: null
+      copy_number: null
+      chromosomes: null
       alleles: null
       view: unset
       locus: null
@@ -280,6 +282,7 @@ steps:
       segments: null
       calls: null
       summary: null
+      copy_number: null
       view: unset
       locus: null
       figure_format: unset

@@ -185,6 +185,8 @@ steps:
       segments: null
       calls: null
       summary: null
+      copy_number: null
+      chromosomes: null
       alleles: null
       view: unset
       locus: null
@@ -214,6 +216,7 @@ steps:
       segments: null
       calls: null
       summary: null
+      copy_number: null
       view: unset
       locus: null
       figure_format: unset

@@ -193,13 +193,15 @@ steps:
       segments: null
       calls: null
       summary: null
+      copy_number: null
+      chromosomes: null
       alleles: null
       view: unset
       locus: null
       figure_format: unset
       wanted: [output, report, pdf_report]
     in: {junctions: count/junctions, genes: Genes, ratios: normalize/output, segments: segment/output, calls: call/output,
-      summary: call/summary}
+      summary: call/summary, copy_number: call/copy_number, chromosomes: call/chromosomes}
     out:
       output: {rename: Figure}
       report: {rename: Interactive report}
@@ -222,11 +224,12 @@ steps:
       segments: null
       calls: null
       summary: null
+      copy_number: null
       view: unset
       locus: null
       figure_format: unset
       wanted: [output, report, pdf_report, quality_table, cohort_seg]
-    in: {genes: Genes, segments: segment/output, calls: call/output, summary: call/summary}
+    in: {genes: Genes, segments: segment/output, calls: call/output, summary: call/summary, copy_number: call/copy_number}
     out:
       output: {rename: Cohort figure}
       report: {rename: Cohort interactive report}

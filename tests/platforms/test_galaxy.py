@@ -81,6 +81,8 @@ def test_pairs_in_containers(in_containers, tmp_path):
     user = in_containers
     done = user.finish(user.invoke("tumor-normal", {"Tumor and normal pairs": {"T": (CASE, NORMAL)}}))
     assert_same(user, done, "T", direct(tmp_path, CASE, control=NORMAL, assay="tumor", sample="T"))
+    for label, ending in {"Copy number table": "copy_number", "Chromosome table": "chromosomes"}.items():
+        assert_alike(user.output(done, label, "T"), (tmp_path / f"T.{ending}.tsv").read_bytes())
 
 
 @pytest.mark.parametrize("recipe", [name for name in RECIPES if f"recipe-{name}" not in STUDIES])

@@ -89,8 +89,21 @@ def test_the_test_profile_gives_the_calls_of_copystep_run(tmp_path):
     assert_same(tmp_path, "paired", direct(tmp_path / "direct", CASE, sample="paired", control=NORMAL))
     assert list(rows(result(tmp_path, "paired"))[["chrom", "type"]].itertuples(index=False)) == PLANTED
     assert result(tmp_path, "single", "genome.png").read_bytes().startswith(b"\x89PNG")
+    assert not result(tmp_path, "single", "copy_number.tsv").exists()
     assert "paired" in (tmp_path / "results/cohort/quality.tsv").read_text()
     assert "call: copystep " in (tmp_path / "results/pipeline_info/versions.yml").read_text()
+
+
+def test_tumors_get_their_tables(tmp_path):
+    options = {"assay": "tumor", "purity": 1, "ploidy": 2}
+    pipeline(tmp_path, *(f"--{name}={value}" for name, value in options.items()))
+    expected = direct(tmp_path / "direct", CASE, sample="single", **options)
+    for ending in ("copy_number.tsv", "chromosomes.tsv"):
+        assert_alike(
+            result(tmp_path, "single", ending).read_bytes(), (expected / f"single.{ending}").read_bytes()
+        )
+    assert "Copies in the tumor" in result(tmp_path, "single", "report.html").read_text()
+    assert "its own ploidy" in (tmp_path / "results/cohort/report.html").read_text()
 
 
 def test_a_spreadsheets_sheet_with_a_shared_control_runs_and_resumes_under_the_strict_parser(tmp_path):

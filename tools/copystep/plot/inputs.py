@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,15 +17,21 @@ from copystep.core.io.inputs import read_start, sample_name
 from copystep.core.options.shared import AnnotationOptions
 from copystep.core.tables.bins import as_bins
 from copystep.core.tables.reader import read_table, require_columns
+from copystep.core.tables.states import NEUTRAL, STATES
 from copystep.core.tables.table import Table
 from copystep.plot.settings import PlotInputs
 from copystep.plot.shown.axis import genome_axis
 from copystep.plot.shown.cohort import Member, members_of
-from copystep.plot.shown.sample import Sample, log2_of, sample_of
+from copystep.plot.shown.sample import Sample, log2_of, may_be_tumor, sample_of
 from copystep.plot.shown.thinning import average, bins_per_point, find_cuts
 
-KIND_SUFFIX = re.compile(r"\.(segments|calls|summary\.json)(?=\.|$)")
+KIND_SUFFIX = re.compile(r"\.(segments|calls|copy_number|summary\.json)(?=\.|$)")
 POINTS_PER_SAMPLE = 3_000
+TUMOR_NUMBERS = {
+    "copy_number": ("copy_number", "minor", "cell_fraction"),
+    "chromosomes": ("copies", "copies_low", "copies_high", "copy_number", "cell_fraction"),
+}
+TUMOR_WORDS = {"copy_number": ("state", "loh"), "chromosomes": ("arm", "state", "loh")}
 
 
 def read_sample(settings: PlotInputs, for_report: bool = False) -> Sample:
@@ -32,7 +39,7 @@ def read_sample(settings: PlotInputs, for_report: bool = False) -> Sample:
     ratios = kinds.read_ratios(
         settings.ratios[0], sample=settings.sample, genome=settings.genome, columns=columns
     )
-    return sample_of(
+    sample = sample_of(
         ratios,
         kinds.read_segments(settings.segments[0], ratios) if settings.segments else None,
         kinds.read_calls(settings.calls[0], ratios) if settings.calls else None,
@@ -41,6 +48,34 @@ def read_sample(settings: PlotInputs, for_report: bool = False) -> Sample:
         kinds.read_junctions(settings.junctions, ratios) if settings.junctions else None,
         kinds.read_alleles(settings.alleles, ratios) if settings.alleles else None,
     )
+    if not may_be_tumor(sample.summary):
+        return sample
+    given = {"copy_number": next(iter(settings.copy_number), None), "chromosomes": settings.chromosomes}
+    tables = {kind: read_tumor_table(path, kind, ratios).frame for kind, path in given.items() if path}
+    return replace(sample, copy_number=tables.get("copy_number"), chromosomes=tables.get("chromosomes"))
+
+
+def read_tumor_table(path: Path, kind: str, ratios: Table | None = None) -> Table:
+    """Its `change` runs from -2, a homozygous deletion, to 2, an amplification. NaN if unknown or mixed."""
+    numbers = TUMOR_NUMBERS[kind]
+    needed = ["chrom", "start", "end", *numbers, *TUMOR_WORDS[kind]]
+    table = (
+        kinds.read_beside(path, kind, numbers, needed, ratios)
+        if ratios
+        else read_table(path, [kind], numbers)
+    )
+    require_columns(path, table.frame.columns, needed)
+    state = table.frame["state"].astype(str)
+    if odd := set(state) - {*STATES, "mixed", "NA", ""}:
+        raise DataError(path, f"it has the state {min(odd)!r}", f"use NA or one of {', '.join(STATES)}")
+    change = state.map({name: rank - NEUTRAL for rank, name in enumerate(STATES)}).astype(float)
+    loh = table.frame["loh"].astype(str).str.lower() == "true"
+    return table.holding(table.frame.assign(state=state, change=change, loh=loh))
+
+
+def read_named_states(path: Path) -> tuple[str, Table]:
+    table = read_tumor_table(path, "copy_number")
+    return name_of(path, table.sample), table
 
 
 def read_own_summary(path: Path, ratios: Table) -> dict[str, Any]:
@@ -56,7 +91,11 @@ def read_cohort(settings: PlotInputs) -> tuple[list[Member], pd.DataFrame | None
     segments = by_name(settings.segments, lambda path: read_spans(path, "segments", settings.genome))
     ratios = by_name(settings.ratios, lambda path: read_points(path, settings, segments))
     calls = by_name(settings.calls, lambda path: read_spans(path, "calls", settings.genome))
-    members = members_of(ratios | segments, calls, by_name(settings.summary, read_named_summary))
+    summaries, states = (
+        by_name(settings.summary, read_named_summary),
+        by_name(settings.copy_number, read_named_states),
+    )
+    members = members_of(ratios | segments, calls, summaries, states)
     return members, read_annotation(AnnotationOptions.among(settings), members[0].profile).genes
 
 

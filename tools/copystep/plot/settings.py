@@ -21,6 +21,15 @@ class PlotInputs(shared.GenomeOption, shared.SampleOption, shared.AnnotationOpti
     )
     calls: tuple[Path, ...] = file_in("calls", "Calls", "The calls of each sample, as BED.", ())
     summary: tuple[Path, ...] = file_in("summary", "Summary", "The JSON summary of each sample.", ())
+    copy_number: tuple[Path, ...] = file_in(
+        "copy_number",
+        "Copy number table",
+        "That of each tumor. With it, gains and losses are shown against the tumor's own ploidy.",
+        (),
+    )
+    chromosomes: Path | None = file_in(
+        "chromosomes", "Chromosome table", "That of one tumor, for its report."
+    )
     alleles: Path | None = file_in(
         "alleles", "Allele counts", "One sample's reads of each allele at SNP sites."
     )
@@ -80,6 +89,7 @@ class PlotSettings(PlotInputs, shared.SegOption):
         choices={
             "log2": "the mean log2 ratio of the gene's segments",
             "copy-number": "the whole number of copies, which needs the calls and summaries",
+            "state": "a tumor's gain or loss against its ploidy, which needs the copy number tables",
         },
         advanced=True,
     )

@@ -5,12 +5,14 @@ from functools import cache
 from copystep.core.errors import UsageError
 from copystep.core.foreign.spreadsheets import seg_text, spreadsheet_text, tab_separated
 from copystep.core.io.outputs import Outputs
+from copystep.core.runtime.log import note
 from copystep.plot.figures.style import UNDATED, house_style, picture
 from copystep.plot.inputs import read_cohort, read_sample
 from copystep.plot.report.of_cohort import cohort_document, quality_rows
 from copystep.plot.report.of_sample import sample_document, with_close_ups
 from copystep.plot.settings import PlotInputs, PlotSettings
 from copystep.plot.shown.cohort import gene_matrix
+from copystep.plot.shown.sample import is_off_diploid
 from copystep.plot.views import COHORT_VIEWS, SAMPLE_VIEWS, cohort_figure, sample_figure
 
 
@@ -26,14 +28,26 @@ def plot(settings: PlotSettings) -> None:
 
 
 def is_cohort(settings: PlotInputs) -> bool:
-    several = max(map(len, (settings.ratios, settings.segments, settings.calls, settings.summary))) > 1
+    several = (
+        max(
+            map(
+                len,
+                (settings.ratios, settings.segments, settings.calls, settings.summary, settings.copy_number),
+            )
+        )
+        > 1
+    )
     cohort = several or not settings.ratios or settings.view in COHORT_VIEWS
     if cohort and (
-        settings.view in SAMPLE_VIEWS or settings.junctions or settings.alleles or settings.sample
+        settings.view in SAMPLE_VIEWS
+        or settings.junctions
+        or settings.alleles
+        or settings.chromosomes
+        or settings.sample
     ):
         raise UsageError(
-            "--sample, --junctions, --alleles and the profile and polar views take one sample only, "
-            "and need its ratios before the options"
+            "--sample, --junctions, --alleles, --chromosomes and the profile and polar views take one sample "
+            "only, and need its ratios before the options"
         )
     return cohort
 
@@ -83,6 +97,8 @@ def write_cohort(outputs: Outputs, settings: PlotSettings, form: str, with_pictu
         outputs.write(settings.quality_table, spreadsheet_text(quality_rows(members)))
     if not with_pictures:
         return
+    if not settings.copy_number and (odd := [one.name for one in members if is_off_diploid(one.summary)]):
+        note(f"{odd[0]} is far from diploid; give --copy-number to show gains and losses against its ploidy")
 
     @cache
     def drawn(view: str, form: str) -> bytes:
@@ -115,3 +131,5 @@ def check_needs(settings: PlotSettings) -> None:
         and not (settings.calls and settings.summary)
     ):
         raise UsageError("--gene-values copy-number needs --calls and --summary")
+    if settings.gene_matrix and settings.gene_values == "state" and not settings.copy_number:
+        raise UsageError("--gene-values state needs the --copy-number tables of tumors")

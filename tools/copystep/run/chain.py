@@ -109,7 +109,7 @@ class Chain:
         )
         self.keep(paths, segments=made.segments, posteriors=made.posteriors)
         results = {"vcf": folder / "calls.vcf.gz", "seg": folder / "seg", "summary": paths["summary"]}
-        results |= {name: folder / ending for name, ending in settings.tumor_tables().items()}
+        results |= (tumor_tables := {name: folder / end for name, end in settings.tumor_tables().items()})
         inputs = self.given("ratios", "junctions", "alleles", "segments", "posteriors")
         made = run_stage(settings, "call", **inputs, output=paths["calls"], **results | self.extras("call"))
         self.keep(paths, calls=made.calls, summary=made.summary)
@@ -118,7 +118,7 @@ class Chain:
             figure = folder / f"genome.{settings.figure_format or 'png'}"
             views = {"output": figure, "report": folder / "report.html", **self.extras("plot")}
             inputs = self.given("ratios", "junctions", "alleles", "segments", "calls", "summary")
-            run_stage(settings, "plot", **inputs, **views)
+            run_stage(settings, "plot", **inputs, **tumor_tables, **views)
 
     def given(self, *names: str) -> dict[str, Path | None]:
         return {name: self.tables.get(name) for name in names}

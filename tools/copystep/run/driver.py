@@ -147,6 +147,7 @@ class Batch:
     def plot_cohort(self) -> None:
         settings = self.settings
         endings = {"segments": "segments.tsv", "calls": "calls.bed", "summary": "summary.json"}
+        endings |= {name: end for name, end in settings.tumor_tables().items() if name == "copy_number"}
         tables = {
             name: [settings.outdir / f"{chain.sample}.{ending}" for chain in self.good()]
             for name, ending in endings.items()

@@ -12,7 +12,17 @@ from copystep.plot.cli import COMMAND as PLOT
 from copystep.segment.cli import COMMAND as SEGMENT
 
 # Inputs that one stage makes for the next.
-CHAINED = ("ratios", "segments", "calls", "summary", "posteriors", "cohort", "piece")
+CHAINED = (
+    "ratios",
+    "segments",
+    "calls",
+    "summary",
+    "posteriors",
+    "cohort",
+    "piece",
+    "copy_number",
+    "chromosomes",
+)
 # Further outputs of the stages, and the ends of their names.
 EXTRAS = {
     "bedgraph": "bedgraph.gz",

@@ -11,7 +11,7 @@ from copystep.call.evidence.sample import Evidence
 from copystep.call.output.own_bins import OwnBins, Scale
 from copystep.call.posterior.lattice import Mixture
 from copystep.core.annotation.describe import strongest
-from copystep.core.genome.intervals import Spans, overlap_pairs
+from copystep.core.genome.intervals import Spans, integrate, overlap_pairs
 from copystep.core.genome.positions import MAX_POSITION, chrom_column, genome_positions
 from copystep.core.genome.runs import bin_ranges, changes, run_numbers
 from copystep.core.tables.states import commonest_copies, states_of
@@ -90,10 +90,7 @@ def with_totals(
 ) -> pd.DataFrame:
     """Each tile has the copy number of its innermost passing call, else the normal one, if its bins agree."""
     passing, filtered = (calls[(calls["filter"] == "PASS") == wanted] for wanted in (True, False))
-    first, after = bin_ranges(evidence.bins, tiles)
-    has_say = (after > first) | (innermost(tiles, passing) >= 0) | tiles["is_set_aside"].to_numpy()
-    tiles = without_slivers(tiles, has_say)
-
+    tiles = without_slivers(tiles, innermost(tiles, passing), evidence.bins)
     own, home = OwnBins.of(tiles, evidence), innermost(tiles, passing)
     call = (
         passing[["copy_number", "cell_fraction", "log2"]].astype(float).reset_index(drop=True).reindex(home)
@@ -128,11 +125,19 @@ def innermost(tiles: pd.DataFrame, calls: pd.DataFrame) -> np.ndarray:
     return np.append(others, -1)[strongest(rows, 1 / length[others], len(tiles))]
 
 
-def without_slivers(tiles: pd.DataFrame, is_kept: np.ndarray) -> pd.DataFrame:
-    """Each of the others joins the tile before it or, at the start of a stretch, the one after."""
-    owner = pd.Series(np.arange(len(tiles))).where(is_kept)
-    owner = owner.groupby(tiles["stretch"]).ffill().groupby(tiles["stretch"]).bfill()
-    return joined(tiles, runs_of(tiles.assign(owner=owner), "stretch", "owner"))
+def without_slivers(tiles: pd.DataFrame, home: np.ndarray, bins: pd.DataFrame) -> pd.DataFrame:
+    """A tile with no call and no bin joins a neighbour, one with no call if it can, or is left as a gap."""
+    first, after = bin_ranges(bins, tiles)
+    owner = pd.Series(np.arange(len(tiles))).where((after > first) | (home >= 0) | tiles["is_set_aside"])
+    owner = filled(owner, runs_of(tiles.assign(home=home), "stretch", "home"))
+    owner = filled(owner, tiles["stretch"].to_numpy()).where(owner.notna() | (integrate(tiles, bins) > 0))
+    tiles = tiles.assign(owner=owner).dropna(subset="owner")
+    return joined(tiles, runs_of(tiles, "owner"))
+
+
+def filled(values: pd.Series, run: np.ndarray) -> pd.Series:
+    """A missing value is the one before it in its run, or else the one after."""
+    return values.groupby(run).ffill().groupby(run).bfill()
 
 
 def minors_of(tiles: pd.DataFrame, minor_copies: Callable[[pd.DataFrame], pd.Series] | None) -> np.ndarray:
@@ -154,7 +159,7 @@ def minors_of(tiles: pd.DataFrame, minor_copies: Callable[[pd.DataFrame], pd.Ser
         run = runs_of(tiles.assign(minor=minor), *TOTAL, "minor")
     is_long = np.bincount(run, tiles["end"] - tiles["start"])[run] >= SHORTEST_BALANCE
     lasting = pd.Series(np.nan_to_num(minor, nan=-1)).where(is_long)
-    lasting = lasting.groupby(total_run).ffill().groupby(total_run).bfill().fillna(pd.Series(minor))
+    lasting = filled(lasting, total_run).fillna(pd.Series(minor))
     return lasting.mask(lasting < 0).to_numpy()
 
 

@@ -45,6 +45,9 @@ HEADLINE_TITLES = {
     "masked_fraction": "Masked share",
     "smallest_detectable_bp": "Smallest event (bp)",
     "calls": "Calls",
+    "genome_doubled": "Genome doubled",
+    "fraction_altered": "Fraction altered",
+    "hrd_sum": "HRD scars",
 }
 
 
@@ -98,6 +101,9 @@ def headline(summary: dict[str, Any]) -> dict[str, Any]:
         "masked_fraction": round(1 - bins["usable"] / bins["total"], 4) if bins.get("total") else None,
         "smallest_detectable_bp": summary.get("smallest_detectable_bp"),
         "calls": (summary.get("calls") or {}).get("passed"),
+        "genome_doubled": {True: "yes", False: "no", None: None}[summary.get("genome_doubled")],
+        "fraction_altered": summary.get("fraction_altered"),
+        "hrd_sum": (summary.get("hrd") or {}).get("sum"),
     }
 
 

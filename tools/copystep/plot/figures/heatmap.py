@@ -4,29 +4,40 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import LinearSegmentedColormap, Normalize
+from matplotlib.colors import LinearSegmentedColormap, ListedColormap, Normalize
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
-from copystep.core.annotation.describe import strongest_call
-from copystep.core.genome.intervals import mean_over, merge
+from copystep.core.annotation.describe import strongest, strongest_call
+from copystep.core.genome.intervals import mean_over, merge, overlap_pairs
 from copystep.plot.figures import style
 from copystep.plot.shown.axis import Axis
-from copystep.plot.shown.cohort import Member
-from copystep.plot.shown.wording import counted, shortened
+from copystep.plot.shown.cohort import Member, goes_by_state
+from copystep.plot.shown.wording import counted, shortened, state_text
 
 COLUMNS_PER_INCH = 60
 ROW_INCHES, THINNEST_ROW, PAGE_INCHES, TALLEST_MAP = 0.14, 0.021, 11.0, 100.0
 STRONGEST_LOG2 = 2.0  # or one homozygous deletion would colour its whole column
 LOG2_THRESHOLD = 0.2  # stands in for calls where there are none
+NO_DATA = "#e9ebee"
 SCALE = LinearSegmentedColormap.from_list(
     "depth", [style.COLOURS["DEL"], "white", style.COLOURS["DUP"]]
-).with_extremes(bad="#e9ebee")
+).with_extremes(bad=NO_DATA)
+STATE_SCALE = ListedColormap(list(style.STATE_COLOURS.values())).with_extremes(bad=NO_DATA)
+
+
+def counted_members(members: list[Member]) -> list[Member]:
+    """Those in which a change could have been seen."""
+    if goes_by_state(members):
+        return [member for member in members if member.states is not None and len(member.states)]
+    return [member for member in members if not member.failed]
 
 
 def title_of(members: list[Member], axis: Axis) -> str:
-    failed = sum(member.failed for member in members)
-    left_out = f"{failed} more failed quality control" if failed else ""
-    return "  ·  ".join(filter(None, [counted(len(members) - failed, "sample"), left_out, axis.title]))
+    failed, shown = sum(member.failed for member in members), len(counted_members(members))
+    left_out = {"failed quality control": failed, "with no purity": len(members) - failed - shown}
+    others = [f"{count} more {words}" for words, count in left_out.items() if count]
+    return "  ·  ".join(filter(None, [counted(shown, "sample"), *others, axis.title]))
 
 
 def frequency_figure(members: list[Member], axis: Axis, width: float) -> Figure:
@@ -46,26 +57,66 @@ def heatmap_figure(members: list[Member], axis: Axis, width: float) -> Figure:
     draw_frequencies(tracks["frequency"], members, axis, width)
     columns = axis.columns(int(COLUMNS_PER_INCH * (width - left - style.RIGHT)))
     even = (np.arange(2 * len(columns)) + 0.5) * axis.length / (2 * len(columns))
-    cells = np.vstack([heatmap_rows(member, columns) for member in members])
+    rows_of, add_key = (state_rows, state_key) if goes_by_state(members) else (heatmap_rows, depth_key)
+    cells = np.vstack([rows_of(member, columns) for member in members])
     cells = cells[:, np.searchsorted(columns["right"], even)]
-    spread = np.nanquantile(np.abs(cells), 0.99) if np.isfinite(cells).any() else 1
-    limit = 0.25 if spread < 0.25 else 0.5 if spread < 0.5 else 1.0
-    colours = ScalarMappable(Normalize(-limit, limit), SCALE)
     track = tracks["map"]
+    colours = add_key(figure, track, cells)
     extent = (0, axis.length, len(members) - 0.5, -0.5)
     track.imshow(colours.to_rgba(cells, bytes=True), aspect="auto", extent=extent, interpolation="nearest")
     step = int(np.ceil(0.11 * len(members) / tall))
     track.set_yticks(range(0, len(members), step), names[::step], size=7)
     track.tick_params("y", length=2 * (step > 1))
     style.divide_contigs(track, axis, style.NEUTRAL, zorder=2)
-    top, height = track.get_position().y1, figure.get_figheight()
+    return figure
+
+
+def state_key(figure: Figure, track: Axes, cells: np.ndarray) -> ScalarMappable:
+    patches = [
+        Patch(facecolor=colour, edgecolor=style.NEUTRAL, lw=0.5, label=state_text(state))
+        for state, colour in style.STATE_COLOURS.items()
+    ]
+    corner = (track.get_position().x1, 0)
+    figure.legend(
+        handles=patches,
+        loc="lower right",
+        bbox_to_anchor=corner,
+        ncols=5,
+        borderaxespad=0,
+        columnspacing=0.8,
+        handlelength=1,
+    )
+    return ScalarMappable(Normalize(-2.5, 2.5), STATE_SCALE)
+
+
+def depth_key(figure: Figure, track: Axes, cells: np.ndarray) -> ScalarMappable:
+    spread = np.nanquantile(np.abs(cells), 0.99) if np.isfinite(cells).any() else 1
+    limit = 0.25 if spread < 0.25 else 0.5 if spread < 0.5 else 1.0
+    colours = ScalarMappable(Normalize(-limit, limit), SCALE)
+    top, (width, height) = track.get_position().y1, figure.get_size_inches()
     bar = figure.add_axes(
         (1 - (style.RIGHT - 0.08) / width, top - 1.15 / height, 0.09 / width, 0.95 / height)
     )
     figure.colorbar(colours, bar, ticks=[-limit, 0, limit], format="%g")
     bar.tick_params(labelsize=7, length=2)
     bar.set_title("log2", size=8)
-    return figure
+    return colours
+
+
+def state_rows(member: Member, columns: pd.DataFrame) -> np.ndarray:
+    """As `heatmap_rows`. A tumor with no purity has no states, so it shows only its calls."""
+    rows = member.states
+    if rows is None or rows.empty:
+        calls = changes(member, False)
+        rows = calls.assign(change=calls["type"].map({"DEL": -1.0, "DUP": 1.0})).dropna(subset="change")
+    column, row, shared = overlap_pairs(columns, rows)
+    change = rows["change"].to_numpy(float)[row]
+    is_short = (rows["end"] - rows["start"]).to_numpy()[row] < (columns["end"] - columns["start"]).max()
+    broad, focal = (
+        np.append(change, np.nan)[strongest(column, rank, len(columns))]
+        for rank in (shared, is_short * abs(change) + shared / (1 + shared.max(initial=0)))
+    )
+    return np.array([broad, focal, broad])
 
 
 def relative_profile(member: Member) -> pd.DataFrame:
@@ -81,14 +132,17 @@ def heatmap_rows(member: Member, columns: pd.DataFrame) -> np.ndarray:
     """Three rows of cells. The middle one shows calls too short to move a column's mean."""
     profile = relative_profile(member)
     mean = mean_over(columns, profile, "log2")
-    events = changes(member).dropna(subset="log2")
+    events = changes(member, False).dropna(subset="log2")
     if member.calls is not None:
         events = events.assign(log2=events["log2"] - np.log2(member.normal_share(events).clip(min=0.5)))
     focal = np.append(events["log2"].to_numpy(), np.nan)[strongest_call(columns, events)]
     return np.array([mean, np.where(np.abs(focal) > np.abs(np.nan_to_num(mean)), focal, mean), mean])
 
 
-def changes(member: Member) -> pd.DataFrame:
+def changes(member: Member, by_state: bool) -> pd.DataFrame:
+    if by_state and member.states is not None:
+        changed = member.states[member.states["change"] != 0]
+        return changed.assign(type=np.where(changed["change"] > 0, "DUP", "DEL"))
     if member.calls is not None:
         return member.calls
     profile = relative_profile(member)
@@ -107,12 +161,14 @@ def peak_counts(spans: pd.DataFrame, columns: pd.DataFrame) -> np.ndarray:
 def draw_frequencies(track: Axes, members: list[Member], axis: Axis, width: float) -> None:
     columns = axis.columns(int(COLUMNS_PER_INCH * width))
     edges, highest = np.append(columns["left"], axis.length), 0.0
-    events = [changes(member) for member in members]
-    by_threshold = members[0].calls is None
+    by_state = goes_by_state(members)
+    events = [changes(member, by_state) for member in members]
     for kind, sign, label in (("DUP", 1, "Gain"), ("DEL", -1, "Loss")):
         spans = axis.place(pd.concat([merge(frame[frame["type"] == kind]) for frame in events]))
-        percent = 100 * peak_counts(spans, columns) / max(sum(not member.failed for member in members), 1)
-        if by_threshold:
+        percent = 100 * peak_counts(spans, columns) / max(len(counted_members(members)), 1)
+        if by_state:
+            label += " against ploidy"
+        elif members[0].calls is None:
             label += f" (log2 {'>' if sign > 0 else '< −'}{LOG2_THRESHOLD})"
         track.stairs(sign * percent, edges, fill=True, color=style.COLOURS[kind], label=label)
         highest = max(highest, percent.max())

@@ -15,6 +15,7 @@ from copystep.plot.figures.style import COLOURS, FAINT, INK, NEUTRAL
 from copystep.plot.shown.sample import Sample
 from copystep.plot.shown.wording import length_text
 
+CHART_DPI = 110
 WIDTH = 12.0
 MOST_BINS = 300_000
 GC_STEPS = 50

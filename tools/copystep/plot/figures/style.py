@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from copystep.core.tables.states import STATES
 from copystep.plot.shown.axis import Axis
 from copystep.plot.shown.wording import shortened
 
@@ -20,6 +21,7 @@ COLOURS = {"DEL": "#0072b2", "DUP": "#d55e00", "LOH": "#009e73"}
 MARKERS = {"DEL": "v", "DUP": "^", "LOH": "D"}
 NEUTRAL, INK, FAINT, PANEL, JUNCTION = "#9aa1a9", "#1d2329", "#dfe3e7", "#f0e442", "#cc79a7"
 MASKED = "#f1f2f4"
+STATE_COLOURS = dict(zip(STATES, ("#0b2a55", "#56a5d8", "white", "#f0a468", "#9c2f00"), strict=True))
 STAINS = {"gpos25": "#c8c8c8", "gpos50": "#969696", "gpos75": "#646464", "gpos100": "#323232"} | {
     "acen": "#b5524b",
     "gvar": "#dcdcf0",

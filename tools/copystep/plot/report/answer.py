@@ -8,7 +8,7 @@ import pandas as pd
 from copystep.core.tables.summary import NO_VERDICTS, chromosome_verdicts
 from copystep.plot.report.document import Block, Bullets, KeyFigures, Text, Verdict
 from copystep.plot.shown import wording
-from copystep.plot.shown.sample import Sample
+from copystep.plot.shown.sample import Sample, is_off_diploid
 
 LONGEST_FINDINGS = STRONGEST_FINDINGS = 4
 SURE_OF_SEX = 0.95
@@ -40,7 +40,7 @@ def facts(sample: Sample) -> KeyFigures:
         rows.append(("Sex", *sex_text(summary)))
     if assay == "tumor" or get("purity") is not None:
         purity = "Not detectable" if get("purity") is None else f"{get('purity'):.0%}"
-        rows.append(("Tumor purity", purity, get("purity_note") or ""))
+        rows.append(("Tumor purity", purity, purity_remark(summary)))
     if get("ploidy") is not None and (assay == "tumor" or get("ploidy") != 2):
         rows.append(("Ploidy", f"{get('ploidy'):.2f}", ""))
     if assay == "nipt" or get("fetal_fraction") is not None:
@@ -63,6 +63,12 @@ def facts(sample: Sample) -> KeyFigures:
     if summary:
         rows.append(("Smallest detectable event", *limit_text(sample)))
     return KeyFigures(rows)
+
+
+def purity_remark(summary: dict[str, Any]) -> str:
+    interval = summary.get("purity_interval") or []
+    bounds = f"Likely {interval[0]:.1%} to {interval[1]:.1%}." if len(interval) == 2 else None
+    return " ".join(filter(None, [bounds, summary.get("purity_note")]))
 
 
 def sex_text(summary: dict[str, Any]) -> tuple[str, str]:
@@ -110,6 +116,11 @@ def findings(sample: Sample) -> list[Block]:
         blocks += [Text(f"{tally(calls[~maternal], prenatal)}.{more}", "lead"), bullets(sample, rows)]
     else:
         blocks.append(Text(f"No copy number variant was called{prenatal}.", "lead"))
+    if is_off_diploid(sample.summary):
+        ploidy = f"{sample.summary['ploidy']:.1f}"
+        blocks.append(
+            Text(f"Calls compare with a normal cell, not with this tumor's {ploidy} copies.", "note")
+        )
     if maternal.any():
         longest = (calls["end"] - calls["start"])[maternal].idxmax()
         text = f"The mother has {tally(calls[maternal])}; most people have a few short ones. The longest:"

@@ -18,7 +18,7 @@ from copystep.plot.report.document import (
     Verdict,
     number_column,
 )
-from copystep.plot.shown.cohort import Member
+from copystep.plot.shown.cohort import Member, goes_by_state
 from copystep.plot.shown.wording import ABSENT, counted, subject_text
 
 OUTLIER_Z = 3.5
@@ -32,15 +32,23 @@ OUTLIERS = {
     "masked_fraction": (1, 0.05, "much masked"),
     "calls": (1, 10, "many calls"),
 }
-FORMATS = {"purity": ".0%", "ploidy": ".2f", "mean_depth": ".3g", "noise": ".3f"} | dict.fromkeys(
-    ("fetal_fraction", "masked_fraction"), ".1%"
-)
-WORDS = ("quality_control", "chromosomes", "sex", "fetal_sex")
+FORMATS = {
+    "purity": ".0%",
+    "ploidy": ".2f",
+    "mean_depth": ".3g",
+    "noise": ".3f",
+    "fraction_altered": ".0%",
+} | dict.fromkeys(("fetal_fraction", "masked_fraction"), ".1%")
+WORDS = ("quality_control", "chromosomes", "sex", "fetal_sex", "genome_doubled")
 MARKS = {"pass": "✓ pass", "fail": "✗ fail", ".": ABSENT}
 HEATMAP_KEY = (
     "Above, the share of samples with a gain (up) or a loss (down), at the most affected base of each "
-    "column. Below, each sample's depth; a dash in the middle of a row is a change narrower than a column, "
+    "column. Below, each sample's {}; a dash in the middle of a row is a change narrower than a column, "
     "and grey has no data. A sample that failed quality control is grey, and is not counted."
+)
+STATE_KEY = (
+    " Each tumor is shown against its own ploidy and sex. One with no purity is grey but for its calls, "
+    "and is not counted either."
 )
 
 
@@ -67,13 +75,16 @@ def quality_rows(members: list[Member]) -> pd.DataFrame:
 
 def cohort_document(members: list[Member], overview: bytes) -> Document:
     rows, profile = quality_rows(members), members[0].profile
-    key = HEATMAP_KEY
-    if any(member.summary.get("sex") for member in members):
+    shown = "state" if goes_by_state(members) else "depth"
+    key = HEATMAP_KEY.format(shown)
+    if shown == "state":
+        key += STATE_KEY
+    elif any(member.summary.get("sex") for member in members):
         key += " X and Y are shown against each sample's own sex."
     elif any((member.profile.frame["chrom"] == profile.genome.find("X")).any() for member in members):
         key += " The samples' sexes are not known, so a single X shows as a loss."
     description = (
-        "The share of samples with a gain or loss, above a heatmap of depth with a row for each sample"
+        f"The share of samples with a gain or loss, above a heatmap of {shown} with a row for each sample"
     )
     outliers = (
         f"An outlier is worse than this cohort's median by over {OUTLIER_Z} robust standard deviations."

@@ -5,17 +5,17 @@ from typing import Any
 import pandas as pd
 
 from copystep.plot.figures.profile import profile_figure
-from copystep.plot.figures.quality import WIDTH, landscape_figure, quality_figure, z_score_figure
+from copystep.plot.figures.quality import CHART_DPI, WIDTH, landscape_figure, quality_figure, z_score_figure
 from copystep.plot.figures.style import INK, picture
 from copystep.plot.report import answer
 from copystep.plot.report.calls_table import calls_table
 from copystep.plot.report.document import Block, Column, Document, Grid, Picture, Section, Text, number_column
 from copystep.plot.report.methods_text import methods_blocks
+from copystep.plot.report.of_tumor import tumor_blocks
 from copystep.plot.shown.axis import surroundings
 from copystep.plot.shown.sample import Sample
 from copystep.plot.shown.wording import ABSENT, length_text, subject_text
 
-CHART_DPI = 110
 CLOSE_UP_INCHES = 1.7
 MASK_REASONS = {
     ".": "no value",
@@ -44,6 +44,7 @@ def sample_document(sample: Sample, overview: bytes) -> Document:
         Section("answer", "", [answer.verdict(sample), answer.facts(sample)]),
         Section("findings", "Findings", answer.findings(sample)),
         Section("genome", "Genome", [genome, Text(key, "note")]),
+        Section("tumor", "Copies in the tumor", tumor_blocks(sample)),
         Section("calls", "Calls", calls_blocks(sample)),
         Section("chromosomes", "Whole chromosomes", chromosome_blocks(summary.get("chromosomes") or [])),
         Section("purity", "Purity and ploidy", purity_blocks(summary)),

@@ -18,12 +18,15 @@ from copystep.core.tables.places import Places
 from copystep.core.tables.sex import SEXES, as_in_mammals, normal_copies
 from copystep.core.tables.summary import facts_in, headline
 from copystep.core.tables.table import Table
-from copystep.plot.shown.sample import passing_calls
+from copystep.plot.shown.sample import may_be_tumor, passing_calls
 
 
 @dataclass(frozen=True)
 class Member:
-    """`profile` holds the segments or, failing those, averaged bins. It is empty if the sample `failed`."""
+    """`profile` holds the segments or, failing those, averaged bins. It is empty if the sample `failed`.
+
+    A tumor's `states` are the rows of its copy number table that have one.
+    """
 
     name: str
     profile: Table
@@ -31,6 +34,7 @@ class Member:
     calls: pd.DataFrame | None
     summary: dict[str, Any]
     failed: bool
+    states: pd.DataFrame | None
 
     @property
     def ploidy(self) -> float:
@@ -49,32 +53,48 @@ class Member:
 
 
 def members_of(
-    profiles: dict[str, Table], calls: dict[str, Table], summaries: dict[str, dict[str, Any]]
+    profiles: dict[str, Table],
+    calls: dict[str, Table],
+    summaries: dict[str, dict[str, Any]],
+    states: dict[str, Table],
 ) -> list[Member]:
     """The samples in the order of their names, all on one genome."""
     if not profiles:
         raise UsageError("a cohort needs the ratios or --segments of its samples")
-    for flag, given in (("--calls", calls), ("--summary", summaries)):
+    for flag, given in (("--calls", calls), ("--summary", summaries), ("--copy-number", states)):
         if stray := sorted(given.keys() - profiles.keys()):
             raise UsageError(f"{flag} has sample {stray[0]}, which has no ratios or segments; give them too")
         if given and (lacking := sorted(profiles.keys() - given.keys())):
             raise UsageError(f"{flag} lacks sample {lacking[0]}; give a file for every sample, or for none")
     names = sorted(profiles, key=lambda name: (re.sub(r"\d+", lambda run: run[0].zfill(20), name), name))
-    genome = common_genome([profiles[name] for name in names], calls.values())
+    genome = common_genome([profiles[name] for name in names], [*calls.values(), *states.values()])
     return [
-        member_of(name, profiles[name], calls.get(name), summaries.get(name, {}), genome) for name in names
+        member_of(name, profiles[name], calls.get(name), summaries.get(name, {}), states.get(name), genome)
+        for name in names
     ]
 
 
 def member_of(
-    name: str, profile: Table, calls: Table | None, summary: dict[str, Any], genome: Genome
+    name: str,
+    profile: Table,
+    calls: Table | None,
+    summary: dict[str, Any],
+    states: Table | None,
+    genome: Genome,
 ) -> Member:
     """A sample that failed quality control keeps its name and summary, but none of its results count."""
     failed = headline(summary)["quality_control"] == "fail"
     failed |= any(table.facts.faults for table in (profile, calls) if table)
     rows, profile = slice(0 if failed else None), profile.on(genome)
     passing = passing_calls(calls.on(genome))[rows] if calls else None
-    return Member(name, profile.holding(profile.frame[rows]), profile.frame, passing, summary, failed)
+    known = states.on(genome).frame[rows].dropna(subset="change") if states else None
+    return Member(name, profile.holding(profile.frame[rows]), profile.frame, passing, summary, failed, known)
+
+
+def goes_by_state(members: list[Member]) -> bool:
+    """Whether figures show states, not depth. They need tumors, and one at least with a purity."""
+    are_tumors = all(may_be_tumor(member.summary) for member in members)
+    return are_tumors and any(member.states is not None and len(member.states) for member in members)
 
 
 def common_genome(profiles: list[Table], others: Iterable[Table]) -> Genome:
@@ -103,6 +123,8 @@ def gene_matrix(members: list[Member], genes: pd.DataFrame, values: str) -> pd.D
         if values == "copy-number":
             normal = np.ceil(member.ploidy * member.normal_share(genes))
             cells = gene_copies(genes, member.calls, np.where(np.isnan(cells), np.nan, normal))
+        elif values == "state":
+            cells = gene_states(genes, member.states)
         columns.append(pd.Series(cells, name=member.name))
     return pd.concat(columns, axis="columns")
 
@@ -113,3 +135,12 @@ def gene_copies(genes: pd.DataFrame, calls: pd.DataFrame, normal: np.ndarray) ->
     covering = calls.iloc[pairs["call"]]
     best = strongest(pairs["gene"].to_numpy(), covering["log2"].to_numpy(float), len(genes))
     return np.where(best >= 0, np.append(covering["copy_number"].to_numpy(float), np.nan)[best], normal)
+
+
+def gene_states(genes: pd.DataFrame, states: pd.DataFrame) -> np.ndarray:
+    """The strongest of the rows that hold most of each gene, or lie mostly in it."""
+    pairs = gene_overlaps(genes, states.assign(start_high=states["end"], end_low=states["start"]))
+    pairs = pairs.query("is_sure or holds_gene")
+    covering = states.iloc[pairs["call"]]
+    best = strongest(pairs["gene"].to_numpy(), covering["change"].to_numpy(), len(genes))
+    return np.append(covering["state"].to_numpy(object), np.nan)[best]

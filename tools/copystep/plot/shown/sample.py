@@ -42,6 +42,8 @@ class Sample:
     annotation: Annotation
     junctions: pd.DataFrame | None
     alleles: pd.DataFrame | None
+    copy_number: pd.DataFrame | None = None
+    chromosomes: pd.DataFrame | None = None
 
     @property
     def name(self) -> str:
@@ -103,6 +105,15 @@ class Sample:
             return {}
         ratios = {copies: neutral * (1 + purity * (copies / 2 - 1)) for copies in COPY_LINES}
         return {copies: float(np.log2(ratio)) for copies, ratio in ratios.items() if ratio > 0}
+
+
+def may_be_tumor(summary: dict[str, Any]) -> bool:
+    return summary.get("assay") in ("tumor", None)
+
+
+def is_off_diploid(summary: dict[str, Any]) -> bool:
+    """Whether two copies are a gain or a loss in this tumor."""
+    return summary.get("assay") == "tumor" and abs((summary.get("ploidy") or 2) - 2) > 0.5
 
 
 def log2_of(ratio: np.ndarray | pd.Series) -> np.ndarray:

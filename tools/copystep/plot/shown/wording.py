@@ -21,6 +21,10 @@ def number_text(value: Any, style: str) -> str:
     return ABSENT if pd.isna(value) else format(value, style).replace("-", "−")
 
 
+def state_text(state: str) -> str:
+    return state.replace("_", " ").capitalize()
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
