@@ -1,14 +1,10 @@
 """The default caller: the posterior odds of each event under one model of depth, junctions and alleles."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from copystep.call.evidence.findings import HIGHEST_QUALITY, Findings
-from copystep.call.evidence.prepare import normal_ploidy
 from copystep.call.evidence.sample import Evidence
-from copystep.call.posterior.allele_balance import allele_runs, minor_copies
 from copystep.call.posterior.bridging import bridged
 from copystep.call.posterior.events import depth_events, log_odds
 from copystep.call.posterior.filters import doubt_common_calls, verdicts
@@ -16,9 +12,10 @@ from copystep.call.posterior.junction_events import long_reads_per_copy, with_ju
 from copystep.call.posterior.lattice import Lattice, Mixture
 from copystep.call.posterior.model import Model
 from copystep.call.posterior.mosaics import Mosaics, mosaic_at
-from copystep.call.posterior.purity import common_level, fit_tumor
+from copystep.call.posterior.purity import fit_mixture
 from copystep.call.posterior.states import assign_states
 from copystep.call.posterior.stretches import measure, pieces_of
+from copystep.call.tumor.balance import allele_balance, blurred, minor_copies
 from copystep.core.genome.positions import MAX_POSITION, chrom_column
 from copystep.core.stats.noise import LOWEST_RATIO
 
@@ -32,10 +29,12 @@ INTERVALS = ("start_low", "start_high", "end_low", "end_high")
 def call(
     evidence: Evidence, *, assay: str, purity: float | None, ploidy: float | None, min_quality: float
 ) -> Findings:
-    balance = allele_runs(evidence.alleles)
-    pieces = pieces_of(evidence, np.append(balance.start, balance.end))
-    curves = balance.over(pieces)
-    mixture, summary = fit_mixture(evidence, pieces, curves, assay == "tumor", purity, ploidy)
+    balance = allele_balance(evidence.alleles, evidence.segments)
+    pieces = pieces_of(evidence, balance.cuts)
+    mixture, summary = fit_mixture(evidence, pieces, balance.over(pieces), assay == "tumor", purity, ploidy)
+    summary |= {"neutral_ratio": round(mixture.neutral, 4), "alleles": balance.summary}
+    if assay == "tumor" and (notes := balance.notes(pieces, summary.get("purity"))):
+        summary["purity_note"] = " ".join(filter(None, [summary["purity_note"], *notes]))
     is_tumor = summary.get("purity") is not None
     highest = float(measure(evidence, pieces).ratio.max())
     lattices = {normal: Lattice(mixture, normal, highest) for normal in pieces["normal"].unique()}
@@ -50,7 +49,8 @@ def call(
     )
     model = model.with_contig_bias(assign_states(model, pieces))
 
-    pieces = with_minor_copies(assign_states(model, pieces), curves, mixture)
+    pieces = assign_states(model, pieces)
+    pieces = with_minor_copies(pieces, balance.pooled(pieces), mixture)
     # In a tumor, a gain of one haplotype and a gain of both are different events.
     pieces["minor_run"] = pieces.groupby("block")["minor"].ffill().bfill().fillna(0) if is_tumor else 0
     events = depth_events(model, pieces)
@@ -64,6 +64,10 @@ def call(
     events = with_minor_copies(events.assign(copies=events["state_copies"]), balance.over(events), mixture)
     events = with_copy_numbers(model, bridged(events, evidence.profile))
     if evidence.alleles is not None:
+        joined = with_minor_copies(
+            events.assign(copies=events["state_copies"]), balance.over(events), mixture
+        )
+        events["minor"] = events["minor"].fillna(joined["minor"])
         events = pd.concat(
             [events.astype(dict.fromkeys(INTERVALS, "Int64")), neutral_loh(pieces)], ignore_index=True
         )
@@ -72,33 +76,9 @@ def call(
     return Findings(doubt_common_calls(calls, evidence) if evidence.panel else calls, summary)
 
 
-def fit_mixture(
-    evidence: Evidence,
-    pieces: pd.DataFrame,
-    curves: np.ndarray,
-    is_tumor: bool,
-    purity: float | None,
-    ploidy: float | None,
-) -> tuple[Mixture, dict[str, Any]]:
-    genome, normal = evidence.ratios.genome, normal_ploidy(ploidy, is_tumor)
-    basis = genome.autosomal[pieces["start"] // MAX_POSITION]
-    basis = basis if basis.any() else (pieces["normal"] == pieces["normal"].max()).to_numpy()
-    measured = measure(evidence, pieces[basis])
-    length = pieces["bins"].to_numpy()[basis] * evidence.profile.spacing
-    if is_tumor:
-        contig = pieces["start"].to_numpy()[basis] // MAX_POSITION
-        mixture, summary = fit_tumor(measured, length, contig, curves[basis], purity, ploidy)
-    else:
-        neutral = common_level(measured, length) * normal / pieces["normal"][basis].max()
-        if evidence.ratios.facts.is_cut and not 0.8 < neutral < 1.25:
-            neutral = 1.0  # the regions' commonest level is itself a change
-        mixture, summary = Mixture(1.0, neutral, normal), {}
-    return mixture, summary | {"neutral_ratio": round(mixture.neutral, 4)}
-
-
 def with_minor_copies(stretches: pd.DataFrame, curves: np.ndarray, mixture: Mixture) -> pd.DataFrame:
     copies = stretches["copies"].to_numpy()
-    minor, lead = minor_copies(curves, np.clip(np.round(copies), 0, 40), mixture.purity)
+    minor, lead = minor_copies(blurred(curves), np.clip(np.round(copies), 0, 40), mixture.purity)
     known = (lead > SURE_MINOR) & (stretches["normal"] == 2) & (copies == np.round(copies))
     return stretches.assign(minor=np.where(known, minor, np.nan), minor_lead=lead)
 

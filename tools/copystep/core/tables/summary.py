@@ -16,6 +16,8 @@ SHAPE = {
     ),
     **dict.fromkeys(("purity", "ploidy", "fetal_fraction", "neutral_ratio", "sex_confidence"), float),
     **dict.fromkeys(("mean_depth", "fragments", "smallest_detectable_bp", "lowest_cell_fraction"), float),
+    "purity_interval": [float],
+    "alleles": {ANY_KEY: float},
     "sex_chromosome_copies": {ANY_KEY: float},
     "bins": {"total!": float, "usable!": float, "masked": {ANY_KEY: float}},
     "noise": {"bin_sd": float, "sd_by_length": {LENGTH: float}},

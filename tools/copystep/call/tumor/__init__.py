@@ -1,0 +1,1 @@
+"""What only a tumor needs: its alleles, its purity and its ploidy."""
