@@ -105,7 +105,7 @@ def call_segments(
     segments = segments.holding(numbered_segments(evidence.segments, frame))
     called = Called(calls, segments, summary, evidence, annotation, findings)
     if is_tumor:
-        summary |= genome_figures(called.whole_genome, ratios.genome)
+        summary |= genome_figures(called.whole_genome, ratios.genome, summary.get("alternatives", []))
         summary["settings"] = summary.pop("settings")  # they stay last
     return called
 

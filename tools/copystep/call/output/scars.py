@@ -9,12 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from copystep.call.tumor.fit import CLOSE_ODDS
 from copystep.core.genome.contigs import Genome
 from copystep.core.genome.runs import contig_codes
 
 LEAST_MEASURED, LEAST_WITH_ALLELES = 0.5, 0.75  # shares of the autosomes
 SMOOTHED_BELOW = 3_000_000
 LONG_LOH, LONG_IMBALANCE, LONG_SIDE = 15_000_000, 11_000_000, 10_000_000
+OTHER_PLOIDY = 1.25
 SUBTELOMERE = 5_000_000
 
 
@@ -28,8 +30,8 @@ class Region(NamedTuple):
         return self.end - self.start
 
 
-def genome_figures(rows: pd.DataFrame, genome: Genome) -> dict[str, Any]:
-    """From the rows of the copy number table."""
+def genome_figures(rows: pd.DataFrame, genome: Genome, fits: list[dict[str, float]]) -> dict[str, Any]:
+    """From the rows of the copy number table. `fits` are the summary's alternatives."""
     rows = rows[genome.autosomal[contig_codes(rows)] & rows["copy_number"].notna()]
     length = (rows["end"] - rows["start"]).to_numpy()
     autosomes = np.array(list(genome.lengths.values()))[genome.autosomal].sum()
@@ -37,15 +39,22 @@ def genome_figures(rows: pd.DataFrame, genome: Genome) -> dict[str, Any]:
         return dict.fromkeys(("genome_doubled", "fraction_altered", "hrd"))
     copies, minor = rows["common_copies"], rows["common_minor"]
     has_alleles = bool((minor.notna() & (copies > 1)).any())
-    # Doubled means a major copy number of 2 or more over half of the genome. Three copies always have it.
-    surely = np.average((copies > 2) | (copies - minor >= 2), weights=length)
-    perhaps = np.average((copies >= 2) & (minor.isna() | (copies - minor >= 2)), weights=length)
     is_scored = genome.build and has_alleles and length[minor.notna()].sum() >= LEAST_WITH_ALLELES * autosomes
     return {
-        "genome_doubled": True if surely > 0.5 else False if has_alleles and perhaps <= 0.5 else None,
+        "genome_doubled": is_doubled(rows, has_alleles, fits),
         "fraction_altered": round(float(np.average(rows["state"] != "neutral", weights=length)), 4),
         "hrd": scar_counts(rows[minor.notna()], genome) if is_scored else None,
     }
+
+
+def is_doubled(rows: pd.DataFrame, has_alleles: bool, fits: list[dict[str, float]]) -> bool | None:
+    """Whether the major copy number is 2 or more in over half of the genome, in every close fit."""
+    copies, minor, length = rows["common_copies"], rows["common_minor"], rows["end"] - rows["start"]
+    close = [fit["ploidy"] / fits[0]["ploidy"] for fit in fits if fit["log_likelihood"] > -np.log(CLOSE_ODDS)]
+    if np.average(copies - minor.fillna(copies // 2) >= 2, weights=length) > 0.5:
+        return True if min(close, default=1) > 1 / OTHER_PLOIDY else None
+    is_ruled_out = has_alleles and np.average(copies - minor.fillna(0) >= 2, weights=length) <= 0.5
+    return False if is_ruled_out and max(close, default=1) < OTHER_PLOIDY else None
 
 
 def scar_counts(rows: pd.DataFrame, genome: Genome) -> dict[str, int]:

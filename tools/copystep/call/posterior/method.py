@@ -73,7 +73,14 @@ def call(
         )
     calls = as_calls(model, events)
     calls["filter"] = verdicts(model, events, calls, min_quality, assay == "germline")
-    return Findings(doubt_common_calls(calls, evidence) if evidence.panel else calls, summary)
+    return Findings(
+        doubt_common_calls(calls, evidence) if evidence.panel else calls,
+        summary,
+        balance_cuts=balance.cuts,
+        minor_copies=lambda stretches: with_minor_copies(stretches, balance.over(stretches), mixture)[
+            "minor"
+        ],
+    )
 
 
 def with_minor_copies(stretches: pd.DataFrame, curves: np.ndarray, mixture: Mixture) -> pd.DataFrame:
