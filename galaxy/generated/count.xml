@@ -27,6 +27,7 @@ $advanced.keep_duplicates
 #if str($bin_size) not in ['', 'None']
     --bin-size='$bin_size'
 #end if
+$advanced.targets_only
 $advanced.allow_missing_end
 --output=out.counts.tsv.gz
 #if 'junctions' in str($wanted).split(',')
@@ -69,6 +70,7 @@ $advanced.allow_missing_end
                 <option value="wisecondorx">wisecondorx: each read at its start, as WisecondorX does</option>
             </param>
             <param argument="--keep-duplicates" type="boolean" truevalue="--keep-duplicates" falsevalue="" checked="false" label="Keep duplicates" help="Count duplicate reads too. Those of amplicons on targets always count." />
+            <param argument="--targets-only" type="boolean" truevalue="--targets-only" falsevalue="" checked="false" label="Targets only" help="With targets, leave out the wide bins between them, which are kept where they hold enough reads." />
             <param argument="--allow-missing-end" type="boolean" truevalue="--allow-missing-end" falsevalue="" checked="false" label="Accept a file with no end marker" help="Only for a file that you know to be whole: reads that were cut off would look like a deletion." />
         </section>
     </xml>

@@ -83,6 +83,7 @@ steps:
         rules: unset
         keep_duplicates: false
         breakpoints: null
+        targets_only: false
         allow_missing_end: false
       recipe: unset
       alignments: null
@@ -112,6 +113,7 @@ steps:
         rules: unset
         keep_duplicates: false
         breakpoints: null
+        targets_only: false
         allow_missing_end: false
       recipe: unset
       alignments: null

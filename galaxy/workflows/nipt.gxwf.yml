@@ -78,6 +78,7 @@ steps:
         rules: unset
         keep_duplicates: false
         breakpoints: null
+        targets_only: false
         allow_missing_end: false
       recipe: unset
       alignments: null
@@ -107,6 +108,7 @@ steps:
         rules: unset
         keep_duplicates: false
         breakpoints: null
+        targets_only: false
         allow_missing_end: false
       recipe: unset
       alignments: null

@@ -72,6 +72,7 @@ steps:
         rules: unset
         keep_duplicates: false
         breakpoints: null
+        targets_only: false
         allow_missing_end: false
       recipe: cnv-pcc
       alignments: null
@@ -101,6 +102,7 @@ steps:
         rules: unset
         keep_duplicates: false
         breakpoints: null
+        targets_only: false
         allow_missing_end: false
       recipe: cnv-pcc
       alignments: null

@@ -71,6 +71,7 @@ steps:
         rules: unset
         keep_duplicates: false
         breakpoints: null
+        targets_only: false
         allow_missing_end: false
       recipe: cony
       alignments: null

@@ -70,6 +70,7 @@ steps:
         rules: unset
         keep_duplicates: false
         breakpoints: null
+        targets_only: false
         allow_missing_end: false
       recipe: slm
       alignments: null

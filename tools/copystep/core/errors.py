@@ -21,6 +21,7 @@ class DataError(CopystepError):
 
     def __init__(self, file: str | PathLike[str], cause: str, remedy: str) -> None:
         super().__init__(f"{file}: {cause}; {remedy}")
+        self.cause = cause
 
 
 def describe_error(error: Exception) -> str:

@@ -17,12 +17,20 @@ from copystep.core.foreign.bin_tables import read_bins
 from copystep.core.foreign.qdnaseq import BED_TRACK
 from copystep.core.foreign.wig import is_wig, parse_wig
 from copystep.core.foreign.wisecondorx import read_npz
+from copystep.core.genome.off_target import OFF_TARGET, is_off_target
 from copystep.core.genome.positions import genome_positions
 from copystep.core.io.delimited import find_layout, first_entries, first_row, whole_lines
 from copystep.core.io.inputs import CUT_OFF, Readable, content_pieces, read_bytes
 from copystep.core.io.sam_header import sam_header
 from copystep.core.stats.noise import LN2, LOWEST_RATIO, noise_weights
-from copystep.core.tables.bins import COUNT_COLUMNS, MOST_OVERLAPS, as_bins, as_counts, check_ranges
+from copystep.core.tables.bins import (
+    COUNT_COLUMNS,
+    MOST_OVERLAPS,
+    as_bins,
+    as_counts,
+    check_ranges,
+    with_kinds,
+)
 from copystep.core.tables.posteriors import MOST_STATES, state_columns
 from copystep.core.tables.reader import read_table, require_columns
 from copystep.core.tables.summary import SHAPE, SUMMARY_SCHEMA, facts_in, misfit
@@ -70,9 +78,11 @@ def read_ratios(
     `columns` names the others to read, if the table has them. The default is all.
     """
     numbers = (*RATIO_COLUMNS, *COUNT_COLUMNS)
-    only = {"log2", "ratio", "weight", *(columns if columns is not None else (*numbers, "mask"))}
+    only = {"log2", "ratio", "weight", OFF_TARGET, *(columns if columns is not None else (*numbers, "mask"))}
     table = as_bins(read_bins(path, "ratios", numbers, only, sample, genome), "ratios", sample)
-    frame = table.frame
+    # Only the widths may decide, since each stage reads other columns.
+    places = table.holding(table.frame.filter([*UNNAMED, OFF_TARGET]))
+    frame = table.frame.assign(**with_kinds(places).frame.filter([OFF_TARGET]))
     if "log2" not in frame and "ratio" not in frame:
         cause = "it has no log2 or ratio column"
         raise DataError(path, cause, "give ratios, such as copystep normalize writes")
@@ -90,7 +100,9 @@ def read_ratios(
     if table.facts and "weight" in frame:
         weight = frame["weight"].to_numpy()
     else:  # another tool's weights are not inverse variances
-        weight = noise_weights(np.where(usable, ratio, np.nan)) * LN2**2
+        weight, is_off = np.zeros(len(frame)), is_off_target(frame)
+        for kind in (is_off, ~is_off):
+            weight[kind] = noise_weights(np.where(usable, ratio, np.nan)[kind]) * LN2**2
     usable = usable & (weight > 0)
     if not usable.any():
         raise DataError(path, "every bin is masked or missing", "check the step that made it")

@@ -11,13 +11,14 @@ import pandas as pd
 from copystep.core.errors import DataError
 from copystep.core.genome.contigs import Genome
 from copystep.core.genome.intervals import Spans
+from copystep.core.genome.off_target import OFF_TARGET
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.table import Table
 from copystep.core.tables.whole_sample import region_facts
 from copystep.count.alignments.bam import Batch
 from copystep.count.alignments.records import DUPLICATE
 from copystep.count.allele_tally import AlleleCounter
-from copystep.count.bins import grid, long_reads, targets
+from copystep.count.bins import grid, long_reads, off_target, targets
 from copystep.count.bins.layout import Plan, frame_of, plan_bins, require_bins
 from copystep.count.bins.options import CountingRules
 from copystep.count.bins.tally import Tally
@@ -56,6 +57,10 @@ class Counter:
         self.surrounded = bool(plan.regions and not plan.targets)
         if self.surrounded:
             bins = grid.with_surroundings(path, bins, self.regions, genome)
+        self.between = grid.NOWHERE
+        if plan.targets and not plan.targets_only:
+            self.between = off_target.between(plan.targets, genome, self.regions)
+            bins = Spans(*np.sort(np.hstack([np.array(bins), np.array(self.between)])))
         self.targets = bins if plan.targets else None
         if self.targets:
             bins = targets.with_flanks(bins)
@@ -111,6 +116,8 @@ class Counter:
         if self.targets and len(bins.start) > len(self.targets.start):
             bins, sums = self.targets, targets.without_flanks(self.targets, bins, sums)
             facts = Facts(target_reach=targets.REACH)
+        if len(self.between.start):
+            bins, sums = self.with_off_target(bins, sums)
         if copied is not None:
             long_reads.add_copies(bins, sums, copied)
             cover = {name: sums.pop(name) for name in long_reads.BY_BASES}
@@ -118,6 +125,16 @@ class Counter:
                 sums |= long_reads.in_read_lengths(bins, cover, self.tally.read_length, bool(self.targets))
                 facts |= Facts(read_length=self.tally.read_length)
         return bins, sums, facts
+
+    def with_off_target(
+        self, bins: Spans, sums: dict[str, np.ndarray]
+    ) -> tuple[Spans, dict[str, np.ndarray]]:
+        """Marks those bins, or leaves them out. An amplicon's strays are misprimed, and lie in piles."""
+        is_off = self.between.overlaps(*bins)
+        is_plain = not (self.survey.is_amplicon or self.survey.is_long)
+        if is_plain and off_target.are_worth_keeping(bins, sums["reads"], is_off):
+            return bins, sums | {OFF_TARGET: is_off.astype(np.int64)}
+        return bins.take(~is_off), {name: values[~is_off] for name, values in sums.items()}
 
     def counts_frame(self, copied: np.ndarray | None) -> tuple[pd.DataFrame, Facts]:
         """Unless their size was fixed, the bins were counted at the finest."""
@@ -144,4 +161,5 @@ class Counter:
             depth = sums.pop("bases") / (bins.end - bins.start)
             mapq = np.divide(sums.pop("mapq"), sums["reads"] + sums["ambiguous"], dtype=np.float32)
         columns = {"reads": sums["reads"], "depth": depth, "mapq": mapq, "ambiguous": sums["ambiguous"]}
+        columns |= {OFF_TARGET: sums[OFF_TARGET]} if OFF_TARGET in sums else {}
         return frame_of(genome, bins, columns), facts | Facts(bin_size=size)

@@ -48,7 +48,7 @@ def read_plan(settings: CountInputs, genome: Genome) -> Plan:
     )
     targets = read_targets(settings.targets, genome, owner) if settings.targets else None
     cuts = read_cuts(settings.breakpoints, genome, owner) if settings.breakpoints else None
-    return Plan(settings.bin_size, regions, excluded or grid.NOWHERE, targets, cuts)
+    return Plan(settings.bin_size, regions, excluded or grid.NOWHERE, targets, cuts, settings.targets_only)
 
 
 def read_targets(path: Path, genome: Genome, owner: Path) -> Spans:

@@ -41,6 +41,12 @@ class CountInputs(
     bin_size: int | None = option(
         None, "Bin size", "In bases. Default: chosen from the depth.", between=(10, 1_000_000_000)
     )
+    targets_only: bool = option(
+        False,
+        "Targets only",
+        "With targets, leave out the wide bins between them, which are kept where they hold enough reads.",
+        advanced=True,
+    )
     allow_missing_end: bool = option(
         False,
         "Accept a file with no end marker",

@@ -8,6 +8,7 @@ from copystep.core.foreign.bed import ANY_KIND, BED_COLUMNS
 from copystep.core.foreign.fasta import sequence_pieces
 from copystep.core.io.formats import ALIGNMENT_FORMATS, PIECE_MAGIC
 from copystep.core.io.outputs import Outputs
+from copystep.core.tables.bins import COUNT_COLUMNS
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.reader import read_table
 from copystep.core.tables.writer import write_tables
@@ -23,7 +24,7 @@ from copystep.count.library.survey import Survey
 from copystep.count.pieces import merge_pieces, write_piece
 from copystep.count.settings import CompositionSettings, CountInputs, CountSettings
 
-COLUMNS = ("chrom", "start", "end", "reads", "depth", "mapq", "gc", "n_fraction", "ambiguous", "mappability")
+COLUMNS = ("chrom", "start", "end", *COUNT_COLUMNS)
 
 
 def decoding_for(settings: CountInputs, with_tags: bool) -> Decoding:
@@ -70,7 +71,8 @@ def count_reads(source: Source, settings: CountInputs, with_junctions: bool) -> 
             sample, read_groups = choose_sample(reader, settings.sample)
             counter = counter_for(settings, reader.genome)
             counter.add(reader.batches(read_groups), counter.finder.add)
-    unrecorded = ("count.allow_missing_end", "count.bin_size")  # the counter records the size that it used
+    # The counter records the size that it used, and marks the off-target bins.
+    unrecorded = ("count.allow_missing_end", "count.bin_size", "count.targets_only")
     made = Facts.read({key: text for key, text in settings.recorded().items() if key not in unrecorded})
     return counter.tables(sample, made, with_junctions)
 

@@ -20,6 +20,7 @@ from copystep.normalize.against.expectation import LOWEST_BIAS, Correction, agai
 from copystep.normalize.against.panel import against_panel, on_panel_grid
 from copystep.normalize.gc.multiscale import mappability_bias
 from copystep.normalize.methods import METHODS
+from copystep.normalize.off_target import Against, by_kind
 from copystep.normalize.settings import NormalizeOptions
 
 WIDEST_TO_SHOW_PEAKS = 10_000
@@ -28,7 +29,7 @@ WIDEST_TO_SHOW_PEAKS = 10_000
 def normalize_counts(
     counts: Table,
     options: NormalizeOptions,
-    against: Table | Panel | None,
+    against: Against,
     regions: pd.DataFrame | None,
     excluded: pd.DataFrame | None,
     with_sequence: Callable[[Table], Table],
@@ -38,21 +39,37 @@ def normalize_counts(
     counts = counts.knowing(Facts.read(options.recorded()))
     if has_unmatched_capture(counts, against.grid if isinstance(against, Panel) else against):
         counts = counts.knowing(counts.facts.failing("Capture"))
+    ratios = by_kind(
+        counts,
+        against,
+        partial(
+            of_one_kind, options=options, correction=correction, regions=regions, with_sequence=with_sequence
+        ),
+    )
+    if not ratios.facts.gc_corrected:
+        note(f"{counts.sample}: GC bias is uncorrected; give --reference or --gc")
+    return ratios
+
+
+def of_one_kind(
+    counts: Table,
+    against: Against,
+    options: NormalizeOptions,
+    correction: Correction,
+    regions: pd.DataFrame | None,
+    with_sequence: Callable[[Table], Table],
+) -> Table:
     if against:  # which may mask Y
         depths = raw_depths(counts)
         counts = counts.knowing(Facts(whole_x=depths.usual_x, whole_y=depths.y))
     if isinstance(against, Panel):
         counts, panel = on_panel_grid(counts, against)
         # Regions are cut out last, since the whole sample shows its biases best.
-        ratios = within(against_panel(with_sequence(counts), panel, options.sex, correction), regions)
-    else:
-        counts, control = within(counts, regions), None
-        if against:
-            counts, control = on_one_grid(counts, within(against, regions))
-        ratios = against_itself_or_control(with_sequence(counts), control, options.signal, correction)
-    if not ratios.facts.gc_corrected:
-        note(f"{counts.sample}: GC bias is uncorrected; give --reference or --gc")
-    return ratios
+        return within(against_panel(with_sequence(counts), panel, options.sex, correction), regions)
+    counts, control = within(counts, regions), None
+    if against:
+        counts, control = on_one_grid(counts, within(against, regions))
+    return against_itself_or_control(with_sequence(counts), control, options.signal, correction)
 
 
 def has_unmatched_capture(counts: Table, other: Table | None) -> bool:

@@ -15,15 +15,16 @@ from copystep.core.panels.file import write_panel
 from copystep.core.tables.bins import as_counts
 from copystep.core.tables.grids import without_empty_columns
 from copystep.core.tables.table import Table
-from copystep.panel.build import Built, build_panel, resolution_for
+from copystep.panel.build import Built, resolution_for
 from copystep.panel.controls.cohort import Cohort, gather
+from copystep.panel.off_target import build_by_kind
 from copystep.panel.settings import PanelInputs, PanelSettings
 
 
 def built(settings: PanelInputs) -> Built:
     controls = (read_control(path, settings.genome) for path in settings.counts)
     cohort = gather(controls, len(settings.counts), settings.bin_size, resolution_for(settings))
-    return build_panel(with_gc(cohort, settings), settings)
+    return build_by_kind(with_gc(cohort, settings), settings)
 
 
 def panel(settings: PanelSettings) -> None:

@@ -1,6 +1,7 @@
 """Passes a panel's held-out controls through segment and call, as if they were samples."""
 
 import dataclasses
+from collections import ChainMap
 from functools import partial
 from typing import Any
 
@@ -14,6 +15,7 @@ from copystep.core.foreign.spreadsheets import as_text_cell, tab_separated
 from copystep.core.io.outputs import Outputs
 from copystep.core.panels.fetus import FetalModel
 from copystep.core.panels.file import Panel, read_panel
+from copystep.core.panels.kinds import noise_by_bin
 from copystep.core.runtime.log import Progress, note
 from copystep.core.stats.noise import LN2, LOWEST_RATIO
 from copystep.core.tables.facts import Facts
@@ -49,8 +51,8 @@ def audit(settings: AuditSettings) -> None:
 def call_control(panel: Panel, index: int, settings: AuditSettings) -> dict[str, Any]:
     ratios = held_out_ratios(panel, index)
     # The control must not be part of its own null distribution.
-    arrays = {name: np.delete(panel.arrays[name], index, 0) for name in ("held_out", "held_out_noise")}
-    arrays |= {name: panel.arrays[name] for name in ("sd", "waves")}
+    by_control = filter(panel.arrays.__contains__, ("held_out", "held_out_noise", "off_target_noise"))
+    arrays = ChainMap({name: np.delete(panel.arrays[name], index, 0) for name in by_control}, panel.arrays)  # type: ignore[arg-type]
     about = panel.about | {"held_out": [name for name in panel.about["held_out"] if name != ratios.sample]}
     held = partial(InMemory.of, settings.panel)
     shared = {"ratios": held(ratios), "recipe": settings.recipe, "threads": settings.threads}
@@ -80,7 +82,7 @@ def held_out_ratios(panel: Panel, index: int) -> Table:
         model, level = FetalModel(**panel.about["fetal"]), control["y_level"]
         ratio[places.x] *= model.x_ratio * (1 - (model.fraction(*level) or 0) / 2)
         facts |= Facts(y_level=level[0], y_level_sd=level[1])
-    weight = LN2**2 / (panel.arrays["sd"] ** 2 * panel.arrays["held_out_noise"][index])
+    weight = LN2**2 / (panel.arrays["sd"] ** 2 * noise_by_bin(panel, index))
     frame = panel.grid.frame.assign(
         log2=np.log2(np.maximum(ratio, LOWEST_RATIO)), weight=np.nan_to_num(weight), ratio=ratio
     )

@@ -7,8 +7,11 @@ import pandas as pd
 
 from copystep.call.evidence.gaps import EMPTY
 from copystep.core.genome.contigs import Genome
+from copystep.core.genome.off_target import has_both_kinds, off_target_of, targets_of
 from copystep.core.genome.positions import contig_slices
+from copystep.core.genome.runs import usable_bins
 from copystep.core.stats.steps import window_sd
+from copystep.core.tables.facts import Facts
 from copystep.core.tables.places import covers_genome
 from copystep.core.tables.table import Table
 
@@ -41,6 +44,13 @@ class Bins(NamedTuple):
 
 def missing_stretches(ratios: Table, is_tumor: bool, purity: float | None) -> list[str]:
     """Their places, in words."""
+    if has_both_kinds(ratios.frame):
+        # Off-target bins are a bonus, so only those that would be called as deleted count as missing.
+        kinds = targets_of(ratios.frame), usable_bins(off_target_of(ratios.frame))
+        on, off = (ratios.holding(bins) for bins in kinds)
+        return missing_stretches(on, is_tumor, purity) or missing_stretches(
+            off.knowing(Facts(is_limited=True)), is_tumor, purity
+        )
     # A tumor's normal cells leave reads wherever it has lost every copy, unless it has next to none.
     is_clonal, empty = is_tumor and (purity or 1) > CLONAL_PURITY, EMPTY / 2 if is_tumor else EMPTY
     frame, genome = ratios.frame, ratios.genome

@@ -6,6 +6,7 @@ import numpy as np
 
 from copystep.call.evidence.missing import missing_stretches, scattered_holes
 from copystep.call.evidence.sample import Evidence
+from copystep.core.genome.off_target import targets_of
 from copystep.core.genome.positions import genome_positions
 from copystep.core.stats.depth import wave_variance
 from copystep.core.tables.faults import FAULTS
@@ -18,18 +19,19 @@ SHORTEST_BASELINE, RIVAL_SHARE = 20_000_000, 0.1
 
 
 def faults_of(evidence: Evidence, is_tumor: bool, purity: float | None) -> dict[str, str]:
-    ratios, profile = evidence.ratios, evidence.profile
+    """Off-target bins have passed their own checks in normalize, and cannot make up for the targets."""
+    ratios, profile = evidence.ratios.holding(targets_of(evidence.ratios.frame)), evidence.profile.kinds[0]
     facts, faults = ratios.facts, dict.fromkeys(map(str, ratios.facts.faults or ()), "") | evidence.sex.faults
-    if places := missing_stretches(ratios, is_tumor, purity):
+    if places := missing_stretches(evidence.ratios, is_tumor, purity):
         more = f" and {len(places) - MOST_NAMED} more places" * (len(places) > MOST_NAMED)
         faults["MissingData"] = f"There are no reads on {', '.join(places[:MOST_NAMED])}{more}"
-    elif holes := scattered_holes(evidence.bins):
+    elif holes := scattered_holes(profile.bins):
         faults["MissingData"] = f"{holes:,} scattered bins have no reads"
     unasked = (ratios.frame["mask"] == "missing").sum() if facts.is_limited and "mask" in ratios.frame else 0
-    if (share := len(evidence.bins) / (len(ratios.frame) - unasked)) < FEWEST_USABLE:
+    if (share := profile.size / (len(ratios.frame) - unasked)) < FEWEST_USABLE:
         faults["MostlyMasked"] = f"Only {share:.0%} of the bins could be measured"
     bases = int((profile.end - profile.start).sum())
-    sd = float(np.sqrt(wave_variance(evidence.waves, np.array(1e6 / profile.spacing))))
+    sd = float(np.sqrt(wave_variance(evidence.waves_by_kind[0], np.array(1e6 / profile.spacing))))
     if profile.expected.sum() < FRAGMENTS_FOR_TRISOMY * bases / SMALLEST_CHROMOSOME:
         faults["TooFewReads"] = ""
     elif sd > NOISIEST_WAVES:

@@ -36,6 +36,14 @@ class Evidence:
         return Profile(self.bins, self.ratios.facts.read_length)
 
     @cached_property
+    def edges(self) -> np.ndarray:
+        return np.unique(np.concatenate([*bin_ranges(self.bins, self.segments), self.profile.contig_edges]))
+
+    @cached_property
+    def waves_by_kind(self) -> np.ndarray:
+        return self.profile.waves_by_kind(self.edges)
+
+    @cached_property
     def waves(self) -> np.ndarray:
-        edges = np.concatenate([*bin_ranges(self.bins, self.segments), self.profile.contig_edges])
-        return self.profile.waves(np.unique(edges))
+        """Of a typical run of bins, whatever their kinds."""
+        return self.profile.waves(self.edges) if self.profile.is_mixed else self.waves_by_kind[0]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from copystep.core.genome.off_target import FEWEST_OFF_TARGET, has_both_kinds, off_target_of, targets_of
 from copystep.core.stats.noise import window_sums
 from copystep.core.tables.places import Places, covers_genome
 from copystep.core.tables.sex import (
@@ -37,6 +38,9 @@ class Sex:
 
 
 def find_sex(bins: Table, given: str | None, assay: str, ploidy: int) -> Sex:
+    if has_both_kinds(bins.frame):  # all of X and Y tell more than a few targets, each with its own yield
+        wide = bins.holding(off_target_of(bins.frame))
+        bins = wide if Places.of(wide).x.sum() >= FEWEST_OFF_TARGET else bins.holding(targets_of(bins.frame))
     facts, depths, is_tumor = bins.facts, measured_depths(bins), assay == "tumor"
     x, y = depths.usual_x, depths.y
     copies = {"X": x and round(x, 3), "Y": y and round(y, 3)}

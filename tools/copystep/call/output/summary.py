@@ -19,7 +19,7 @@ def summarize(
 ) -> dict[str, Any]:
     """`found` is the verdict of quality control, and the caller's own part."""
     ratios, bins, profile, waves = evidence.ratios, evidence.bins, evidence.profile, evidence.waves
-    sex, width = evidence.sex, bins["end"] - bins["start"]
+    sex, own = evidence.sex, profile.kinds[0].bins
     masks = ratios.frame["mask"].value_counts() if "mask" in ratios.frame else pd.Series()
     passed = int((calls["filter"] == "PASS").sum())
     sd_by_length = {
@@ -43,7 +43,9 @@ def summarize(
         "ploidy": None,
         "fetal_fraction": None,
         "neutral_ratio": 1.0,
-        "mean_depth": finite(np.average(bins["depth"], weights=width)) if "depth" in bins else None,
+        "mean_depth": finite(np.average(own["depth"], weights=own["end"] - own["start"]))
+        if "depth" in bins
+        else None,
         "fragments": round(ratios.frame["reads"].sum()) if "reads" in bins else None,
         "bins": {
             "total": len(ratios.frame),

@@ -7,7 +7,7 @@ import numpy as np
 from copystep.call.evidence.sample import Evidence
 from copystep.call.posterior.lattice import STRAY_READS
 from copystep.core.genome.positions import MAX_POSITION
-from copystep.core.stats.depth import half_deviance, wave_variance
+from copystep.core.stats.depth import half_deviance
 
 TAIL = 0.025
 FARTHEST = 20_000  # bins
@@ -57,7 +57,9 @@ def weigh_end(evidence: Evidence, position: int, left: float, right: float, bins
     # Waves count at the scale over which the two levels can be told apart.
     per_bin = (expected[-1] - expected[0]) / (last - first)
     scale = np.clip(2 / (per_bin * half_deviance(np.array(left), right) + 1e-9), 1, max(bins, 1))
-    gain /= 1 + wave_variance(evidence.waves, scale) * scale * per_bin
+    gain /= (
+        1 + profile.run_waves(evidence.waves_by_kind, edge - scale / 2, edge + scale / 2) * scale * per_bin
+    )
     near = abs(np.arange(first, last + 1) - edge) <= max(bins / 2, 1)
     chance = np.where(near, np.exp(np.minimum(gain, 2)), 0)
     low, high = first + np.searchsorted(np.cumsum(chance), np.array([TAIL, 1 - TAIL]) * chance.sum())

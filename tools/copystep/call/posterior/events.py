@@ -29,6 +29,8 @@ def depth_events(model: Model, pieces: pd.DataFrame) -> pd.DataFrame:
     starts = [weigh_end(model.evidence, row.start, row.left, inside, row.bins) for row, inside in rows]
     ends = [weigh_end(model.evidence, row.end, inside, row.right, row.bins) for row, inside in rows]
     places = np.array([start.places * end.places for start, end in zip(starts, ends, strict=True)])
+    profile = model.evidence.profile
+    run = profile.ends(events)
     events = events.assign(
         start_fit=pd.Series(starts, dtype=object),
         end_fit=pd.Series(ends, dtype=object),
@@ -37,9 +39,13 @@ def depth_events(model: Model, pieces: pd.DataFrame) -> pd.DataFrame:
         end_low=[end.low for end in ends],
         end_high=[end.high for end in ends],
         # Events start anywhere, go either way, and are as common in each e-fold of length.
-        log_share=np.log(places / (2 * model.evidence.profile.size * np.maximum(events["bins"], 1))),
+        log_share=np.log(places / (2 * profile.searched(*run) * np.maximum(events["bins"], 1))),
     )
-    return events.assign(log_prior=depth_priors(events))
+    # Events between the targets say nothing of how common those on them are.
+    log_prior, is_between = np.zeros(len(events)), profile.is_between_targets(*run)
+    for kind in (is_between, ~is_between):
+        log_prior[kind] = depth_priors(events[kind])
+    return events.assign(log_prior=log_prior)
 
 
 def depth_priors(events: pd.DataFrame) -> np.ndarray:

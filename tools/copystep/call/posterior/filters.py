@@ -8,6 +8,7 @@ import pandas as pd
 from copystep.call.evidence.sample import Evidence
 from copystep.call.posterior.model import Model
 from copystep.core.genome.intervals import integrate
+from copystep.core.genome.off_target import targets_of
 from copystep.core.genome.runs import bin_ranges
 from copystep.core.panels.null import Null
 from copystep.core.stats.depth import Profile
@@ -30,7 +31,8 @@ def verdicts(
     """Each call's filter. `events` are the same rows, in genome positions."""
     evidence, profile = model.evidence, model.evidence.profile
     ratios, compared = evidence.ratios, evidence.ratios.facts.compared_with
-    first, after = (profile.place(events[end].to_numpy(np.int64)) for end in ("start", "end"))
+    first, after = profile.ends(events)
+    is_tiled = profile.is_tiled | profile.is_between_targets(first, after)
     length, normal = (calls["end"] - calls["start"]).to_numpy(), calls["normal_copy_number"].to_numpy()
     gain, loss = ((calls["type"] == kind).to_numpy() for kind in ("DUP", "DEL"))
     copies, by_depth = calls["copy_number"].to_numpy(float), ~(events["fragments"] > 0).to_numpy()
@@ -38,9 +40,12 @@ def verdicts(
 
     # Judged against the bases in bins, which on an exome are only the targets.
     masked = integrate(calls, evidence.bins) < LEAST_MEASURED * integrate(calls, ratios.frame)
+    if profile.is_mixed:  # a masked intron does not hide the exons around it
+        seen, every = (integrate(calls, targets_of(bins)) for bins in (evidence.bins, ratios.frame))
+        masked &= seen <= LEAST_MEASURED * every
 
     # Other samples rule out an artefact on a target. They or mapping quality rule it out for a loss.
-    lone = by_depth & (after - first <= 1) & (not compared or profile.is_tiled)
+    lone = by_depth & (after - first <= 1) & (is_tiled | (not compared))
     lone &= ~(loss & bool(compared or "mapq" in ratios.frame))
 
     # A target has no neighbours to blur into, so a short one stands on its own.
@@ -48,7 +53,7 @@ def verdicts(
 
     # Other samples would have the same pile-ups, and a tumor's true amplifications are ragged too.
     may_pile = by_depth & gain & (length < LONGEST_PILEUP)
-    may_pile &= profile.is_tiled and not compared and is_germline
+    may_pile &= is_tiled & (not compared and is_germline)
     inner = np.column_stack([np.floor(first) + 1, np.ceil(after) - 1]).astype(np.int64)
     is_wide, ragged = inner[:, 1] - inner[:, 0] >= FEWEST_INNER_BINS, np.zeros(len(calls), bool)
     for row in np.flatnonzero(may_pile & is_wide):

@@ -36,8 +36,8 @@ class Model:
         contig, size = usual["start"].to_numpy() // MAX_POSITION, len(self.contig_bias)
         return replace(self, contig_bias=remaining_biases(measure(self.evidence, usual), level, contig, size))
 
-    def without_short_subclones(self, fit: np.ndarray, normal: int, bins: np.ndarray) -> np.ndarray:
-        is_short = bins * self.evidence.profile.spacing < self.shortest_subclonal
+    def without_short_subclones(self, fit: np.ndarray, normal: int, length: np.ndarray) -> np.ndarray:
+        is_short = length < self.shortest_subclonal
         return np.where(self.lattices[normal].subclonal & is_short[:, None], -np.inf, fit)
 
     def weigh(self, stretches: pd.DataFrame, per_copy: float | None = None) -> pd.DataFrame:
@@ -52,7 +52,9 @@ class Model:
                 np.sign(lattice.change) == group["direction"].to_numpy()[:, None], lattice.log_prior, -np.inf
             )
             measured = self.measure(group)
-            fit = self.without_short_subclones(lattice.fit(measured), normal, measured.bins)
+            fit = self.without_short_subclones(
+                lattice.fit(measured), normal, self.evidence.profile.length(group)
+            )
             joint = fit + prior - np.logaddexp.reduce(prior, axis=1, keepdims=True)
             found["factor"][rows] = np.logaddexp.reduce(joint, axis=1)
             rarity = np.log(np.maximum((group["end"] - group["start"]) / LONGEST_ARTEFACT, 1))

@@ -78,7 +78,7 @@ class Mosaics:
     def length(self, stretches: pd.DataFrame) -> np.ndarray:
         """Bases that were measured: masked ones do not count, and a gene's targets span only the gene."""
         spanned = (stretches["end"] - stretches["start"]).to_numpy()
-        return np.minimum(spanned, stretches["bins"].to_numpy() * self.evidence.profile.spacing)
+        return np.minimum(spanned, self.evidence.profile.length(stretches))
 
     def levels(self, stretches: pd.DataFrame) -> Levels:
         evidence, mixture, normal = self.evidence, self.mixture, stretches["normal"].to_numpy()

@@ -31,7 +31,7 @@ def fit_mixture(
     basis = genome.autosomal[pieces["start"] // MAX_POSITION]
     basis = basis if basis.any() else (pieces["normal"] == pieces["normal"].max()).to_numpy()
     pieces, curves = pieces[basis], curves[basis]
-    measured, length = measure(evidence, pieces), pieces["bins"].to_numpy() * evidence.profile.spacing
+    measured, length = measure(evidence, pieces), evidence.profile.length(pieces)
     sd = measured.sd(np.maximum(measured.ratio, 0.1))
     common = common_level(measured.ratio, sd, length)
     if not is_tumor:

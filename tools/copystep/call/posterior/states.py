@@ -19,7 +19,10 @@ def assign_states(model: Model, pieces: pd.DataFrame) -> pd.DataFrame:
     copies, alone = np.zeros(len(pieces)), np.zeros(len(pieces))
     block, bins = pieces["block"].to_numpy(), pieces["bins"].to_numpy()
     shorter = np.maximum(np.minimum(bins, np.roll(bins, 1)), 1)
-    switch_cost = (np.log(model.evidence.profile.size / shorter) + EVENT_COST) / 2
+    profile = model.evidence.profile
+    length, searched = profile.length(pieces), profile.searched(*profile.ends(pieces))
+    searched = np.where(bins <= np.roll(bins, 1), searched, np.roll(searched, 1))
+    switch_cost = (np.log(searched / shorter) + EVENT_COST) / 2
     # Where depth plainly steps, no price may keep both sides in one broad state.
     measured = model.measure(pieces)
     ratio, before = measured.ratio, np.roll(measured.ratio, 1)
@@ -36,9 +39,9 @@ def assign_states(model: Model, pieces: pd.DataFrame) -> pd.DataFrame:
         entry = lattice.log_prior - np.log(SUBCLONAL_PRIOR) * lattice.subclonal
         # Whether a subclonal level is long enough depends on the run, not on each of its pieces.
         run = run_numbers(changes(block[rows], best_path(fit, switch_cost[rows], entry)), len(rows))
-        allowed = model.without_short_subclones(fit, normal, np.bincount(run, bins[rows])[run])
+        allowed = model.without_short_subclones(fit, normal, np.bincount(run, length[rows])[run])
         path = best_path(allowed, switch_cost[rows], entry)
-        joint = model.without_short_subclones(fit, normal, bins[rows]) + entry
+        joint = model.without_short_subclones(fit, normal, length[rows]) + entry
         own = np.where(joint.max(axis=1) > WORTH_WEIGHING, joint.argmax(axis=1), 0)
         alone[rows] = lattice.copies[own]
         # Rare states are dear, so the path would pass over a focal amplification inside a broad gain.
@@ -46,6 +49,6 @@ def assign_states(model: Model, pieces: pd.DataFrame) -> pd.DataFrame:
         error = np.hypot(model.measure(pieces.iloc[rows]).sd(level), lattice.misfit[path])
         beyond = (ratio[rows] - level) * np.sign(lattice.change[path]) > PLAIN_STEP * error
         run = run_numbers(changes(block[rows], path), len(rows))
-        is_focal = (np.bincount(run, bins[rows])[run] - bins[rows]) * model.evidence.profile.spacing > BROAD
+        is_focal = np.bincount(run, length[rows])[run] - length[rows] > BROAD
         copies[rows] = lattice.copies[np.where(beyond & is_focal & (own > 0), own, path)]
     return pieces.assign(copies=pieces["mosaic"].fillna(pd.Series(copies, pieces.index)), alone=alone)

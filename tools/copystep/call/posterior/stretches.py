@@ -6,7 +6,6 @@ import pandas as pd
 from copystep.call.evidence.sample import Evidence
 from copystep.call.posterior.lattice import Measured
 from copystep.core.genome.positions import MAX_POSITION, genome_positions
-from copystep.core.stats.depth import wave_variance
 
 USUAL_REPEATS = 0.06
 UNKNOWN_DISPERSION = 1.5  # assumed where ratios do not come from fragment counts
@@ -15,11 +14,11 @@ UNKNOWN_DISPERSION = 1.5  # assumed where ratios do not come from fragment count
 def measure(evidence: Evidence, stretches: pd.DataFrame) -> Measured:
     """`around` is the ratio on either side of a stretch, which shares its end bins."""
     profile, facts = evidence.profile, evidence.ratios.facts
-    first, after = (profile.place(stretches[end].to_numpy()) for end in ("start", "end"))
+    first, after = profile.ends(stretches)
     ratio, information = profile.measure(first, after, stretches["around"].to_numpy())
     dispersion = UNKNOWN_DISPERSION if facts.dispersion is None else max(facts.dispersion, 1)
     excess = (1 - 1 / dispersion) / information
-    systematic = excess + wave_variance(evidence.waves, after - first)
+    systematic = excess + profile.run_waves(evidence.waves_by_kind, first, after)
     if not facts.compared_with:
         # Repeats bias a whole stretch one way, so that error does not average out.
         systematic += np.maximum(profile.repetitiveness(first, after) - USUAL_REPEATS, 0) ** 2
@@ -40,7 +39,7 @@ def pieces_of(evidence: Evidence, cuts: np.ndarray) -> pd.DataFrame:
     is_first = (np.diff(pieces["start"] // MAX_POSITION, prepend=-1) != 0) | (
         np.diff(normal, prepend=-1) != 0
     )
-    first, after = profile.place(pieces["start"].to_numpy()), profile.place(pieces["end"].to_numpy())
+    first, after = profile.ends(pieces)
     level = profile.measure(first, after, 1.0)[0]
     left = np.where(is_first, np.nan, np.roll(level, 1))
     right = np.where(np.roll(is_first, -1), np.nan, np.roll(level, -1))

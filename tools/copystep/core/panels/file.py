@@ -16,6 +16,7 @@ import pandas as pd
 from copystep import __version__
 from copystep.core.errors import DataError
 from copystep.core.genome.contigs import Genome
+from copystep.core.genome.off_target import OFF_TARGET
 from copystep.core.genome.positions import chrom_column
 from copystep.core.io.inputs import CUT_OFF
 from copystep.core.io.outputs import Outputs
@@ -115,6 +116,8 @@ def read_panel(path: Path) -> Panel:
         arrays = StoredArrays(path, about["arrays"])
         chrom = chrom_column(arrays["contig"], genome)
         frame = pd.DataFrame({"chrom": chrom, "start": arrays["start"], "end": arrays["end"]})
+        if OFF_TARGET in arrays:
+            frame[OFF_TARGET] = arrays[OFF_TARGET].astype(np.int64)
     except DAMAGE as error:
         raise DataError(path, "this is not a panel, or it is cut off or damaged", remedy) from error
     return Panel(Table("panel", "panel", genome, frame, facts, path), about, arrays)

@@ -6,6 +6,7 @@ import numpy as np
 
 from copystep.core.errors import DataError
 from copystep.core.genome.contigs import bare_name
+from copystep.core.genome.off_target import targets_of
 from copystep.core.tables.grids import check_counted_alike, typical_width
 from copystep.core.tables.table import Table
 
@@ -26,7 +27,8 @@ def check_same_extent(table: Table, model: Table) -> None:
     """Without stated lengths, another build shows in where the last bins end."""
     slack = 2 * max(typical_width(table.frame), typical_width(model.frame))
     here, there = (
-        one.frame.groupby("chrom", observed=True)["end"].last().rename(bare_name) for one in (table, model)
+        targets_of(one.frame).groupby("chrom", observed=True)["end"].last().rename(bare_name)
+        for one in (table, model)
     )
     shared = [contig for contig in here.index if contig in there]
     differ = [contig for contig in shared if abs(here[contig] - there[contig]) > slack]

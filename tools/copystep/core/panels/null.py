@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from copystep.core.genome.off_target import is_off_target
 from copystep.core.genome.positions import genome_positions, on_genome
 from copystep.core.panels.file import Panel
+from copystep.core.panels.kinds import OWN
 from copystep.core.stats.depth import wave_variance
 from copystep.core.stats.noise import LOWEST_RATIO
 
@@ -13,7 +15,7 @@ class Null:
     """The controls as seen through a sample's usable `bins`, which may be fewer or wider than the panel's."""
 
     def __init__(self, panel: Panel, bins: pd.DataFrame) -> None:
-        self.change, self.noise = panel.arrays["held_out"], panel.arrays["held_out_noise"]
+        self.arrays, self.change = panel.arrays, panel.arrays["held_out"]
         grid, sd = panel.grid.frame, panel.arrays["sd"]
         bins = on_genome(bins[["chrom", "start", "end", "weight"]], panel.grid.genome)
         starts = genome_positions(grid, "start")
@@ -25,7 +27,7 @@ class Null:
             np.float32
         )
         self.variance = np.nan_to_num(sd) ** 2
-        self.waves = panel.arrays["waves"]
+        self.waves, self.is_off = panel.arrays["waves"], is_off_target(grid)
         self.per_bin = float(np.median(self.after - self.first))
 
     def sample_waves(self) -> np.ndarray:
@@ -51,5 +53,7 @@ class Null:
         columns = self.columns(first, after)
         weight = self.weight[columns].astype(np.float64)
         counting = weight**2 @ self.variance[columns] / max(weight.sum(), 1e-9) ** 2
-        waves = wave_variance(self.waves, np.array(np.count_nonzero(weight)))
-        return self.means(first, after) / np.sqrt(counting * self.noise + waves + 1e-12)
+        is_off = weight @ self.is_off[columns] > weight.sum() / 2
+        noise, by_width = (self.arrays[name] for name in (OWN.values() if is_off else OWN))
+        waves = wave_variance(by_width, np.array(np.count_nonzero(weight[self.is_off[columns] == is_off])))
+        return self.means(first, after) / np.sqrt(counting * noise + waves + 1e-12)

@@ -3,12 +3,14 @@
 import os
 import sys
 import time
+from contextvars import ContextVar
 from typing import Self
 
 from copystep.core.runtime.scratch import UNINTERRUPTED
 
 SECONDS_BETWEEN_UPDATES = 0.5
 CLEAR_LINE = "\r\x1b[K"
+SUBJECT = ContextVar("what the notes are about", default="")
 
 
 class Progress:
@@ -36,7 +38,7 @@ class Progress:
 
 def note(message: str) -> None:
     """Tell the user something that affects how the result should be read."""
-    say(f"copystep: note: {message}")
+    say(f"copystep: note: {SUBJECT.get()}{message}")
 
 
 def say(line: str) -> None:

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from copystep.core.genome.off_target import has_both_kinds, is_off_target, only
 from copystep.core.genome.positions import genome_positions
 from copystep.core.genome.runs import contig_edges
 from copystep.core.stats.noise import LN2, dispersion, modal_ratio, neighbour_scores, window_sums
@@ -13,6 +14,7 @@ FEWEST_WINDOWS = 48
 FEWEST_UNSEGMENTED_WINDOWS = 1000  # with fewer, too many hold a step
 WIDEST_WAVE = 20_000_000
 SHORTEST_TILING = 5000
+FARTHEST_TARGET = 12_000  # a longer gap would hold an off-target bin, unless it is masked
 STRAY_RATIO, MOST_LUCK = 0.05, 0.5
 CLEAR_CHANGE = 0.05  # a level further than this from the commonest is copy number, not a wave
 
@@ -21,6 +23,7 @@ class Profile:
     """Places along it are bin numbers, which may be fractional: 2.5 is the middle of the third bin.
 
     With a `read_length`, the counts are bases in units of that length, and neighbours share their reads.
+    A mixed profile has targets and off-target bins. Its `spacing` is only their mean: see `length`.
     """
 
     def __init__(self, bins: pd.DataFrame, read_length: int | None = None) -> None:
@@ -39,6 +42,13 @@ class Profile:
         covered = float(np.sum(self.end - self.start))
         # Baits abut too, but only along an exon.
         self.is_tiled = runs - 1 < self.size / 2 and covered > min(SHORTEST_TILING * runs, spanned.sum() / 2)
+        self.is_mixed = has_both_kinds(bins)
+        self.is_tiled &= not self.is_mixed
+        self.is_off = is_off_target(bins) & self.is_mixed
+        self.off_before, self.off_expected_before = np.zeros((2, self.size + 1))
+        if self.is_mixed:
+            np.cumsum(self.is_off, out=self.off_before[1:])
+            np.cumsum(self.is_off * self.expected, out=self.off_expected_before[1:])
         self.read_length = read_length if self.is_tiled else None
         self.spacing = self.bin_width if self.is_tiled else float(spanned.sum() / self.size)
 
@@ -46,6 +56,42 @@ class Profile:
         """Where genome positions fall. One in a masked stretch falls between the bins around it."""
         index = np.minimum(np.searchsorted(self.end, position, "right"), self.size - 1)
         return index + np.clip((position - self.start[index]) / (self.end[index] - self.start[index]), 0, 1)
+
+    @cached_property
+    def kinds(self) -> list[Profile]:
+        """The targets and the off-target bins apart, or else the one kind that there is."""
+        return (
+            [Profile(only(self.bins, kind)) for kind in (~self.is_off, self.is_off)]
+            if self.is_mixed
+            else [self]
+        )
+
+    def ends(self, stretches: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        """The places of `start` and `end`, which are genome positions."""
+        return self.place(stretches["start"].to_numpy(np.int64)), self.place(
+            stretches["end"].to_numpy(np.int64)
+        )
+
+    def length(self, stretches: pd.DataFrame) -> np.ndarray:
+        """The bases that their bins stand for. Among off-target bins, a target stands for few."""
+        first, after = self.ends(stretches)
+        return between(self.bases_before, first, after) if self.is_mixed else (after - first) * self.spacing
+
+    @cached_property
+    def bases_before(self) -> np.ndarray:
+        reach = np.minimum(np.append(self.start[1:], self.end[-1]), self.end + FARTHEST_TARGET)
+        return np.append(0, np.cumsum(reach - self.start))
+
+    def is_between_targets(self, first: np.ndarray, after: np.ndarray) -> np.ndarray:
+        """Whether runs rest on off-target bins alone."""
+        return self.is_mixed & (after - first - between(self.off_before, first, after) < 0.5)
+
+    def searched(self, first: np.ndarray, after: np.ndarray) -> np.ndarray:
+        """Among how many bins runs were sought. Each kind is searched as if it were alone."""
+        if not self.is_mixed:
+            return np.full(len(first), self.size)
+        share = between(self.off_before, first, after) / np.maximum(after - first, 1e-9)
+        return 1 / np.maximum((1 - share) / self.kinds[0].size, share / self.kinds[1].size)
 
     def totals(self, first: np.ndarray, after: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Observed and expected counts in runs of whole bins."""
@@ -134,6 +180,33 @@ class Profile:
         widest = float(np.mean(by_width[-2:])) if by_width else 0.0
         by_width += [widest * 0.7**step for step in range(1, 41 - len(by_width))]
         return np.cumsum(by_width[::-1])[::-1].copy()
+
+    def waves_by_kind(self, edges: np.ndarray | None = None) -> np.ndarray:
+        """A row of `waves` for each of the `kinds`."""
+        if edges is None or not self.is_mixed:
+            return np.array([kind.waves(edges) for kind in self.kinds])
+        off = self.off_before[edges].astype(np.int64)
+        pairs = zip(self.kinds, (edges - off, off), strict=True)
+        return np.array([kind.waves(np.unique(own)) for kind, own in pairs])
+
+    def run_waves(self, by_kind: np.ndarray, first: np.ndarray, after: np.ndarray) -> np.ndarray:
+        """The variance that waves give the mean of runs. Each kind has its own, at its share of weight."""
+        if not self.is_mixed:
+            return wave_variance(by_kind[0], after - first)
+        off, weight = between(self.off_before, first, after), between(self.expected_before, first, after)
+        share = between(self.off_expected_before, first, after) / np.maximum(weight, 1e-9)
+        on_targets = (1 - share) ** 2 * wave_variance(by_kind[0], after - first - off)
+        return on_targets + share**2 * wave_variance(by_kind[1], off)
+
+
+def between(totals: np.ndarray, first: np.ndarray, after: np.ndarray) -> np.ndarray:
+    """What running totals gain between places that may be fractional."""
+
+    def at(place: np.ndarray) -> np.ndarray:
+        whole = np.clip(place, 0, len(totals) - 2).astype(np.int64)
+        return totals[whole] + (place - whole) * (totals[whole + 1] - totals[whole])
+
+    return at(after) - at(first)
 
 
 def wave_variance(waves: np.ndarray, bins: np.ndarray) -> np.ndarray:

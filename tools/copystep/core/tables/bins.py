@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from copystep.core.errors import DataError
+from copystep.core.genome.off_target import OFF_TARGET, marked_by_width
 from copystep.core.genome.positions import genome_positions
 from copystep.core.io.inputs import sample_name
 from copystep.core.runtime.log import note
 from copystep.core.tables.table import Table
 
-COUNT_COLUMNS = ("reads", "depth", "mapq", "gc", "n_fraction", "ambiguous", "mappability")
+COUNT_COLUMNS = ("reads", "depth", "mapq", "gc", "n_fraction", "ambiguous", "mappability", OFF_TARGET)
 MOST_OVERLAPS = 0.1
 LARGEST = 2.0**40
 NEVER_NEGATIVE = (
@@ -21,7 +22,7 @@ NEVER_NEGATIVE = (
     *("start_low", "start_high", "end_low", "end_high"),
 )
 RANGES = dict.fromkeys(NEVER_NEGATIVE, (0.0, LARGEST)) | {"log2": (-100, 30), "ratio": (-LARGEST, 2**30)}
-RANGES["n_fraction"] = (0, 1)
+RANGES["n_fraction"] = RANGES[OFF_TARGET] = (0, 1)
 MAY_BE_INFINITE = ("log2", "ratio")  # other tools divide by empty bins
 
 
@@ -76,7 +77,12 @@ def as_counts(table: Table, sample: str | None) -> Table:
         for name in ("gc", "mappability")
         if name in frame
     }
-    return as_bins(table.holding(frame.assign(**shares)), "counts", sample)
+    return with_kinds(as_bins(table.holding(frame.assign(**shares)), "counts", sample))
+
+
+def with_kinds(table: Table) -> Table:
+    """Our own count marks its off-target bins. In any other table, their width tells."""
+    return table if table.facts.rules or table.facts.against else table.holding(marked_by_width(table.frame))
 
 
 def check_ranges(table: Table, remedy: str) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from copystep.core.errors import DataError
+from copystep.core.genome.off_target import has_both_kinds, is_off_target, targets_of
 from copystep.core.genome.positions import genome_positions
 from copystep.core.runtime.log import note
 from copystep.core.tables.facts import Trait
@@ -23,11 +24,15 @@ LADDER = (100, 500, 1000, 5000, 10_000, 50_000, 100_000, 500_000, 1_000_000)
 
 
 def typical_width(frame: pd.DataFrame) -> int:
-    return int((frame["end"] - frame["start"]).median())
+    """Of the targets, where off-target bins lie between them."""
+    bins = targets_of(frame)
+    return int((bins["end"] - bins["start"]).median())
 
 
 def is_tiled(frame: pd.DataFrame) -> bool:
     """Whether the bins are equal windows of the genome, rather than targets. Empty ones may have no row."""
+    if has_both_kinds(frame):
+        return False
     width = typical_width(frame)
     on_grid = (frame["start"] % width == 0).to_numpy()
     is_dense = (frame["start"].diff().fillna(0) <= SPARSEST * width).mean() > 0.5
@@ -63,7 +68,7 @@ def without_unlike_targets(counts: Table, other: Table) -> Table:
     narrow = frame["end"] - frame["start"] < NARROW_TARGET
     if not narrow.any():
         return counts
-    if narrow.mean() > 0.5:
+    if narrow[~is_off_target(frame)].mean() > 0.5:
         cause = (
             f"another release counted its targets under {NARROW_TARGET} bp unlike those of {counts.source}"
         )

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from copystep.core.genome.intervals import in_pseudoautosomal
+from copystep.core.genome.off_target import has_both_kinds
 from copystep.core.tables.table import Table
 
 
@@ -30,6 +31,8 @@ class Places:
 
 def covers_genome(bins: pd.DataFrame) -> bool:
     """Whether the bins stand for most of the bases between them, as targets and probes do not."""
+    if has_both_kinds(bins):
+        return False
     start, end = bins["start"].to_numpy(), bins["end"].to_numpy()
     width, gap = end - start, start[1:] - end[:-1]
     return bool(np.mean(np.append(gap == 0, True)) > 0.5 and width.sum() > 0.2 * gap[gap > 0].sum())

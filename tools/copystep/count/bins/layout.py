@@ -23,6 +23,7 @@ class Plan(NamedTuple):
     excluded: Spans
     targets: Spans | None
     cuts: np.ndarray | None
+    targets_only: bool
 
 
 def spans_of(frame: pd.DataFrame) -> Spans:

@@ -91,7 +91,9 @@ def control_copies(counts: Table, control: Table) -> tuple[SexName | None, float
     if given := as_in_mammals(counts.facts.sex, counts.genome):
         known[:, SEXES.index(given)] = SAME_AS_CONTROL, np.log(1000)
     sex, confidence = likeliest(sexes_together([own, samples], [1], known)[0])
-    if confidence < SURE and not given:
+    if told := as_in_mammals(counts.facts.control_sex, counts.genome):  # by the off-target bins
+        sex = told
+    elif confidence < SURE and not given:
         return None, 0 if own.usual_x is not None else 2, 0
 
     def copies(normal: int, measured: float | None, in_sample: float | None) -> float:

@@ -9,7 +9,7 @@ from copystep.core.stats.noise import running_sum
 from copystep.core.tables.table import Table
 
 BY_PLACE = ("missing", "excluded", "not_chromosome", "centromere", "gap", "no_reads")
-REASONS = (".", *BY_PLACE, "low_mappability", "control", "panel", "extreme_gc")
+REASONS = (".", *BY_PLACE, "low_mappability", "control", "panel", "extreme_gc", "spike")
 MOST_UNKNOWN_BASES = 0.1
 FRAGMENTS_TO_JUDGE_MAPQ = 30
 

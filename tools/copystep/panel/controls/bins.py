@@ -9,6 +9,7 @@ import pandas as pd
 
 from copystep.core.errors import DataError
 from copystep.core.genome.contigs import Genome, natural_order
+from copystep.core.genome.off_target import OFF_TARGET, has_both_kinds, off_target_of
 from copystep.core.genome.positions import genome_positions, on_genome
 from copystep.core.genome.runs import changes, contig_codes
 from copystep.core.tables.grids import LADDER, ends_contig, is_tiled, regrid, typical_width
@@ -70,6 +71,10 @@ def joint_bins(tables: Sequence[Table]) -> Table:
         if "gc" in table.frame:
             own = regrid(table, frame, grid.source).frame.drop(columns=["chrom", "start", "end"])
             frame = frame.assign(**{name: frame.get(name, own[name]).fillna(own[name]) for name in own})
+    marked = [off_target_of(table.frame) for table in tables if has_both_kinds(table.frame)]
+    if marked:
+        starts = np.concatenate([genome_positions(bins, "start") for bins in marked])
+        frame[OFF_TARGET] = np.isin(genome_positions(frame, "start"), starts).astype(np.int64)
     return grid.holding(frame)
 
 

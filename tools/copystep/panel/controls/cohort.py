@@ -2,12 +2,13 @@
 
 import dataclasses
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from copystep.core.errors import DataError, UsageError
+from copystep.core.genome.off_target import OFF_TARGET
 from copystep.core.panels.grid import fingerprint, fragments_of, on_same_genome
 from copystep.core.runtime.log import Progress, note
 from copystep.core.tables.facts import Facts
@@ -32,6 +33,7 @@ class Cohort:
     fingerprints: list[str]
     counts: np.ndarray
     places: Places
+    known_males: dict[str, bool] = field(default_factory=dict)
 
     def listed(self, rows: np.ndarray) -> str:
         more = f" and {len(rows) - MOST_LISTED} more" if len(rows) > MOST_LISTED else ""
@@ -92,7 +94,7 @@ def gather(tables: Iterator[Table], number: int, bin_size: int | None, resolutio
 def compact(counts: Table, number: int, bin_size: int | None, resolution: Resolution) -> Control:
     """What is kept of a control until all are read. Bins that are too many to keep are merged at once."""
     frame, width = counts.frame, typical_width(counts.frame)
-    bins = counts.holding(frame.filter(["chrom", "start", "end", "gc", "n_fraction"]))
+    bins = counts.holding(frame.filter(["chrom", "start", "end", "gc", "n_fraction", OFF_TARGET]))
     signals = [signal for signal in SIGNALS if signal in frame] or ["reads"]
     control = Control(bins, {s: np.nan_to_num(fragments_of(counts, s)).astype(SIGNALS[s]) for s in signals})
     if (size := resolution.size(width, len(frame), number)) > width and is_tiled(frame):

@@ -77,6 +77,7 @@ def describe_controls(cohort: Cohort, assay: str) -> Controls:
         if places.y.any():
             y = np.quantile(np.nan_to_num(y_counts), y_quantile(cohort.grid.frame[places.y]), axis=1)
         male = find_males(2 * x * x_level, 2 * y / (scale * typical), not covers_genome(cohort.grid.frame))
+        male = np.array(list(map(cohort.known_males.get, cohort.names, male, strict=True)))
     controls = Controls(depth, male, np.where(male, 0.5, 1.0), assay == "nipt")
     if not male.any() and places.y.sum() >= FEWEST_FETAL_BINS and cohort.signal == "reads":
         add_fetuses(controls, y_counts, np.array([mean_count(row[places.autosomal]) for row in counts]), x)

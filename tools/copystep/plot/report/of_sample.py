@@ -28,6 +28,7 @@ MASK_REASONS = {
     "control": "unreliable in the control",
     "panel": "unreliable in the panel of controls",
     "extreme_gc": "extreme GC content",
+    "spike": "a lone spike between the targets",
 }
 FIGURE_KEY = "Grey shading is masked. A triangle at the edge of the plot is a point beyond the scale."
 JUNCTION_KEY = (

@@ -11,6 +11,7 @@ from copystep.core.annotation.describe import describe_calls
 from copystep.core.annotation.features import Annotation
 from copystep.core.errors import DataError
 from copystep.core.genome.intervals import mean_over, merge
+from copystep.core.genome.off_target import has_both_kinds
 from copystep.core.genome.positions import genome_positions
 from copystep.core.genome.runs import bin_ranges
 from copystep.core.kinds import CALL_NUMBERS
@@ -69,9 +70,9 @@ class Sample:
 
     @property
     def on_targets(self) -> bool:
-        """Whether most bins stand apart, as exons and probes do."""
+        """Whether most bins stand apart, as exons and probes do, with no off-target bins between them."""
         start, end = (self.ratios.frame[side].to_numpy() for side in ("start", "end"))
-        return bool(2 * (start[1:] > end[:-1]).sum() > len(start))
+        return bool(2 * (start[1:] > end[:-1]).sum() > len(start)) and not has_both_kinds(self.ratios.frame)
 
     @property
     def cells(self) -> str:

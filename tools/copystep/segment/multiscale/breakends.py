@@ -5,7 +5,7 @@ import pandas as pd
 
 from copystep.core.genome.intervals import Disjoint
 from copystep.core.genome.positions import MAX_POSITION, genome_positions
-from copystep.core.stats.depth import Profile, half_deviance, wave_variance
+from copystep.core.stats.depth import Profile, half_deviance
 
 FEWEST_FRAGMENTS = 2  # one alone may be a chimera; the caller weighs those
 ARC_COST = 3.0
@@ -59,7 +59,7 @@ def short_events(
     home = np.minimum(np.searchsorted(edges, first, "right"), len(edges) - 1)
     around = np.maximum(np.divide(*profile.totals(edges[home - 1], edges[home])), 0.02)
     ratio, information = profile.measure(first, after, around)
-    gain = half_deviance(ratio, around) / (1 / information + around * wave_variance(waves, after - first))
+    gain = half_deviance(ratio, around) / (1 / information + around * profile.run_waves(waves, first, after))
     agrees = (ratio > around) == (events["type"] == "DUP").to_numpy()
     inside = (first > edges[home - 1] + 1) & (after < edges[home] - 1) & (np.round(after) > np.round(first))
     candidates = np.flatnonzero(agrees & inside & (gain > ARC_COST))

@@ -6,11 +6,11 @@ import pandas as pd
 from copystep.core.genome.positions import MAX_POSITION, chrom_column
 from copystep.core.genome.runs import bin_ranges, usable_bins
 from copystep.core.runtime.threads import map_threads
-from copystep.core.stats.depth import Profile, wave_variance
+from copystep.core.stats.depth import Profile
 from copystep.core.stats.noise import LOWEST_RATIO
 from copystep.core.tables.table import Table
 from copystep.segment.multiscale.breakends import short_events, snap
-from copystep.segment.multiscale.scan import prune, split
+from copystep.segment.multiscale.scan import Counts, prune, split
 
 # Low enough to keep every segment that a caller might want: noise passes about once a chromosome.
 ARC_COST = 2.5
@@ -21,7 +21,7 @@ def segment(ratios: Table, *, junctions: pd.DataFrame | None, threads: int) -> p
     bins = usable_bins(ratios.frame)
     profile = Profile(bins, ratios.facts.read_length)
     # The widest waves can be measured only once the large events are known.
-    waves = profile.waves(find_edges(profile, profile.waves(), threads))
+    waves = profile.waves_by_kind(find_edges(profile, profile.waves_by_kind(), threads))
     edges = find_edges(profile, waves, threads)
 
     start, end = profile.start[edges[:-1]], profile.end[edges[1:] - 1]
@@ -45,19 +45,20 @@ def segment(ratios: Table, *, junctions: pd.DataFrame | None, threads: int) -> p
     return segments.assign(
         bins=after - first,
         log2=np.log2(ratio),
-        log2_error=np.sqrt(1 / (expected * ratio) + wave_variance(waves, after - first)) / np.log(2),
+        log2_error=np.sqrt(1 / (expected * ratio) + profile.run_waves(waves, first, after)) / np.log(2),
         junction_ends=np.isin(start, exact).astype(int) + np.isin(end, exact),
     )[after > first]
 
 
 def find_edges(profile: Profile, waves: np.ndarray, threads: int) -> np.ndarray:
     """The first bin of every segment, and the number of bins."""
-    observed, expected = profile.observed_before, profile.expected_before
+    totals = profile.observed_before, profile.expected_before, profile.off_before, profile.off_expected_before
+    counts, sizes = Counts(*totals, waves), np.array([kind.size for kind in profile.kinds])
 
     def of_contig(index: int) -> np.ndarray:
         low, high = profile.contig_edges[index : index + 2]
-        span = float(max(high - low, profile.size / CHROMOSOMES))
-        edges = split(observed, expected, low, high, waves, span, ARC_COST)
-        return prune(observed, expected, edges, waves, span, ARC_COST)
+        off = profile.off_before[high] - profile.off_before[low]
+        spans = np.maximum([high - low - off, off][: len(sizes)], sizes / CHROMOSOMES)
+        return prune(counts, split(counts, low, high, spans, ARC_COST), spans, ARC_COST)
 
     return np.unique(np.concatenate(map_threads(of_contig, range(len(profile.contig_edges) - 1), threads)))

@@ -1,10 +1,11 @@
 """Kernels that find changes in a run of counts.
 
-`observed` and `expected` are running totals, one longer than the bins, and `waves` is Profile.waves.
+`spans` has the number of bins of each kind among which a change is sought.
 They avoid numba's array maths, such as `diff` and `all`, because loading it imports much of SciPy.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,16 @@ STARTS_PER_LENGTH = 6
 NEAR_MISS = 0.8  # the coarse grid can lose this share of an arc's score
 
 
+class Counts(NamedTuple):
+    """Running totals, one longer than the bins, and Profile.waves_by_kind."""
+
+    observed: np.ndarray
+    expected: np.ndarray
+    off_bins: np.ndarray
+    off_expected: np.ndarray
+    waves: np.ndarray
+
+
 @kernel
 def fit(observed: float, expected: float) -> float:
     """Poisson log likelihood at the best ratio, less the terms that every division of the bins shares."""
@@ -22,9 +33,39 @@ def fit(observed: float, expected: float) -> float:
 
 
 @kernel
-def wave_at(waves: np.ndarray, bins: int) -> float:
-    power = math.log2(bins)
+def wave_at(waves: np.ndarray, bins: float) -> float:
+    power = math.log2(max(bins, 1.0))
     return waves[int(power)] + (power - int(power)) * (waves[int(power) + 1] - waves[int(power)])
+
+
+@kernel
+def wave_and_places(
+    counts: Counts, spans: np.ndarray, low: int, high: int, first: int, after: int
+) -> tuple[float, float]:
+    """For [low, high) without [first, after): the variance of its waves, and where else it might have been.
+
+    Each kind is searched as if alone, so that off-target bins do not raise the price of an exon.
+    """
+    bins = float(high - low - (after - first))
+    if len(spans) == 1:
+        return wave_at(counts.waves[0], bins), spans[0] / bins
+    off = counts.off_bins[high] - counts.off_bins[low] - (counts.off_bins[after] - counts.off_bins[first])
+    own, every = counts.off_expected, counts.expected
+    share = (own[high] - own[low] - (own[after] - own[first])) / (
+        every[high] - every[low] - (every[after] - every[first])
+    )
+    wave = (1 - share) ** 2 * wave_at(counts.waves[0], bins - off) + share**2 * wave_at(counts.waves[1], off)
+    return wave, 1 / max((bins - off) / spans[0], off / spans[1])
+
+
+@kernel
+def wave_and_price(
+    counts: Counts, spans: np.ndarray, low: int, high: int, first: int, after: int, cost: float
+) -> tuple[float, float]:
+    """For telling [first, after) from the rest of [low, high). The shorter of the two sets the price."""
+    wave, places = wave_and_places(counts, spans, first, after, first, first)
+    rest_wave, rest_places = wave_and_places(counts, spans, low, high, first, after)
+    return wave + rest_wave, NEAR_MISS * (cost + math.log(max(places, rest_places, 1.0)))
 
 
 @kernel
@@ -35,34 +76,29 @@ def contrast(y1: float, e1: float, y2: float, e2: float, wave: float) -> float:
 
 
 @kernel
-def best_arc(
-    observed: np.ndarray,
-    expected: np.ndarray,
-    low: int,
-    high: int,
-    waves: np.ndarray,
-    span: float,
-    cost: float,
-) -> tuple[int, int]:
+def best_arc(counts: Counts, low: int, high: int, spans: np.ndarray, cost: float) -> tuple[int, int]:
     """The run of bins in [low, high) that differs most from the rest, or (low, low) if none is worth it.
 
     A run of k bins must pay `cost` and log(span / k), for the many places where it might have been.
     """
+    observed, expected, is_mixed = counts.observed, counts.expected, len(spans) > 1
     total_y, total_e = observed[high] - observed[low], expected[high] - expected[low]
     mean = total_y / total_e
     best, best_first, best_after = 0.0, low, low
     length = 1
     while length < high - low and mean > 0:
         rest = high - low - length
-        price = NEAR_MISS * (cost + math.log(max(span / min(length, rest), 1.0)))
-        wave = wave_at(waves, length) + wave_at(waves, rest)
+        lowest = NEAR_MISS * (cost + math.log(max(min(spans[0], spans[-1]) / min(length, rest), 1.0)))
+        wave, price = wave_and_price(counts, spans, low, high, low, low + length, cost)
         stride = max(1, min(length, rest) // STARTS_PER_LENGTH)
         for start in range(low, high - length + stride, stride):
             first = min(start, high - length)
             left, right = np.uint64(first), np.uint64(first + length)  # unsigned indexes need no check
             y, e = observed[right] - observed[left], expected[right] - expected[left]
             # Pearson's statistic bounds the likelihood ratio, and needs no logarithm.
-            if (y - mean * e) ** 2 * total_e > (best + price) * mean * e * (total_e - e):
+            if (y - mean * e) ** 2 * total_e > (best + lowest) * mean * e * (total_e - e):
+                if is_mixed:
+                    wave, price = wave_and_price(counts, spans, low, high, first, first + length, cost)
                 score = contrast(y, e, total_y - y, total_e - e, wave) - price
                 if score > best:
                     best, best_first, best_after = score, first, first + length
@@ -84,20 +120,13 @@ def best_cut(observed: np.ndarray, expected: np.ndarray, low: int, high: int, cu
 
 
 @kernel
-def split(
-    observed: np.ndarray,
-    expected: np.ndarray,
-    low: int,
-    high: int,
-    waves: np.ndarray,
-    span: float,
-    cost: float,
-) -> np.ndarray:
+def split(counts: Counts, low: int, high: int, spans: np.ndarray, cost: float) -> np.ndarray:
     """Cut out the best arc, and again in each piece, until none is left. Returns all the edges."""
+    observed, expected = counts.observed, counts.expected
     edges, pending = [low, high], [(low, high)]
     while pending:
         left, right = pending.pop()
-        first, after = best_arc(observed, expected, left, right, waves, span, cost)
+        first, after = best_arc(counts, left, right, spans, cost)
         if first == after:
             continue
         for _ in range(2):
@@ -113,29 +142,25 @@ def split(
 
 
 @kernel
-def step_worth(
-    observed: np.ndarray, expected: np.ndarray, low: int, cut: int, high: int, waves: np.ndarray
-) -> float:
-    """The contrast between [low, cut) and [cut, high)."""
+def step_worth(counts: Counts, low: int, cut: int, high: int, spans: np.ndarray, cost: float) -> float:
+    """The contrast between [low, cut) and [cut, high), less its price."""
+    observed, expected = counts.observed, counts.expected
     left = observed[cut] - observed[low], expected[cut] - expected[low]
     right = observed[high] - observed[cut], expected[high] - expected[cut]
-    return contrast(*left, *right, wave_at(waves, cut - low) + wave_at(waves, high - cut))
+    wave, price = wave_and_price(counts, spans, low, high, low, cut, cost)
+    return contrast(*left, *right, wave) - price
 
 
 @kernel
-def prune(
-    observed: np.ndarray, expected: np.ndarray, edges: np.ndarray, waves: np.ndarray, span: float, cost: float
-) -> np.ndarray:
+def prune(counts: Counts, edges: np.ndarray, spans: np.ndarray, cost: float) -> np.ndarray:
     """Drop the edges that do not pay, weakest first, and settle the others in their best places."""
     while len(edges) > 2:
         last = len(edges) - 1
         for i in range(1, last):
-            edges[i] = best_cut(observed, expected, edges[i - 1], edges[i + 1], edges[i])
+            edges[i] = best_cut(counts.observed, counts.expected, edges[i - 1], edges[i + 1], edges[i])
         gain = np.full(last + 1, np.inf)
         for i in range(1, last):
-            price = cost + math.log(max(span / min(edges[i] - edges[i - 1], edges[i + 1] - edges[i]), 1.0))
-            gain[i] = step_worth(observed, expected, edges[i - 1], edges[i], edges[i + 1], waves)
-            gain[i] -= NEAR_MISS * price
+            gain[i] = step_worth(counts, edges[i - 1], edges[i], edges[i + 1], spans, cost)
         keep = np.full(last + 1, True)
         for i in np.argsort(gain, kind="mergesort"):
             if gain[i] < 0 and keep[i - 1] and keep[i + 1]:

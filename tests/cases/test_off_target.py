@@ -1,0 +1,187 @@
+"""Capture libraries whose stray reads are counted between the targets."""
+
+import numpy as np
+import pandas as pd
+import pysam
+import pytest
+
+from cases.kit import (
+    AS_TUMOR,
+    HG19,
+    MB,
+    Change,
+    answer,
+    copies,
+    copystep,
+    counts,
+    exons,
+    human,
+    panel,
+    random,
+    run,
+    sam_line,
+    save,
+    targets,
+    write_bam,
+)
+from helpers import rows
+
+LENGTHS = {"a": 8 * MB, "b": 6 * MB}
+BAITS = targets([(chrom, start * MB, 8) for chrom in LENGTHS for start in (1, 2, 5)])
+
+
+def library(name, changes=(), strays=60, caught=150):
+    """A BAM with `caught` reads on a typical target, and `strays` in 100 kb."""
+    rng, yields = random(name), random("baits").lognormal(0, 0.2, len(BAITS))
+    on = BAITS.loc[BAITS.index.repeat(rng.poisson(caught * yields)), ["chrom", "start"]]
+    off = [
+        pd.DataFrame({"chrom": chrom, "start": rng.integers(0, length - 100, strays * length // 100_000)})
+        for chrom, length in LENGTHS.items()
+    ]
+    reads = pd.concat([on.assign(start=on["start"] + rng.integers(0, 100, len(on))), *off], ignore_index=True)
+    reads = reads[rng.random(len(reads)) < copies(reads, changes) / 2]
+    return write_bam(name, LENGTHS, [sam_line(f"r{i}", 0, *read, "100M") for i, *read in reads.itertuples()])
+
+
+def on_baits():
+    BAITS.to_csv("kit.bed", sep="\t", header=False, index=False)
+    return ("--targets", "kit.bed")
+
+
+def counted(bam, *options):
+    result = copystep("count", bam, *on_baits(), *options, "-o", "counts.tsv")
+    assert result.status == 0, result
+    return rows("counts.tsv")
+
+
+def test_bins_between_the_targets_hold_the_reads_there():
+    bam = library("a.bam")
+    table, alone = counted(bam), counted(bam, "--targets-only")
+    wide = table[table["off_target"] == 1]
+    assert table[table["off_target"] == 0].drop(columns="off_target").reset_index(drop=True).equals(alone)
+    assert 0.97 < (wide["end"] - wide["start"]).sum() / sum(LENGTHS.values()) < 1
+    reads = pd.DataFrame(
+        [(r.reference_name, r.pos + 50) for r in pysam.AlignmentFile(bam)], columns=["c", "at"]
+    )
+    for row in wide.itertuples():
+        assert row.reads == ((reads["c"] == row.chrom) & reads["at"].between(row.start, row.end - 1)).sum()
+        near = BAITS[BAITS["chrom"] == row.chrom]
+        assert not ((near["start"] - 500 < row.end) & (near["end"] + 500 > row.start)).any()
+
+
+@pytest.mark.parametrize("mixture", [{"strays": 3}, {"strays": 500, "caught": 0}], ids=["few", "genome"])
+def test_only_a_capture_with_enough_strays_has_them(mixture):
+    table = counted(library("a.bam", **mixture))
+    assert len(table) == len(BAITS) and "off_target" not in table
+
+
+def test_a_control_shows_a_loss_between_genes_and_one_of_two_exons():
+    changes = [Change("a", 5.5 * MB, 7.5 * MB, 1), exons(BAITS, "b", 11, 12, 1)]
+    case = library("case.bam", changes, caught=500)
+    result = answer(case, *on_baits(), "--control", library("normal.bam", strays=200, caught=500))
+    assert result.shows(changes), result
+    result = answer(case, *on_baits(), "--control", library("clean.bam", strays=0, caught=500))
+    assert result.shows(changes[1:]) and "left out: the control has none" in result.message, result
+
+
+# Plain tables of a small gene panel on hg19
+
+GENES = targets([(f"chr{name}", 30 * MB + 20_000, 10) for name in [*range(1, 13), "X"]])
+WIDE = pd.DataFrame(
+    [(chrom, at) for chrom, length in human().items() for at in range(3 * MB, length - MB, MB // 2)],
+    columns=["chrom", "start"],
+).assign(end=lambda bins: bins["start"] + MB // 2)
+WIDE.loc[WIDE["start"] == 30 * MB, "start"] += 100_000
+
+
+def table(name, changes=(), sex="XX", purity=1.0, gene_changes=()):
+    """Each library has its own share of stray reads, and its own response to GC in each kind of bin."""
+    parts, rng = [], random(name)
+    for kind, bins, depth in (("on", GENES, 600), ("off", WIDE, rng.uniform(100, 600))):
+        gc = random(f"{kind} gc").uniform(0.35, 0.6, len(bins))
+        yields = random(kind).lognormal(0, 0.2, len(bins)) * np.exp(rng.normal(0, kind == "off") * (gc - 0.5))
+        own = [*changes, *gene_changes] if kind == "on" else changes
+        parts.append(counts(name + kind, own, sex, purity, bins, depth * yields).assign(gc=gc))
+    return pd.concat(parts).sort_values(["chrom", "start"])
+
+
+def is_target(bins):
+    return bins["end"] - bins["start"] == 200
+
+
+@pytest.fixture(scope="module")
+def panels(tmp_path_factory):
+    """Of men, whom the targets alone cannot tell from women. With and without the off-target bins."""
+    folder, made = tmp_path_factory.mktemp("panels"), {}
+    controls = [table(f"c{i}", sex="XY") for i in range(12)]
+    for kind, tables in (("both", controls), ("targets", [one[is_target(one)] for one in controls])):
+        files = [save(one, folder / f"{kind}{i}.tsv") for i, one in enumerate(tables)]
+        made[kind] = (*panel(files, *HG19, name=folder / kind), *HG19)
+    return made
+
+
+def test_a_healthy_woman_and_the_held_out_men_have_no_calls(panels):
+    result = answer(save(table("woman"), "woman.tsv"), *panels["both"])
+    assert result.shows([]) and result.summary["sex"] == "female", result
+    assert copystep("audit", panels["both"][1], "-o", "audit.tsv").status == 0
+    audit = pd.read_csv("audit.tsv", sep="\t")
+    assert (audit["quality_control"] == "pass").all() and audit["calls"].sum() <= 2
+
+
+def test_exons_are_called_as_surely_as_without_them(panels):
+    changes = [
+        exons(GENES, "chr2", 4, 4, 1),
+        exons(GENES, "chr7", 2, 3, 3),
+        Change("chr18", 30 * MB, 50 * MB, 1),
+    ]
+    case = save(table("case", changes, "XY"), "case.tsv")
+    both, alone = (answer(case, *panels[kind], "--sex", "male") for kind in ("both", "targets"))
+    assert both.shows(changes) and alone.shows(changes[:2]), (both, alone)
+    assert "left out: the panel has none" in alone.message
+    calls = both.calls[:2]
+    assert calls[["start", "end"]].equals(alone.calls[["start", "end"]])
+    assert np.allclose(calls["quality"], alone.calls["quality"], atol=3)
+
+    result = answer(
+        save(table("case", changes, "XY").loc[is_target], "few.tsv"), *panels["both"], "--sex=male"
+    )
+    assert result.shows(changes[:2]), result
+
+
+def test_a_tumor_whose_genes_are_mostly_gained_keeps_one_level(panels):
+    changes = [Change(f"chr{name}", 0, 45 * MB, 3) for name in range(1, 9)]
+    changes += [Change("chr13", 20 * MB, 110 * MB, 1), Change("chr14", 20 * MB, 100 * MB, 4)]
+    amplified = exons(GENES, "chr11", 1, 10, 12)
+    case = save(table("tumor", changes, "XY", 0.7, [amplified]), "tumor.tsv")
+    result = answer(case, *panels["both"], *AS_TUMOR)
+    assert result.fits(0.7, [*changes, amplified]), result
+    assert result.over("chr11")[["start", "end"]].to_numpy().tolist() == [[amplified.start, amplified.end]]
+
+
+def test_a_trace_of_another_kit_makes_no_segments(panels):
+    case = table("traced", sex="XY").reset_index(drop=True)
+    spiked = case.index[~is_target(case) & (case["chrom"] == "chr4")][10::12]
+    case.loc[spiked, "reads"] *= 3
+    result = answer(save(case, "traced.tsv"), *panels["both"])
+    assert result.summary["bins"]["masked"]["spike"] >= 0.9 * len(spiked)
+    assert (rows(result.file("segments.tsv"))["chrom"] == "chr4").sum() < len(spiked) / 2
+
+
+@pytest.mark.parametrize("kind", ["targets", "off-target bins"])
+def test_a_lost_stretch_of_either_kind_is_no_deletion(panels, kind):
+    case = table("holed", sex="XY")
+    lost = case["chrom"].isin(["chr1", "chr2", "chr3"]) & (is_target(case) == (kind == "targets"))
+    case.loc[lost & case["start"].between(20 * MB, 80 * MB), "reads"] = 0
+    result = run(save(case, "holed.tsv"), *panels["both"])
+    assert result.declined("") or result.calls.empty, result
+
+
+def test_another_programs_ratios_keep_each_kinds_noise():
+    rng, bins = (
+        random("ratios"),
+        pd.concat([GENES, WIDE[WIDE["chrom"] != "chrY"]]).sort_values(["chrom", "start"]),
+    )
+    loss = exons(GENES, "chr5", 3, 5, 1)
+    log2 = np.log2(copies(bins, [loss]) / 2) + rng.normal(0, np.where(is_target(bins), 0.05, 0.4))
+    result = answer(save(bins.assign(log2=log2), "ratios.tsv"), *HG19, "--sex", "female")
+    assert result.finds(loss), result
