@@ -52,7 +52,7 @@ workflow COPYSTEP {
         .filter { _meta, sample -> sample.control }
         .map { meta, sample -> [[id: sample.control], meta, sample] }
         .combine(counted, by: 0)
-        .map { _key, meta, sample, control -> [meta, holding(sample, [control: control.tables.counts])] }
+        .map { _key, meta, sample, control -> [meta, holding(sample, [control: control.tables.counts, control_alleles: sample.tables.alleles ? control.tables.alleles : null])] }
         .mix(unmatched)
     NORMALIZE(compared.map { meta, sample -> jobFor(plan.normalize, meta, sample) })
     def normalized = compared

@@ -46,6 +46,7 @@ number and a quality. It also infers the sample's sex and, for a tumor, its puri
 
 - The sample's segments, and the ratios that they were made from.
 - Its junctions, which give exact ends, and its allele counts, if you have them.
+- For a tumor, its normal's allele counts too. They choose the heterozygous sites, and show that the pair is one person.
 - Optionally genes, cytobands and known regions, with which to annotate the calls.
 
 Set *Kind of sample* for anything but a germline sample.

@@ -41,6 +41,7 @@ def test_a_method_asks_for_options_that_exist_and_never_for_all(stage):
                 "cohort",
                 "shared",
                 "posteriors",
+                "balance",
             ):
                 assert asked.annotation == declared[name]
 

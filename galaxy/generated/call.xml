@@ -2,7 +2,7 @@
 <macros>
     <token name="@IMAGE@">call</token>
     <token name="@COMMAND@">
-#set $files = [('', $segments), ('--junctions=', $junctions), ('--genes=', $genes), ('--cytobands=', $cytobands), ('--known-regions=', $known_regions), ('--panel=', $panel), ('--posteriors=', $advanced.posteriors), ('--ratios=', $ratios), ('--alleles=', $alleles)]
+#set $files = [('', $segments), ('--junctions=', $junctions), ('--genes=', $genes), ('--cytobands=', $cytobands), ('--known-regions=', $known_regions), ('--panel=', $panel), ('--control-alleles=', $control_alleles), ('--posteriors=', $advanced.posteriors), ('--ratios=', $ratios), ('--alleles=', $alleles)]
 #set $reference_flag = '--reference='
 @ADD_REFERENCE@
 @ADD_GENOME@
@@ -148,7 +148,8 @@ $advanced.seg_without_chr
         <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed,tabular" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, refFlat, or BED with names in the fourth column." />
         <param argument="--cytobands" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions." />
         <param argument="--known-regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with." />
-        <param argument="--alleles" type="data" format="tabular,tabular.gz" optional="true" label="Allele counts" help="Reads of each allele at SNP sites. They give minor copy numbers and loss of heterozygosity." />
+        <param argument="--control-alleles" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Control's allele counts" help="Those of the same person's normal sample, which show the sites that are heterozygous from birth." />
+        <param argument="--alleles" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Allele counts" help="Reads of each allele at SNP sites, or the pair's table from FACETS's snp-pileup. They give minor copy numbers and loss of heterozygosity." />
         <conditional name="algorithm">
             <param argument="--method" type="select" label="Calling method" help="The algorithm.">
                 <option value="unset" selected="true">Default: posterior, or the published method's</option>

@@ -222,6 +222,7 @@ steps:
       cytobands: null
       known_regions: null
       panel: null
+      control_alleles: null
       recipe: unset
       assay: unset
       sex: unset
@@ -254,6 +255,7 @@ steps:
         genome: {build: unset}
         figure_width: null
         dpi: null
+      control_alleles: null
       ratios: null
       segments: null
       calls: null

@@ -148,6 +148,7 @@ steps:
       cytobands: null
       known_regions: null
       panel: null
+      control_alleles: null
       recipe: unset
       assay: unset
       sex: unset
@@ -180,6 +181,7 @@ steps:
         genome: {build: unset}
         figure_width: null
         dpi: null
+      control_alleles: null
       ratios: null
       segments: null
       calls: null

@@ -217,6 +217,7 @@ steps:
       cytobands: null
       known_regions: null
       panel: null
+      control_alleles: null
       recipe: unset
       assay: nipt
       sex: unset
@@ -249,6 +250,7 @@ steps:
         genome: {build: unset}
         figure_width: null
         dpi: null
+      control_alleles: null
       ratios: null
       segments: null
       calls: null

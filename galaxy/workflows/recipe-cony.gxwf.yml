@@ -150,6 +150,7 @@ steps:
       cytobands: null
       known_regions: null
       panel: null
+      control_alleles: null
       recipe: cony
       assay: unset
       sex: unset
@@ -182,6 +183,7 @@ steps:
         genome: {build: unset}
         figure_width: null
         dpi: null
+      control_alleles: null
       ratios: null
       segments: null
       calls: null

@@ -186,6 +186,7 @@ steps:
       cytobands: null
       known_regions: null
       panel: null
+      control_alleles: null
       recipe: unset
       assay: tumor
       sex: unset
@@ -220,6 +221,7 @@ steps:
         genome: {build: unset}
         figure_width: null
         dpi: null
+      control_alleles: null
       ratios: null
       segments: null
       calls: null

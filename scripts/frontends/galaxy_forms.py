@@ -23,7 +23,7 @@ INPUT_FORMATS = {
     "composition": "binary",
     "counts": f"npz,{TABLES}",
     "panel": "npz",
-    **dict.fromkeys(("alleles", "chromosomes", "junctions", "posteriors"), "tabular,tabular.gz"),
+    **dict.fromkeys(("chromosomes", "junctions", "posteriors"), "tabular,tabular.gz"),
     "genes": "gtf,gtf.gz,gff3,gff3.gz,bed,tabular",
     "summary": "json",
     "track": f"wig,bedgraph,{TABLES}",

@@ -25,6 +25,7 @@ class Study:
     settings: dict[str, Any] = field(default_factory=dict)
     compare: str = ""
     targets: bool = False
+    snps: bool = False
     asks_assay: bool = False
 
     @property
@@ -39,6 +40,14 @@ STUDIES = {
     ),
     "tumor-normal": Study(
         "tumor and normal pairs", "Calls each tumor against its matched normal.", {"assay": "tumor"}, "pairs"
+    ),
+    # Galaxy stops at a link from an output that was not made, so the sites cannot be an optional input.
+    "tumor-normal-snps": Study(
+        "tumor and normal pairs, with alleles",
+        "Calls each tumor against its matched normal, with both samples' alleles at SNP sites.",
+        {"assay": "tumor"},
+        "pairs",
+        snps=True,
     ),
     "nipt": Study(
         "prenatal test",
@@ -132,8 +141,8 @@ class Workflow:
             spec
             for spec in step.options("output")
             if is_ticked(spec)
-            and spec.name not in steps.NEEDS
             and (self.study.may_be_tumor or spec.name not in TUMOR_TABLES)
+            and (spec.name not in steps.NEEDS or (spec.name == "alleles" and self.study.snps))
             and (not spec.methods or method in spec.methods)
         ]
         if wanted := [spec.name for spec in outputs if is_checkbox(spec)]:
@@ -173,8 +182,9 @@ def counted_samples(flow: Workflow) -> dict[str, str]:
             "position": {"left": 320, "top": 0},
             "in": {"input": pairs},
         }
-        control = flow.count("count normals", "split pairs/reverse", False)["counts"]
-        return flow.count("count", "split pairs/forward") | {"control": control}
+        control = flow.count("count normals", "split pairs/reverse", False)
+        tables = flow.count("count", "split pairs/forward") | {"control": control["counts"]}
+        return tables | ({"control_alleles": control["alleles"]} if flow.study.snps else {})
     samples = flow.ask_samples(
         "Samples", "A list of BAM or CRAM files, or of counts. Each takes its name from the list."
     )
@@ -198,6 +208,9 @@ def workflow(study: Study) -> dict[str, Any]:
     if study.targets:
         doc, formats = "The kit's BED file or interval list.", ["bed", "picard_interval_list"]
         flow.shared["targets"] = flow.ask("Capture targets", doc, type="data", format=formats)
+    if study.snps:
+        doc, formats = "Common SNPs, at which to count each allele's reads.", INPUT_FORMATS["vcf"].split(",")
+        flow.shared["snps"] = flow.ask("SNP sites", doc, type="data", format=formats)
     if study.asks_assay:
         details = {"type": "text", "default": "germline", "restrictOnConnections": True}
         flow.shared["assay"] = flow.ask("Kind of sample", "What was sequenced.", **details)

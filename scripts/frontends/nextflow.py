@@ -15,7 +15,7 @@ from copystep.run.settings import TUMOR_TABLES
 
 JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", Path: "string"}
 # Inputs that the workflow fills in from the samplesheet or from other tasks.
-WIRED = {"breakpoints", "cohort", "control"}
+WIRED = {"breakpoints", "cohort", "control", "control_alleles"}
 GROUPS = {
     "pipeline": "Samples and results",
     "inputs": "Further inputs",

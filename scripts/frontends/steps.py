@@ -123,7 +123,7 @@ STEPS = [
         "plot",
         "plot",
         batch=True,
-        without=("alleles", "chromosomes", "junctions", "ratios", "sample"),
+        without=("alleles", "control_alleles", "chromosomes", "junctions", "ratios", "sample"),
         choices={"view": ("heatmap", "frequency")},
         main_suffix="heatmap.png",
     ),

@@ -11,12 +11,14 @@ from cases.kit import (
     Change,
     answer,
     counts,
+    failed_for,
     gene_table,
     genome,
     inside,
     near,
     random,
     real,
+    run,
     sample,
     save,
 )
@@ -36,11 +38,33 @@ def test_cell_line_with_a_long_homozygous_loss(loss, gene):
     assert result.genes.loc[gene[2], "copy_number"] == 0, result.genes.to_string()
 
 
-@pytest.mark.parametrize("columns", [["gc"]])
-def test_glioma_without_mappability(columns):
+@pytest.mark.parametrize(
+    ("tumor", "normal", "start", "end"),
+    [("Exome3", "Exome2", 99_200_000, 99_381_000), ("Exome1", "Exome4", 215_747_000, 215_760_000)],
+)
+def test_empty_targets_in_an_exome_without_gc(tumor, normal, start, end):
+    exomes = real("exomedepth/ExomeCount_chr1.tsv.gz")
+    bins, gone = exomes[["chrom", "start", "end"]], exomes["start"].between(start, end)
+    control = save(bins.assign(reads=exomes[normal]), "b.tsv")
+    table = save(bins.assign(reads=exomes[tumor].mask(gone, 0)), "a.tsv")
+    result = answer(table, *HG19, *AS_TUMOR, "--control", control)
+    assert result.summary["purity"] is None, result  # both are healthy, and differ in their GC bias
+    assert result.finds(Change(bins["chrom"][0], bins["start"][gone].min(), bins["end"][gone].max(), 0)), (
+        result
+    )
+
+
+def glioma(*columns):
     table = real("qdnaseq_lgg150/LGG150_15kb.tsv.gz").rename(columns={"count": "reads"})
-    table = save(table[["chrom", "start", "end", "reads", *columns]], "a.tsv")
-    result = answer(table, *HG19, *AS_TUMOR, *gene_table(("9", *CDKN2A)))
+    return save(table[["chrom", "start", "end", "reads", *columns]], "a.tsv")
+
+
+def test_glioma_without_gc_either():
+    assert failed_for(run(glioma(), *HG19, *AS_TUMOR), "GcBias", "--mappability")
+
+
+def test_glioma_without_mappability():
+    result = answer(glioma("gc"), *HG19, *AS_TUMOR, *gene_table(("9", *CDKN2A)))
     assert result.finds(Change("10", 0, 135 * MB, 1)) and result.genes.loc["CDKN2A", "copy_number"] == 0, (
         result
     )

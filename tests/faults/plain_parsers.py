@@ -255,7 +255,7 @@ FORMATS = {
     "alleles": Format(
         "chrom\tposition\tref_reads\talt_reads\n",
         "".join(f"{chrom}\t{end}\t{reads}\t5\n" for (chrom, _, end), reads in zip(SPANS, READS, strict=True)),
-        lambda path: tuples(read_alleles(path, MAIN), "ref_reads", "alt_reads"),
+        lambda path: tuples(read_alleles(path, None, MAIN), "ref_reads", "alt_reads"),
         lambda data: known([(c, at - 1, at, *reads) for c, at, *reads in cells(data, text, *[position] * 3)]),
     ),
     "BED": Format(

@@ -9,7 +9,7 @@ from bioblend.util import attach_file
 from platforms.support import REFERENCE, ROOT
 
 DATATYPES = {".bam": "bam", ".fa.gz": "fasta.gz", ".fa": "fasta", ".bed": "bed", ".json": "json"}
-DATATYPES |= {".tsv": "tabular", ".tsv.gz": "tabular.gz"}
+DATATYPES |= {".tsv": "tabular", ".tsv.gz": "tabular.gz", ".vcf": "vcf"}
 
 
 class User:

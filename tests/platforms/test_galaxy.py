@@ -85,6 +85,16 @@ def test_pairs_in_containers(in_containers, tmp_path):
         assert_alike(user.output(done, label, "T"), (tmp_path / f"T.{ending}.tsv").read_bytes())
 
 
+def test_pairs_with_both_samples_alleles(on_path, tmp_path):
+    sites = CASE.with_name("snps.vcf")
+    inputs = {"Tumor and normal pairs": {"T": (CASE, NORMAL)}, "SNP sites": sites}
+    done = on_path.finish(on_path.invoke("tumor-normal-snps", inputs))
+    assert_same(
+        on_path, done, "T", direct(tmp_path, CASE, control=NORMAL, snps=sites, assay="tumor", sample="T")
+    )
+    assert b'"same_person"' in on_path.output(done, "Summary", "T")
+
+
 @pytest.mark.parametrize("recipe", [name for name in RECIPES if f"recipe-{name}" not in STUDIES])
 def test_a_recipe_gives_the_calls_of_copystep_run(recipe, on_path, tmp_path):
     done = on_path.finish(on_path.invoke(f"recipe-{recipe}", {"Samples": {"case": CASE}}))

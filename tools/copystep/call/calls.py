@@ -1,6 +1,6 @@
 """The call stage, from tables to tables."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -25,6 +25,7 @@ from copystep.core.annotation.features import Annotation
 from copystep.core.errors import DataError, UsageError
 from copystep.core.panels.file import Panel
 from copystep.core.runtime.log import note
+from copystep.core.tables.alleles import has_control
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.table import Table
 
@@ -83,13 +84,22 @@ def call_segments(
     ploidy = normal_ploidy(options.ploidy, is_tumor)
     bins, sex, aside = prepare(ratios, segments.frame, junctions, options.sex, ploidy, options.assay)
     evidence = Evidence(ratios, bins, fit_segments(segments, bins, ratios), junctions, alleles, panel, sex)
-    findings = METHODS[options.method].run(options, evidence, posteriors=posteriors)
+    pair = None
+    if alleles is not None and has_control(alleles):
+        from copystep.call.tumor.pair import compare  # spares other runs the import of scipy
+
+        pair = compare(alleles, evidence.segments)
+    matched = pair.balance if pair else None
+    findings = METHODS[options.method].run(options, evidence, posteriors=posteriors, balance=matched)
     if is_prenatal and "chromosomes" not in findings.summary:
         findings = with_prenatal_summary(findings, evidence, PrenatalOptions.among(options))
     check_tumor_options(findings, options)
     frame = complete(findings.calls, aside, evidence)
     if (faults := findings.faults) is None:
         faults = faults_of(evidence, is_tumor, findings.summary.get("purity"))
+    if pair:
+        findings = replace(findings, summary=findings.summary | pair.reported(findings.summary))
+        faults = faults | pair.faults if is_tumor else faults  # any other sample's control may be anyone's
     control = verdict(faults)
     if faults:
         frame.loc[frame["filter"] == "PASS", "filter"] = ";".join([*["NoResult"] * is_prenatal, *faults])

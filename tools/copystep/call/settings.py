@@ -65,6 +65,7 @@ class CallOptions(
 
 class CallInputs(
     CallOptions,
+    shared.ControlAllelesInput,
     shared.PanelInput,
     shared.AnnotationOptions,
     shared.GenomeOption,
@@ -84,7 +85,8 @@ class CallInputs(
     alleles: Path | None = file_in(
         "alleles",
         "Allele counts",
-        "Reads of each allele at SNP sites. They give minor copy numbers and loss of heterozygosity.",
+        "Reads of each allele at SNP sites, or the pair's table from FACETS's snp-pileup. "
+        "They give minor copy numbers and loss of heterozygosity.",
     )
 
 

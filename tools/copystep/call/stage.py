@@ -31,7 +31,7 @@ def called(settings: CallInputs, columns: tuple[str, ...] = BIN_COLUMNS) -> Call
         settings,
         read_annotation(AnnotationOptions.among(settings), ratios),
         read_junctions(settings.junctions, ratios) if settings.junctions else None,
-        read_alleles(settings.alleles, ratios) if settings.alleles else None,
+        read_alleles(settings.alleles, settings.control_alleles, ratios),
         read_panel(settings.panel) if settings.panel else None,
         read_posteriors(posteriors, ratios) if posteriors else None,
     )

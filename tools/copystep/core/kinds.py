@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from copystep.core.errors import DataError
-from copystep.core.foreign.allele_counts import READS, parse_allele_counts, whole_reads
+from copystep.core.errors import DataError, UsageError
+from copystep.core.foreign.allele_counts import parse_allele_counts, whole_reads
 from copystep.core.foreign.bin_tables import read_bins
 from copystep.core.foreign.qdnaseq import BED_TRACK
 from copystep.core.foreign.wig import is_wig, parse_wig
@@ -23,6 +23,7 @@ from copystep.core.io.delimited import find_layout, first_entries, first_row, wh
 from copystep.core.io.inputs import CUT_OFF, Readable, content_pieces, read_bytes
 from copystep.core.io.sam_header import sam_header
 from copystep.core.stats.noise import LN2, LOWEST_RATIO, noise_weights
+from copystep.core.tables.alleles import CONTROL_READS, READS, is_deep, reads_of
 from copystep.core.tables.bins import (
     COUNT_COLUMNS,
     MOST_OVERLAPS,
@@ -49,6 +50,7 @@ JUNCTION_WORDS = {
     "side": ("left", "right"),
     "mate_side": ("left", "right"),
 }
+FEWEST_SHARED_SITES = 0.01
 UNNAMED = ("chrom", "start", "end")
 DECIMAL = re.compile(r"\d+\.\d+([eE][-+]?\d+)?")
 
@@ -112,11 +114,13 @@ def read_ratios(
     return table.holding(frame)
 
 
-def read_beside(path: Path, kind: str, numbers: Collection[str], needed: list[str], main: Table) -> Table:
-    """A table that must be of the same sample and genome as `main`, in whose contig spelling it returns."""
+def read_beside(
+    path: Path, kind: str, numbers: Collection[str], needed: list[str], main: Table, is_own: bool = True
+) -> Table:
+    """A table of the genome and, if `is_own`, the sample of `main`, in whose contig spelling it returns."""
     table = read_table(path, [kind], numbers)
     require_columns(path, table.frame.columns, needed)
-    if table.sample and main.facts and not table.is_same_sample(main):
+    if is_own and table.sample and main.facts and not table.is_same_sample(main):
         cause = f"it is of sample {table.sample}, but {main.source} is of {main.sample}"
         raise DataError(path, cause, "give files of one sample")
     check_ranges(table, "repair the row, or make the table again")
@@ -177,14 +181,31 @@ def read_posteriors(path: Path, ratios: Table) -> Table:
     return as_bins(table, "posteriors", ratios.sample)
 
 
-def read_alleles(path: Path, main: Table) -> pd.DataFrame:
-    """Sites as chrom, start, end, ref_reads and alt_reads, from our table or another program's."""
+def read_alleles(path: Path | None, control: Path | None, main: Table) -> pd.DataFrame | None:
+    """Sites as chrom, start, end and READS, and with CONTROL_READS if either file has the normal's."""
+    if path is None:
+        if control:
+            raise UsageError("--control-alleles needs the sample's own; give --alleles")
+        return None
+    sites = read_sites(path, main, of_control=False)
+    if control is None:
+        return sites
+    normal = read_sites(control, main, of_control=True)
+    row = pd.Index(genome_positions(normal, "start")).get_indexer(genome_positions(sites, "start"))
+    reads = reads_of(normal)
+    if is_deep(*reads) and (row >= 0).sum() < FEWEST_SHARED_SITES * min(len(sites), len(normal)):
+        raise DataError(control, f"it shares almost no site with {path}", "count both at the same sites")
+    return sites.assign(**{name: np.append(n, 0)[row] for name, n in zip(CONTROL_READS, reads, strict=True)})
+
+
+def read_sites(path: Path, main: Table, of_control: bool) -> pd.DataFrame:
+    """From our table or another program's."""
     data, columns = read_bytes(path), ["chrom", "start", "end", *READS]
     if first_entries(data[:4096]).get("kind"):
-        frame = whole_reads(path, read_beside(path, "alleles", READS, columns, main).frame)
+        frame = whole_reads(path, read_beside(path, "alleles", READS, columns, main, not of_control).frame)
     else:
-        frame = parse_allele_counts(path, data, main)
-    return each_site_once(path, frame[columns])
+        frame = parse_allele_counts(path, data, main, of_control)
+    return each_site_once(path, frame.filter([*columns, *CONTROL_READS]))
 
 
 def each_site_once(path: Path, frame: pd.DataFrame) -> pd.DataFrame:

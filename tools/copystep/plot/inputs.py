@@ -46,7 +46,7 @@ def read_sample(settings: PlotInputs, for_report: bool = False) -> Sample:
         read_own_summary(settings.summary[0], ratios) if settings.summary else {},
         read_annotation(AnnotationOptions.among(settings), ratios),
         kinds.read_junctions(settings.junctions, ratios) if settings.junctions else None,
-        kinds.read_alleles(settings.alleles, ratios) if settings.alleles else None,
+        kinds.read_alleles(settings.alleles, settings.control_alleles, ratios),
     )
     if not may_be_tumor(sample.summary):
         return sample

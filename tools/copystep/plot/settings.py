@@ -4,7 +4,13 @@ from copystep.core.options import shared
 from copystep.core.options.declaration import file_in, file_out, main_input, option
 
 
-class PlotInputs(shared.GenomeOption, shared.SampleOption, shared.AnnotationOptions, shared.JunctionsInput):
+class PlotInputs(
+    shared.ControlAllelesInput,
+    shared.GenomeOption,
+    shared.SampleOption,
+    shared.AnnotationOptions,
+    shared.JunctionsInput,
+):
     stage = "plot"
 
     ratios: tuple[Path, ...] = main_input(

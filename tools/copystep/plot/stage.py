@@ -42,12 +42,13 @@ def is_cohort(settings: PlotInputs) -> bool:
         settings.view in SAMPLE_VIEWS
         or settings.junctions
         or settings.alleles
+        or settings.control_alleles
         or settings.chromosomes
         or settings.sample
     ):
         raise UsageError(
-            "--sample, --junctions, --alleles, --chromosomes and the profile and polar views take one sample "
-            "only, and need its ratios before the options"
+            "--sample, --junctions, --chromosomes, allele counts and the profile and polar views take one "
+            "sample only, and need its ratios before the options"
         )
     return cohort
 

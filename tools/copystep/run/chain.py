@@ -2,6 +2,7 @@
 
 import filecmp
 import itertools
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +11,15 @@ from copystep.core.foreign.bin_tables import peek_foreign
 from copystep.core.io.delimited import first_entries
 from copystep.core.io.formats import is_alignments
 from copystep.core.io.inputs import read_start, sample_name
+from copystep.core.io.outputs import writing
 from copystep.core.options.command import load_quickly
 from copystep.core.options.recipes import RECIPES
 from copystep.core.tables.writer import InMemory
 from copystep.run.settings import EXTRAS, STAGES, TUMOR_TABLES, RunSettings
 
 BEFORE_RATIOS = ("control", "regions", "exclude", "targets", "gc", "mappability", "snps", "bin_size")
-COUNTED, RATIOS = ("counts.tsv.gz", "junctions.tsv.gz", "alleles.tsv.gz"), "ratios.tsv.gz"
+EVIDENCE = ("junctions", "alleles", "control_alleles")
+COUNTED, RATIOS = tuple(f"{name}.tsv.gz" for name in ("counts", *EVIDENCE)), "ratios.tsv.gz"
 DERIVED = (
     *("posteriors.tsv.gz", "report.html", "genome.png", "genome.svg", "genome.pdf"),
     *(EXTRAS | TUMOR_TABLES).values(),
@@ -44,10 +47,8 @@ class Chain:
         folder.mkdir()
         self.source, self.folder, self.settings = source, folder, settings
         self.sample = ""
-        self.tables: dict[str, Any] = {
-            "ratios": source,
-            "junctions": settings.junctions,
-            "alleles": settings.alleles,
+        self.tables: dict[str, Any] = {"ratios": source} | {
+            name: getattr(settings, name) for name in EVIDENCE
         }
 
     def keep(self, paths: dict[str, Any], **made: Any) -> None:
@@ -63,23 +64,28 @@ class Chain:
     def count(self, is_control: bool = False) -> Path:
         settings, kind, counts = self.settings, peek(self.source)[0], self.folder / "counts.tsv.gz"
         files: dict[str, Any] = {"alignments": self.source, "output": counts}
-        files |= {"snps": None, "sample": "control"} if is_control else {}
+        if is_control:
+            has_alleles = kind == "alignments" and not settings.control_alleles
+            files |= {"snps": settings.snps if has_alleles else None, "sample": "control"}
         wanted = settings.for_stage("count", **files)
         # Count merges our own counts into wider bins, and explains why it cannot give them alleles.
         if kind == "counts" and not (wanted.bin_size or wanted.snps):
             return self.source
-        names = (
-            ("junctions", "alleles")[: 1 + bool(wanted.snps)]
-            if kind == "alignments" and not is_control
-            else ()
-        )
-        evidence = {name: self.folder / f"{name}.tsv.gz" for name in names}
+        names = ["junctions"] * (not is_control) + ["alleles"] * bool(wanted.snps)
+        evidence = {name: self.folder / f"{name}.tsv.gz" for name in names if kind == "alignments"}
         made = run_stage(settings, "count", **files, **evidence)
         self.keep(evidence, junctions=made.junctions, alleles=made.alleles)
         recipe = RECIPES.get(settings.recipe or "")
         if evidence and recipe and recipe.recount_at_breakpoints:
             made = run_stage(settings, "count", **files, breakpoints=self.tables["junctions"], snps=None)
         return InMemory.of(counts, made.counts)
+
+    def take_alleles_of(self, control: Chain) -> None:
+        """If they were counted here, each sample gets a copy, for a later refit."""
+        if (counted := control.folder / "alleles.tsv.gz").exists():
+            with writing(self.settings.outdir):
+                shutil.copyfile(counted, self.folder / "control_alleles.tsv.gz")
+            self.tables["control_alleles"] = control.tables["alleles"]
 
     def make_ratios(self, control: Path | None) -> None:
         kind, sample = peek(self.source)
@@ -110,14 +116,14 @@ class Chain:
         self.keep(paths, segments=made.segments, posteriors=made.posteriors)
         results = {"vcf": folder / "calls.vcf.gz", "seg": folder / "seg", "summary": paths["summary"]}
         results |= (tumor_tables := {name: folder / end for name, end in settings.tumor_tables().items()})
-        inputs = self.given("ratios", "junctions", "alleles", "segments", "posteriors")
+        inputs = self.given("ratios", *EVIDENCE, "segments", "posteriors")
         made = run_stage(settings, "call", **inputs, output=paths["calls"], **results | self.extras("call"))
         self.keep(paths, calls=made.calls, summary=made.summary)
         del made
         if not settings.no_plots:
             figure = folder / f"genome.{settings.figure_format or 'png'}"
             views = {"output": figure, "report": folder / "report.html", **self.extras("plot")}
-            inputs = self.given("ratios", "junctions", "alleles", "segments", "calls", "summary")
+            inputs = self.given("ratios", *EVIDENCE, "segments", "calls", "summary")
             run_stage(settings, "plot", **inputs, **tumor_tables, **views)
 
     def given(self, *names: str) -> dict[str, Path | None]:
@@ -134,7 +140,10 @@ class Chain:
 
     def outdated(self) -> list[Path]:
         """An earlier run's files of the sample, unless they are what this run's inputs were counted with."""
-        outdir, inputs = self.settings.outdir, [self.source, self.settings.junctions, self.settings.alleles]
+        outdir, inputs = (
+            self.settings.outdir,
+            [self.source, *(getattr(self.settings, name) for name in EVIDENCE)],
+        )
         earlier = {ending: outdir / f"{self.sample}.{ending}" for ending in (*COUNTED, RATIOS, *DERIVED)}
         pairs = itertools.product(filter(None, inputs), (earlier[ending] for ending in (*COUNTED, RATIOS)))
         goes_on = any(new.is_file() and old.is_file() and filecmp.cmp(new, old, False) for new, old in pairs)

@@ -45,6 +45,8 @@ def check_together(settings: RunSettings) -> None:
     for name in ("sample", "junctions", "alleles", "breakpoints"):
         if getattr(settings, name) is not None and len(settings.inputs) > 1:
             raise UsageError(f"--{name} describes one sample; give one input with it")
+    if settings.control_alleles and not (settings.alleles or settings.snps):
+        raise UsageError("--control-alleles needs the sample's own; give --alleles or --snps")
     recipe = RECIPES.get(settings.recipe or "")
     if settings.control and recipe and recipe.recount_at_breakpoints:
         raise UsageError(f"--recipe {settings.recipe} cuts each sample's own bins, so it takes no --control")
@@ -90,10 +92,14 @@ class Batch:
         self.joint = settings.for_stage("segment", ratios="", output="").method == "joint-slm"
 
     def run(self) -> None:
-        control = self.count_control()
+        path = self.settings.control
+        control = Chain(path, self.scratch / "control", self.settings) if path else None
+        control_counts = control.count(is_control=True) if control else None
         for chain in self.chains:
             with self.guard(chain):
-                chain.make_ratios(control)
+                chain.make_ratios(control_counts)
+                if control:
+                    chain.take_alleles_of(control)
                 self.check_name(chain)
                 if not self.joint:
                     chain.make_results((), {})
@@ -113,12 +119,6 @@ class Batch:
 
     def good(self) -> list[Chain]:
         return [chain for chain in self.chains if chain not in self.failed]
-
-    def count_control(self) -> Path | None:
-        if self.settings.control is None:
-            return None
-        control = Chain(self.settings.control, self.scratch / "control", self.settings)
-        return control.count(is_control=True)
 
     def check_name(self, chain: Chain) -> None:
         for other in self.good():

@@ -12,6 +12,7 @@ from copystep.core.stats.depth import wave_variance
 from copystep.core.tables.faults import FAULTS
 
 NOISIEST_WAVES = 0.1
+MOST_GC_BIAS = 0.03  # beyond it, regions rich in GC lie on a level of their own and mislead a tumor's fit
 FEWEST_USABLE = 0.3
 SMALLEST_CHROMOSOME, FRAGMENTS_FOR_TRISOMY = 35_000_000, 100  # which give it a z-score of 5
 MOST_NAMED = 4
@@ -31,11 +32,15 @@ def faults_of(evidence: Evidence, is_tumor: bool, purity: float | None) -> dict[
     if (share := profile.size / (len(ratios.frame) - unasked)) < FEWEST_USABLE:
         faults["MostlyMasked"] = f"Only {share:.0%} of the bins could be measured"
     bases = int((profile.end - profile.start).sum())
-    sd = float(np.sqrt(wave_variance(evidence.waves_by_kind[0], np.array(1e6 / profile.spacing))))
+    megabase = np.array(1e6 / profile.spacing)
+    sd = np.sqrt(wave_variance(evidence.measured_waves[0], megabase))
+    with_gc = np.sqrt(wave_variance(evidence.waves_by_kind[0], megabase))
     if profile.expected.sum() < FRAGMENTS_FOR_TRISOMY * bases / SMALLEST_CHROMOSOME:
         faults["TooFewReads"] = ""
     elif sd > NOISIEST_WAVES:
         faults["Wavy"] = f"Depth varies by {sd:.0%} between megabases"
+    elif purity and evidence.has_gc_bias and not facts.compared_with and with_gc > MOST_GC_BIAS:
+        faults["GcBias"] = ""
     if facts.in_panel:
         faults["InPanel"] = ""
     if facts.off_panel and not is_tumor:

@@ -9,10 +9,12 @@ import pandas as pd
 from copystep.call.evidence.sex import Sex
 from copystep.core.genome.runs import bin_ranges
 from copystep.core.panels.file import Panel
-from copystep.core.stats.depth import Profile
+from copystep.core.stats.depth import Profile, wave_variance
 from copystep.core.tables.table import Table
 
 BIN_COLUMNS = ("mask", "reads", "depth", "gc", "mapq", "mappability")  # read beside the ratios, if present
+SHORTEST_ISOCHORE, LONGEST_ISOCHORE = 30_000, 50_000_000
+LONG_RANGE_SHARE = 0.5  # of the variance of human GC content
 
 
 @dataclass(frozen=True)
@@ -40,10 +42,29 @@ class Evidence:
         return np.unique(np.concatenate([*bin_ranges(self.bins, self.segments), self.profile.contig_edges]))
 
     @cached_property
-    def waves_by_kind(self) -> np.ndarray:
+    def measured_waves(self) -> np.ndarray:
         return self.profile.waves_by_kind(self.edges)
+
+    @cached_property
+    def waves_by_kind(self) -> np.ndarray:
+        if not self.has_gc_bias:
+            return self.measured_waves
+        kinds = zip(self.measured_waves, self.profile.kinds, strict=True)
+        return np.array([with_isochores(waves, kind.spacing) for waves, kind in kinds])
 
     @cached_property
     def waves(self) -> np.ndarray:
         """Of a typical run of bins, whatever their kinds."""
         return self.profile.waves(self.edges) if self.profile.is_mixed else self.waves_by_kind[0]
+
+    @property
+    def has_gc_bias(self) -> bool:
+        """Whether a human sample still has its library's, or what a control's did not share."""
+        facts = self.ratios.facts
+        return facts.gc_corrected is False and facts.against != "panel" and bool(self.ratios.genome.build)
+
+
+def with_isochores(waves: np.ndarray, spacing: float) -> np.ndarray:
+    """Long ones become segments, so their GC bias is not among the waves. Short ones show its strength."""
+    strength = LONG_RANGE_SHARE * wave_variance(waves, np.array(SHORTEST_ISOCHORE / spacing))
+    return np.maximum(waves, strength / (1 + spacing * 2.0 ** np.arange(len(waves)) / LONGEST_ISOCHORE))

@@ -15,7 +15,7 @@ from copystep.call.posterior.mosaics import Mosaics, mosaic_at
 from copystep.call.posterior.purity import fit_mixture
 from copystep.call.posterior.states import assign_states
 from copystep.call.posterior.stretches import measure, pieces_of
-from copystep.call.tumor.balance import allele_balance, blurred, minor_copies
+from copystep.call.tumor.balance import Balance, allele_balance, blurred, minor_copies
 from copystep.core.genome.positions import MAX_POSITION, chrom_column
 from copystep.core.stats.noise import LOWEST_RATIO
 
@@ -27,11 +27,18 @@ INTERVALS = ("start_low", "start_high", "end_low", "end_high")
 
 
 def call(
-    evidence: Evidence, *, assay: str, purity: float | None, ploidy: float | None, min_quality: float
+    evidence: Evidence,
+    *,
+    balance: Balance | None,
+    assay: str,
+    purity: float | None,
+    ploidy: float | None,
+    min_quality: float,
 ) -> Findings:
-    balance = allele_balance(evidence.alleles, evidence.segments)
+    """`balance` is given if a matched normal has chosen the sites."""
+    balance = balance or allele_balance(evidence.alleles, evidence.segments)
     pieces = pieces_of(evidence, balance.cuts)
-    mixture, summary = fit_mixture(evidence, pieces, balance.over(pieces), assay == "tumor", purity, ploidy)
+    mixture, summary = fit_mixture(evidence, pieces, balance, assay == "tumor", purity, ploidy)
     summary |= {"neutral_ratio": round(mixture.neutral, 4), "alleles": balance.summary}
     if assay == "tumor" and (notes := balance.notes(pieces, summary.get("purity"))):
         summary["purity_note"] = " ".join(filter(None, [summary["purity_note"], *notes]))

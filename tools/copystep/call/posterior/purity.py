@@ -9,7 +9,7 @@ from copystep.call.evidence.prepare import normal_ploidy
 from copystep.call.evidence.sample import Evidence
 from copystep.call.posterior.lattice import Measured, Mixture
 from copystep.call.posterior.stretches import measure
-from copystep.call.tumor.balance import blurred
+from copystep.call.tumor.balance import Balance, blurred
 from copystep.call.tumor.fit import fit_tumor
 from copystep.call.tumor.levels import Levels, common_level, levels_of
 from copystep.core.genome.positions import MAX_POSITION
@@ -21,16 +21,16 @@ SURE_Z, SMALLEST_CHANGE, CHANGED_SHARE = 5.0, 0.025, 0.03
 def fit_mixture(
     evidence: Evidence,
     pieces: pd.DataFrame,
-    curves: np.ndarray,
+    balance: Balance,
     is_tumor: bool,
     purity: float | None,
     ploidy: float | None,
 ) -> tuple[Mixture, dict[str, Any]]:
-    """From the autosomal pieces and their `curves` of allele balance. Also gives the summary."""
+    """From the autosomal pieces. Also gives the summary."""
     genome, normal = evidence.ratios.genome, normal_ploidy(ploidy, is_tumor)
     basis = genome.autosomal[pieces["start"] // MAX_POSITION]
     basis = basis if basis.any() else (pieces["normal"] == pieces["normal"].max()).to_numpy()
-    pieces, curves = pieces[basis], curves[basis]
+    pieces, curves = pieces[basis], balance.over(pieces[basis])
     measured, length = measure(evidence, pieces), evidence.profile.length(pieces)
     sd = measured.sd(np.maximum(measured.ratio, 0.1))
     common = common_level(measured.ratio, sd, length)
@@ -39,7 +39,7 @@ def fit_mixture(
         if evidence.ratios.facts.is_cut and not 0.8 < neutral < 1.25:
             neutral = 1.0  # the regions' commonest level is itself a change
         return Mixture(1.0, neutral, normal), {}
-    if purity is None and not is_aberrant(measured, length, blurred(curves), common):
+    if purity is None and not is_aberrant(measured, length, blurred(curves), common, balance.is_matched):
         note = "No copy number change is large and sure enough to show tumor DNA."
         if ploidy is not None:
             note += f" So the given ploidy of {ploidy:g} is not used; give --purity too to apply it."
@@ -52,9 +52,11 @@ def fit_mixture(
     return Mixture(summary["purity"], neutral, 2), summary
 
 
-def is_aberrant(measured: Measured, length: np.ndarray, curves: np.ndarray, common: float) -> bool:
+def is_aberrant(
+    measured: Measured, length: np.ndarray, curves: np.ndarray, common: float, is_matched: bool
+) -> bool:
     change = abs(measured.ratio - common)
     changed = (change > SURE_Z * measured.sd(common)) & (change > SMALLEST_CHANGE * common)
     # Alleles out of balance show tumor too, unless one is wholly absent, as in inherited homozygosity.
-    changed |= np.maximum(curves[:, -1], curves[:, 0]) < -(SURE_Z**2) / 2
+    changed |= np.maximum(curves[:, -1], -np.inf if is_matched else curves[:, 0]) < -(SURE_Z**2) / 2
     return bool(length[changed].sum() >= CHANGED_SHARE * length.sum())

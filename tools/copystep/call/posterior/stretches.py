@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from copystep.call.evidence.sample import Evidence
-from copystep.call.posterior.lattice import Measured
+from copystep.call.posterior.lattice import STRAY_READS, Measured
 from copystep.core.genome.positions import MAX_POSITION, genome_positions
 
 USUAL_REPEATS = 0.06
@@ -22,7 +22,12 @@ def measure(evidence: Evidence, stretches: pd.DataFrame) -> Measured:
     if not facts.compared_with:
         # Repeats bias a whole stretch one way, so that error does not average out.
         systematic += np.maximum(profile.repetitiveness(first, after) - USUAL_REPEATS, 0) ** 2
-    return Measured(ratio, 1 / information - excess, systematic, after - first)
+    counting = 1 / information - excess
+    if facts.compared_with:
+        # Bias multiplies depth, so it cannot empty what others fill: this is a negative binomial's zero.
+        zero = systematic / np.log1p(np.maximum(systematic / counting, 1e-9)) - counting
+        systematic = np.where(ratio <= STRAY_READS, zero.clip(0), systematic)
+    return Measured(ratio, counting, systematic, after - first)
 
 
 def pieces_of(evidence: Evidence, cuts: np.ndarray) -> pd.DataFrame:

@@ -32,6 +32,8 @@ class Balance:
     cuts: np.ndarray = field(default_factory=lambda: np.empty(0, int))
     summary: dict[str, Any] | None = None
     is_somatic: bool = False
+    is_matched: bool = False  # whether a normal has shown the sites to be heterozygous
+    inherited: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # the ends of its homozygous runs
 
     def over(self, stretches: pd.DataFrame) -> np.ndarray:
         """Each one's log likelihoods. See `blurred`."""
@@ -43,7 +45,8 @@ class Balance:
         """The same, over a run's pieces of one copy number, which short events may have cut to crumbs."""
         middle = (pieces["start"] + pieces["end"]) // 2
         keys = [pieces["block"], pieces["copies"], np.searchsorted(self.cuts, middle, "right")]
-        return pd.DataFrame(self.over(pieces), pieces.index).groupby(keys).transform("sum").to_numpy()
+        curves = self.over(pieces) * is_outside(self.inherited, middle.to_numpy())[:, None]
+        return pd.DataFrame(curves, pieces.index).groupby(keys).transform("sum").to_numpy()
 
     def notes(self, pieces: pd.DataFrame, purity: float | None) -> list[str]:
         """What the sites show that is not the tumor's doing."""
@@ -52,6 +55,8 @@ class Balance:
         notes = []
         if (share := (self.summary or {}).get("contamination") or 0) >= NOTED_CONTAMINATION:
             notes.append(f"About {share:.0%} of the DNA is another person's.")
+        if self.is_matched:
+            return notes
         curves, length = (
             blurred(self.pooled(pieces.assign(copies=0))),
             (pieces["end"] - pieces["start"]).to_numpy(),
@@ -79,8 +84,7 @@ def allele_balance(alleles: pd.DataFrame | None, segments: pd.DataFrame) -> Bala
     position, ref, alt = genome_positions(sites, "start"), *(sites[name].to_numpy(np.int64) for name in READS)
     if (sides := sides_of(ref, alt)) == "somatic":
         return Balance(is_somatic=True)
-    pairs, pair = np.unique(ref << 32 | alt, return_inverse=True)
-    counts = Counts(pairs >> 32, pairs & 0xFFFFFFFF)
+    counts, pair = Counts.distinct(ref, alt)
     # Sites close together share a haplotype, so they are not independent evidence.
     _, locus, crowd = np.unique(position // LOCUS, return_inverse=True, return_counts=True)
     is_mixed = 5 * np.minimum(ref, alt) > ref + alt
@@ -91,7 +95,7 @@ def allele_balance(alleles: pd.DataFrame | None, segments: pd.DataFrame) -> Bala
         position // MAX_POSITION, segment, np.arange(len(sites)) // (1 + len(sites) // MOST_BLOCKS)
     )
     block = run_numbers(first, len(sites))
-    in_blocks = csr_array((weight, (block, pair)), (len(first), len(pairs)))
+    in_blocks = csr_array((weight, (block, pair)), (len(first), len(counts.ref)))
     cost = np.where(np.diff(segment[first], prepend=-1) == 0, SWITCH_COST, AT_A_SEGMENTS_END)
     cost[changes(position[first] // MAX_POSITION)] = np.nan
 
@@ -104,7 +108,9 @@ def allele_balance(alleles: pd.DataFrame | None, segments: pd.DataFrame) -> Bala
 
     model = SiteModel().with_weights(counts, np.bincount(pair), SHARES[SHARES >= 0.2])
     _, starts, shares = runs(model)
-    in_runs = csr_array((weight, (run_numbers(starts, len(first))[block], pair)), (len(starts), len(pairs)))
+    in_runs = csr_array(
+        (weight, (run_numbers(starts, len(first))[block], pair)), (len(starts), len(counts.ref))
+    )
     if (even := in_runs[np.flatnonzero(shares >= NEARLY_BALANCED)]).nnz:
         model = model.learned(counts, even, may_lean=sides == "both")
     fit, starts, _ = runs(model)
@@ -122,6 +128,10 @@ def allele_balance(alleles: pd.DataFrame | None, segments: pd.DataFrame) -> Bala
     # A cut at a segment's end goes there, and not to the first site after it.
     cuts = np.where(cost == SWITCH_COST, position[first], segment_starts[segment[first] - 1])[starts]
     return Balance(position[first], np.vstack([0 * SHARES, np.cumsum(fit, axis=0)]), np.sort(cuts), summary)
+
+
+def is_outside(ends: np.ndarray, position: np.ndarray) -> np.ndarray:
+    return np.searchsorted(ends, position, "right") % 2 == 0
 
 
 def sides_of(ref: np.ndarray, alt: np.ndarray) -> str:

@@ -30,6 +30,12 @@ class Counts:
     ref: np.ndarray
     alt: np.ndarray
 
+    @classmethod
+    def distinct(cls, ref: np.ndarray, alt: np.ndarray) -> tuple[Counts, np.ndarray]:
+        """Also gives each site's row."""
+        pairs, row = np.unique(ref << 32 | alt, return_inverse=True)
+        return cls(pairs >> 32, pairs & 0xFFFFFFFF), row
+
     def take(self, rows: np.ndarray) -> Counts:
         return Counts(self.ref[rows], self.alt[rows])
 

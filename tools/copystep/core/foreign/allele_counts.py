@@ -1,4 +1,4 @@
-"""Allele counts in the tables of GATK, TITAN and their like."""
+"""Allele counts in the tables of GATK, TITAN, FACETS and their like."""
 
 from pathlib import Path
 
@@ -11,32 +11,47 @@ from copystep.core.genome.same_build import check_stated_build
 from copystep.core.io.columns import read_columns
 from copystep.core.io.delimited import find_layout
 from copystep.core.io.sam_header import sam_header
+from copystep.core.tables.alleles import CONTROL_READS, READS
 from copystep.core.tables.reader import require_columns
 from copystep.core.tables.table import Table
 
-READS = ("ref_reads", "alt_reads")
 SPELLINGS = {
     "position": ("position", "pos"),
     "ref_reads": ("ref_reads", "ref_count", "refcount"),
     "alt_reads": ("alt_reads", "alt_count", "altcount", "nrefcount"),
 }
+# The columns of snp-pileup for each file that it read. FACETS takes the normal first and the tumor second.
+FIRST_FILE, SECOND_FILE, THIRD_FILE = ((f"file{number}r", f"file{number}a") for number in (1, 2, 3))
 
 
 def whole_reads(path: Path, frame: pd.DataFrame) -> pd.DataFrame:
-    reads = frame[list(READS)]
+    reads = frame.filter([*READS, *CONTROL_READS])
     if not ((reads >= 0) & (reads < 2**31) & (reads % 1 == 0)).all(axis=None):
         cause = "a read count is missing, negative or not whole"
         raise DataError(path, cause, "give the reads of each allele")
-    return frame.astype(dict.fromkeys(READS, "int64"))
+    return frame.astype(dict.fromkeys(reads, "int64"))
 
 
-def parse_allele_counts(path: Path, data: bytes, main: Table) -> pd.DataFrame:
+def pileup_names(path: Path, columns: list[str], of_control: bool) -> dict[str, str]:
+    if THIRD_FILE[0] in columns and not of_control:
+        remedy = "keep two: the normal as File1 and this tumor as File2"
+        raise DataError(path, "this pileup has more than two samples", remedy)
+    if of_control or set(SECOND_FILE).isdisjoint(columns):
+        return dict(zip(FIRST_FILE, READS, strict=True))
+    require_columns(path, columns, [*FIRST_FILE, *SECOND_FILE])
+    return dict(zip((*FIRST_FILE, *SECOND_FILE), (*CONTROL_READS, *READS), strict=True))
+
+
+def parse_allele_counts(path: Path, data: bytes, main: Table, of_control: bool) -> pd.DataFrame:
     """A `position` column counts from 1."""
+    layout = find_layout(path, data)
     names = {other: name for name, others in SPELLINGS.items() for other in others}
+    names |= pileup_names(path, layout.names, of_control)
     numbers = [*names, "start"]
-    frame = read_columns(path, data, find_layout(path, data), numbers, ["chrom", *numbers]).rename(
-        columns=names
-    )
+    frame = read_columns(path, data, layout, numbers, ["chrom", *numbers]).rename(columns=names)
+    if frame.columns.has_duplicates:
+        cause = f"two columns mean {frame.columns[frame.columns.duplicated()][0]!r}"
+        raise DataError(path, cause, "rename or remove one")
     if "position" in frame:
         frame["start"] = frame["position"] - 1
     require_columns(path, frame.columns, ["chrom", "start", *READS])

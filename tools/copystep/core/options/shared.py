@@ -72,6 +72,14 @@ class PanelInput(Settings):
     )
 
 
+class ControlAllelesInput(Settings):
+    control_alleles: Path | None = file_in(
+        "alleles",
+        "Control's allele counts",
+        "Those of the same person's normal sample, which show the sites that are heterozygous from birth.",
+    )
+
+
 class AssayOption(Settings):
     assay: str = option(
         "germline",

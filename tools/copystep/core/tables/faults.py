@@ -5,6 +5,7 @@ FAULTS = {
     "MostlyMasked": "Most bins could not be measured",
     "TooFewReads": "There are too few reads to show a trisomy",
     "Wavy": "Depth is so uneven that it hides most changes",
+    "GcBias": "Uncorrected GC bias would pass for copy number; give --reference, or --gc and --mappability",
     "NoBaseline": "Too little is unchanged to tell which level is two copies; add targets on other genes",
     "UnknownSex": "X fits a man's and a woman's about equally; give --sex",
     "Mixture": "X and Y lie between the sexes, as in a mixture of two people or in triploidy (--ploidy 3)",
@@ -12,6 +13,8 @@ FAULTS = {
     "LowFetalFraction": "There is too little fetal DNA to show a trisomy",
     "SameLibrary": "The control holds the sample's own reads, which hides its changes; give another",
     "AneuploidControl": "The control has large gains or losses, as a tumor does; the two may be swapped",
+    "OtherPerson": "The sample has alleles that its control lacks, so they are not one person's; give the "
+    "right normal, or an unrelated control without its alleles",
     "InPanel": "The sample is one of the panel's controls, which hides its changes; build one without it",
     "Capture": "The reads of the sample or its controls gather on targets, as in an exome; give --targets",
     "UnlikePanel": "The sample is unlike the panel's controls; give a panel from its own capture kit",

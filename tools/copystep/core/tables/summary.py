@@ -18,6 +18,7 @@ SHAPE = {
     **dict.fromkeys(("mean_depth", "fragments", "smallest_detectable_bp", "lowest_cell_fraction"), float),
     "purity_interval": [float],
     "alleles": {ANY_KEY: float},
+    "control_alleles": {"same_person": bool},
     "sex_chromosome_copies": {ANY_KEY: float},
     "bins": {"total!": float, "usable!": float, "masked": {ANY_KEY: float}},
     "noise": {"bin_sd": float, "sd_by_length": {LENGTH: float}},

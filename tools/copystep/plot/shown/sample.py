@@ -15,6 +15,7 @@ from copystep.core.genome.off_target import has_both_kinds
 from copystep.core.genome.positions import genome_positions
 from copystep.core.genome.runs import bin_ranges
 from copystep.core.kinds import CALL_NUMBERS
+from copystep.core.tables.alleles import telling_sites
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.grids import typical_width
 from copystep.core.tables.summary import facts_in
@@ -136,6 +137,7 @@ def sample_of(
     nothing = Table("", "", ratios.genome, bins.loc[[], ["chrom", "start", "end"]])
     segments, calls = segments or nothing, calls or nothing
     passing = with_levels(passing_calls(calls), bins)
+    is_unrelated = (summary.get("control_alleles") or {}).get("same_person") is False
     return Sample(
         ratios,
         bins.assign(cut=find_cuts(bins, [segments.frame, calls.frame])),
@@ -146,7 +148,7 @@ def sample_of(
         facts_in(summary) | ratios.facts | segments.facts | calls.facts,
         annotation,
         None if junctions is None else worth_showing(junctions, passing, typical_width(bins)),
-        None if alleles is None else allele_fractions(alleles),
+        None if alleles is None else allele_fractions(alleles if is_unrelated else telling_sites(alleles)),
     )
 
 

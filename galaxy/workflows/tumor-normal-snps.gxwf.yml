@@ -1,0 +1,280 @@
+# Written by `make generate` from the stages' options. Do not edit.
+class: GalaxyWorkflow
+label: 'copystep: tumor and normal pairs, with alleles'
+doc: Calls each tumor against its matched normal, with both samples' alleles at SNP sites.
+license: MIT
+release: 0.1.0
+creator:
+- {class: Organization, name: copystep}
+inputs:
+  Tumor and normal pairs:
+    type: collection
+    collection_type: list:paired
+    doc: 'A list of pairs of BAM or CRAM files: the tumor first (forward), its normal second (reverse).'
+    position: {left: 0, top: 0}
+  Reference genome:
+    type: data
+    format: [fasta, fasta.gz]
+    doc: The FASTA file that the reads were aligned to.
+    position: {left: 0, top: 120}
+  Genes:
+    type: data
+    format: [gtf, gtf.gz, gff3, gff3.gz, bed, tabular]
+    optional: true
+    doc: 'To name the genes in each call: GTF, GFF3 or BED.'
+    position: {left: 0, top: 240}
+  SNP sites:
+    type: data
+    format: [vcf, vcf_bgzip, bcf, bcf_uncompressed]
+    doc: Common SNPs, at which to count each allele's reads.
+    position: {left: 0, top: 360}
+outputs:
+  Counts: {outputSource: count/output}
+  Junctions: {outputSource: count/junctions}
+  Allele counts: {outputSource: count/alleles}
+  Ratios: {outputSource: normalize/output}
+  Segments: {outputSource: segment/output}
+  Calls as VCF: {outputSource: call/vcf}
+  Segments as SEG: {outputSource: call/seg}
+  Copy number table: {outputSource: call/copy_number}
+  Chromosome table: {outputSource: call/chromosomes}
+  Calls: {outputSource: call/output}
+  Summary: {outputSource: call/summary}
+  Figure: {outputSource: plot/output}
+  Interactive report: {outputSource: plot/report}
+  Report as PDF: {outputSource: plot/pdf_report}
+  Cohort figure: {outputSource: cohort/output}
+  Cohort interactive report: {outputSource: cohort/report}
+  Cohort report as PDF: {outputSource: cohort/pdf_report}
+  Cohort quality table: {outputSource: cohort/quality_table}
+  Cohort segments as SEG: {outputSource: cohort/cohort_seg}
+steps:
+  composition:
+    doc: Measure a reference's GC content once, for the counts of many samples.
+    tool_id: copystep_composition
+    tool_version: 0.1.0+galaxy0
+    position: {left: 320, top: 0}
+    state:
+      reference: {source: history}
+      targets: null
+      regions: null
+    in: {reference|fasta: Reference genome}
+    out:
+      output: {hide: true}
+  split pairs:
+    doc: Separate the tumors from their normals.
+    tool_id: __UNZIP_COLLECTION__
+    tool_version: 1.0.0
+    position: {left: 320, top: 0}
+    in: {input: Tumor and normal pairs}
+  count normals:
+    doc: Count reads in bins along the genome, and gather junctions and allele depths in the same pass.
+    tool_id: copystep_count
+    tool_version: 0.1.0+galaxy0
+    position: {left: 960, top: 120}
+    state:
+      reference: {source: history}
+      regions: null
+      exclude: null
+      naming: {source: dataset}
+      advanced:
+        genome: {build: unset}
+        min_mapq: null
+        min_base_quality: null
+        rules: unset
+        keep_duplicates: false
+        breakpoints: null
+        targets_only: false
+        allow_missing_end: false
+      recipe: unset
+      alignments: null
+      targets: null
+      snps: null
+      composition: null
+      bin_size: null
+      wanted: [junctions]
+    in: {reference|fasta: Reference genome, alignments: split pairs/reverse, snps: SNP sites, composition: composition/output}
+    out:
+      output: {hide: true}
+      junctions: {hide: true}
+      alleles: {hide: true}
+  count:
+    doc: Count reads in bins along the genome, and gather junctions and allele depths in the same pass.
+    tool_id: copystep_count
+    tool_version: 0.1.0+galaxy0
+    position: {left: 1280, top: 180}
+    state:
+      reference: {source: history}
+      regions: null
+      exclude: null
+      naming: {source: dataset}
+      advanced:
+        genome: {build: unset}
+        min_mapq: null
+        min_base_quality: null
+        rules: unset
+        keep_duplicates: false
+        breakpoints: null
+        targets_only: false
+        allow_missing_end: false
+      recipe: unset
+      alignments: null
+      targets: null
+      snps: null
+      composition: null
+      bin_size: null
+      wanted: [junctions]
+    in: {reference|fasta: Reference genome, alignments: split pairs/forward, snps: SNP sites, composition: composition/output}
+    out:
+      output: {rename: Counts}
+      junctions: {rename: Junctions}
+      alleles: {rename: Allele counts}
+  normalize:
+    doc: Correct counts for GC, mappability and a control, giving each bin a ratio and a weight.
+    tool_id: copystep_normalize
+    tool_version: 0.1.0+galaxy0
+    position: {left: 1600, top: 240}
+    state:
+      reference: {source: history}
+      panel: null
+      gc: null
+      regions: null
+      exclude: null
+      advanced:
+        sample: null
+        genome: {build: unset}
+        signal: unset
+        min_mappability: null
+      sex: unset
+      recipe: unset
+      algorithm: {method: unset}
+      counts: null
+      control: null
+      mappability: null
+    in: {reference|fasta: Reference genome, counts: count/output, control: count normals/output}
+    out:
+      output: {rename: Ratios}
+  segment:
+    doc: Cut the genome into segments of equal copy number.
+    tool_id: copystep_segment
+    tool_version: 0.1.0+galaxy0
+    position: {left: 1920, top: 300}
+    state:
+      junctions: null
+      advanced:
+        sample: null
+        genome: {build: unset}
+        seed: null
+        cohort: null
+      recipe: unset
+      algorithm: {method: unset}
+      ratios: null
+    in: {junctions: count/junctions, ratios: normalize/output}
+    out:
+      output: {rename: Segments}
+  call:
+    doc: Give segments a copy number and a quality, and write the calls.
+    tool_id: copystep_call
+    tool_version: 0.1.0+galaxy0
+    position: {left: 2240, top: 360}
+    state:
+      advanced:
+        seg_without_chr: false
+        sample: null
+        genome: {build: unset}
+        nipt_trisomy_z: null
+        nipt_false_call_rate: null
+        nipt_min_fragments: null
+        nipt_min_fetal_fraction: null
+        posteriors: null
+        vcf_version: unset
+      junctions: null
+      reference: {source: history}
+      genes: null
+      cytobands: null
+      known_regions: null
+      panel: null
+      control_alleles: null
+      recipe: unset
+      assay: tumor
+      sex: unset
+      algorithm: {method: unset, min_quality: null}
+      purity: null
+      ploidy: null
+      segments: null
+      ratios: null
+      alleles: null
+      wanted: [vcf, seg, copy_number, chromosomes, summary]
+    in: {junctions: count/junctions, reference|fasta: Reference genome, genes: Genes, control_alleles: count normals/alleles,
+      segments: segment/output, ratios: normalize/output, alleles: count/alleles}
+    out:
+      vcf: {rename: Calls as VCF}
+      seg: {rename: Segments as SEG}
+      copy_number: {rename: Copy number table}
+      chromosomes: {rename: Chromosome table}
+      output: {rename: Calls}
+      summary: {rename: Summary}
+  plot:
+    doc: Draw figures and write the report.
+    tool_id: copystep_plot
+    tool_version: 0.1.0+galaxy0
+    position: {left: 2560, top: 420}
+    state:
+      junctions: null
+      genes: null
+      cytobands: null
+      known_regions: null
+      advanced:
+        sample: null
+        genome: {build: unset}
+        figure_width: null
+        dpi: null
+      control_alleles: null
+      ratios: null
+      segments: null
+      calls: null
+      summary: null
+      copy_number: null
+      chromosomes: null
+      alleles: null
+      view: unset
+      locus: null
+      figure_format: unset
+      wanted: [output, report, pdf_report]
+    in: {junctions: count/junctions, genes: Genes, control_alleles: count normals/alleles, ratios: normalize/output,
+      segments: segment/output, calls: call/output, summary: call/summary, copy_number: call/copy_number, chromosomes: call/chromosomes,
+      alleles: count/alleles}
+    out:
+      output: {rename: Figure}
+      report: {rename: Interactive report}
+      pdf_report: {rename: Report as PDF}
+  cohort:
+    doc: Draw figures and write the report.
+    tool_id: copystep_cohort
+    tool_version: 0.1.0+galaxy0
+    position: {left: 2880, top: 480}
+    state:
+      advanced:
+        seg_without_chr: false
+        genome: {build: unset}
+        figure_width: null
+        dpi: null
+        gene_values: unset
+      genes: null
+      cytobands: null
+      known_regions: null
+      segments: null
+      calls: null
+      summary: null
+      copy_number: null
+      view: unset
+      locus: null
+      figure_format: unset
+      wanted: [output, report, pdf_report, quality_table, cohort_seg]
+    in: {genes: Genes, segments: segment/output, calls: call/output, summary: call/summary, copy_number: call/copy_number}
+    out:
+      output: {rename: Cohort figure}
+      report: {rename: Cohort interactive report}
+      pdf_report: {rename: Cohort report as PDF}
+      quality_table: {rename: Cohort quality table}
+      cohort_seg: {rename: Cohort segments as SEG}
