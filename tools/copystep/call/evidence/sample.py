@@ -13,8 +13,7 @@ from copystep.core.stats.depth import Profile, wave_variance
 from copystep.core.tables.table import Table
 
 BIN_COLUMNS = ("mask", "reads", "depth", "gc", "mapq", "mappability")  # read beside the ratios, if present
-SHORTEST_ISOCHORE, LONGEST_ISOCHORE = 30_000, 50_000_000
-LONG_RANGE_SHARE = 0.5  # of the variance of human GC content
+SHORTEST_ISOCHORE, LONGEST_ISOCHORE = 300_000, 50_000_000
 
 
 @dataclass(frozen=True)
@@ -66,5 +65,5 @@ class Evidence:
 
 def with_isochores(waves: np.ndarray, spacing: float) -> np.ndarray:
     """Long ones become segments, so their GC bias is not among the waves. Short ones show its strength."""
-    strength = LONG_RANGE_SHARE * wave_variance(waves, np.array(SHORTEST_ISOCHORE / spacing))
+    strength = wave_variance(waves, np.array(SHORTEST_ISOCHORE / spacing))
     return np.maximum(waves, strength / (1 + spacing * 2.0 ** np.arange(len(waves)) / LONGEST_ISOCHORE))
