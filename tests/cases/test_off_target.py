@@ -1,5 +1,7 @@
 """Capture libraries whose stray reads are counted between the targets."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pysam
@@ -165,6 +167,33 @@ def test_a_trace_of_another_kit_makes_no_segments(panels):
     result = answer(save(case, "traced.tsv"), *panels["both"])
     assert result.summary["bins"]["masked"]["spike"] >= 0.9 * len(spiked)
     assert (rows(result.file("segments.tsv"))["chrom"] == "chr4").sum() < len(spiked) / 2
+
+
+def test_many_short_changes_pass_only_where_targets_bear_them_out():
+    lengths, rng = {f"chr{name}": 20 * MB for name in range(1, 13)}, random("rough")
+    genes = targets([(chrom, 5 * MB + 20_000, 10) for chrom in lengths])
+    wide = pd.DataFrame(
+        [(c, at) for c in lengths for at in range(0, 20 * MB, 100_000)], columns=["chrom", "start"]
+    )
+    bins = pd.concat(
+        [genes, wide[wide["start"] != 5 * MB].assign(end=wide["start"] + 100_000)], ignore_index=True
+    )
+    true = Change("chr3", 4.8 * MB, 5.3 * MB, 1)
+    starts = rng.integers(80, 190, len(lengths)) * 100_000
+    biases = [Change(chrom, at, at + 200_000, 1) for chrom, at in zip(lengths, starts, strict=True)]
+    control = ("--control", save(counts("steady", bins=bins, reads=500), "steady.tsv"))
+    for changes, passing in (([true, *biases], [true]), ([true, biases[0]], [true, biases[0]])):
+        result = answer(save(counts("rough", changes, bins=bins, reads=500), "rough.tsv"), *control)
+        assert result.shows(passing), result
+
+
+def test_pieces_add_up_to_the_same_bins():
+    bam = library("a.bam")
+    pysam.index(bam)
+    for piece in (1, 2):
+        assert copystep("count", bam, *on_baits(), f"--piece={piece}/2", "-o", f"piece{piece}").status == 0
+    Path("pieces").write_bytes(Path("piece1").read_bytes() + Path("piece2").read_bytes())
+    assert counted("pieces").equals(counted(bam))
 
 
 @pytest.mark.parametrize("kind", ["targets", "off-target bins"])

@@ -11,7 +11,7 @@ from copystep.core.genome.intervals import integrate
 from copystep.core.genome.off_target import targets_of
 from copystep.core.genome.runs import bin_ranges
 from copystep.core.panels.null import Null
-from copystep.core.stats.depth import Profile
+from copystep.core.stats.depth import Profile, between, wave_variance
 
 LEAST_MEASURED = 0.3
 SHORTEST_BY_DEPTH = 700  # depth has dips and spikes as long as a fragment or two
@@ -23,6 +23,9 @@ RAGGED, RAGGED_Z = 0.3, 4.0  # scatter beyond noise, as a share of the level; a 
 EXTREME = 3  # times the normal copy number
 COMMON_SHARE, FEWEST_SHARING = 0.2, 2
 NO_COPIES = 0.15
+TARGETS_Z = 3.0
+# A person has one or two variants that fill an off-target bin and are this short.
+SHORT_BETWEEN, MANY_BETWEEN, LONGEST_STRAY_BIAS = 500_000, 5, 3_000_000
 
 
 def verdicts(
@@ -73,8 +76,30 @@ def verdicts(
         "Short": short,
         "Pileup": pileup,
         "Spike": spike,
+        "OffTarget": is_stray_bias(model, events, by_depth & (gain | loss) & ~unsure, is_germline),
     }
     return np.select(list(reasons.values()), list(reasons), "PASS")
+
+
+def is_stray_bias(model: Model, events: pd.DataFrame, judged: np.ndarray, is_germline: bool) -> np.ndarray:
+    """Calls that their targets do not bear out, where the off-target bins make more than a genome has."""
+    evidence = model.evidence
+    if not evidence.profile.is_mixed:
+        return np.zeros(len(events), bool)
+    targets, normal = evidence.profile.kinds[0], events["normal"].to_numpy(float)
+    level, (first, after) = model.mixture.ratio(normal, normal), targets.ends(events)
+    ratio, information = targets.measure(first, after, level)
+    sd = np.sqrt(level / information + level**2 * wave_variance(evidence.waves_by_kind[0], after - first))
+    is_borne_out = (ratio - level) * events["direction"].to_numpy(float) > TARGETS_Z * sd
+    length = evidence.profile.length(events)
+    stray = (
+        judged & ~is_borne_out & (between(evidence.profile.off_before, *evidence.profile.ends(events)) > 0)
+    )
+    if np.count_nonzero(stray & (length < SHORT_BETWEEN)) < MANY_BETWEEN:
+        return np.zeros(len(events), bool)
+    # A tumor has many true changes. With no other sample to compare with, a bias may have any length.
+    longest = LONGEST_STRAY_BIAS if evidence.ratios.facts.compared_with else np.inf
+    return stray & (length < (longest if is_germline else SHORT_BETWEEN))
 
 
 def is_ragged(profile: Profile, bins: slice) -> bool:
