@@ -75,7 +75,8 @@ def measure_sex(bins: Table, observed: np.ndarray, expected: np.ndarray) -> Dept
         depths = replace(depths, x=levels, x_sd=np.sqrt(np.add.reduceat(sd**2, first)) / sizes, windows=sizes)
     if places.y.any():
         copies, sd = windows(places.y)
-        y = float(np.quantile(copies, y_quantile(bins.frame[places.y])))
+        high = np.quantile(copies, y_quantile(bins.frame[places.y]))
+        y = float(min(high, np.median(copies[copies >= high / 2])))  # the middle of what is there
         depths = replace(depths, y=y, y_sd=float(np.median(sd) / np.sqrt(2 * len(sd))))
     return depths
 

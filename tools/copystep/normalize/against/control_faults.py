@@ -15,7 +15,7 @@ SHARED_READS, SHARED_DEPTH = 0.6, 0.02
 FEWEST_BINS, MOST_BINS = 100, 100_000
 WINDOW, TARGETS_IN_WINDOW, FEWEST_WINDOWS, SHORTEST_RUN = 2_500_000, 30, 24, 4
 LEAST_CHANGE, LEAST_BIAS, BLAME_Z = 0.08, 0.02, 3.5
-ANEUPLOID_SHARE = 0.1
+FAINT_SHARE, ANEUPLOID_SHARE = 0.03, 0.1  # of the genome, in faint changes and in the control's own
 
 
 def control_faults(
@@ -67,7 +67,8 @@ def is_aneuploid(bins: pd.DataFrame, sample: np.ndarray, control: np.ndarray) ->
         # Each change, and all of them together, each with a bias of its own.
         blame = np.append(due / seen, weight @ due / (weight @ seen))
         sd = bias * np.append(1 / abs(seen), np.linalg.norm(weight) / (weight @ seen))
-        if (blame > np.maximum(0.6, BLAME_Z * sd)).any():
+        is_large = np.append(abs(seen) > 2 * LEAST_CHANGE, (weight / seen).sum() > FAINT_SHARE * len(own))
+        if (is_large & (blame > np.maximum(0.6, BLAME_Z * sd))).any():
             return True
     starts, changed = long_changes(own, contigs, places, max(LEAST_CHANGE, BLAME_Z * window_sd(own)))
     return is_tiled and bool(run_sizes(starts, len(own))[changed].sum() > ANEUPLOID_SHARE * len(own))
