@@ -113,6 +113,7 @@ def exercise_panels(folder: Path) -> None:
         run("panel", *controls, "-o", panel, choice)
         run("audit", panel, "-o", folder / "audit.tsv", choice)
         run("run", case, "--panel", panel, "--outdir", folder / "out", "--no-plots", choice)
+    run("run", case, "--assay=tumor", "--outdir", folder / "out", "--no-plots")
 
 
 def never_compiled() -> Iterator[str]:

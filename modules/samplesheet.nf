@@ -6,6 +6,11 @@ def startingColumns() {
     return ['alignments', 'counts', 'ratios']
 }
 
+// Files that go with the one that a sample starts from.
+def sideColumns() {
+    return ['index', 'tumor_profile']
+}
+
 // Columns that override the parameter of the same name for one sample.
 def settingColumns() {
     return ['sex', 'purity', 'ploidy']
@@ -101,7 +106,7 @@ def faultsOf(row, context) {
     if (context.recount && (cells.control || roleOf(cells, context) == 'control')) {
         faults << "this recipe cuts each sample's own bins, so it takes no control"
     }
-    faults += cells.subMap(startingColumns() + ['index']).collect { _column, text -> faultOfFile(located(text, context.folder)) }
+    faults += cells.subMap(startingColumns() + sideColumns()).collect { _column, text -> faultOfFile(located(text, context.folder)) }
     faults += settingsOf(cells).collect { column, text ->
         def fault = faultOf(context.schema[column], text)
         fault ? "${column} ${fault}" : null
@@ -148,7 +153,7 @@ def readSamplesheet(given, plan) {
         error((["${sheet} cannot be used:"] + faults).join('\n  '))
     }
     return rows.collect { row ->
-        def tables = row.cells.subMap(startingColumns() + ['index']).collectEntries { column, text -> [column, located(text, sheet.parent)] }
+        def tables = row.cells.subMap(startingColumns() + sideColumns()).collectEntries { column, text -> [column, located(text, sheet.parent)] }
         def imported = tables.counts && needsImport(tables.counts, plan)
         [
             id: row.cells.sample,
@@ -156,7 +161,7 @@ def readSamplesheet(given, plan) {
             control: row.cells.control,
             settings: settingsOf(row.cells) + [sample: row.cells.sample],
             counting: imported ? 'importing' : 'count',
-            tables: imported ? [alignments: tables.counts] : tables,
+            tables: imported ? [alignments: tables.counts] + tables.subMap(['tumor_profile']) : tables,
         ]
     }
 }

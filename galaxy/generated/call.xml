@@ -2,7 +2,7 @@
 <macros>
     <token name="@IMAGE@">call</token>
     <token name="@COMMAND@">
-#set $files = [('', $segments), ('--junctions=', $junctions), ('--genes=', $genes), ('--cytobands=', $cytobands), ('--known-regions=', $known_regions), ('--panel=', $panel), ('--control-alleles=', $control_alleles), ('--posteriors=', $advanced.posteriors), ('--ratios=', $ratios), ('--alleles=', $alleles)]
+#set $files = [('', $segments), ('--junctions=', $junctions), ('--genes=', $genes), ('--cytobands=', $cytobands), ('--known-regions=', $known_regions), ('--panel=', $panel), ('--control-alleles=', $control_alleles), ('--posteriors=', $advanced.posteriors), ('--ratios=', $ratios), ('--alleles=', $alleles), ('--tumor-profile=', $tumor_profile)]
 #set $reference_flag = '--reference='
 @ADD_REFERENCE@
 @ADD_GENOME@
@@ -150,6 +150,7 @@ $advanced.seg_without_chr
         <param argument="--known-regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with." />
         <param argument="--control-alleles" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Control's allele counts" help="Those of the same person's normal sample, which show the sites that are heterozygous from birth." />
         <param argument="--alleles" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Allele counts" help="Reads of each allele at SNP sites, or the pair's table from FACETS's snp-pileup. They give minor copy numbers and loss of heterozygosity." />
+        <param argument="--tumor-profile" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Tumor profile" help="The copy number table of the same patient's tumor, to look for that tumor alone in this sample." />
         <conditional name="algorithm">
             <param argument="--method" type="select" label="Calling method" help="The algorithm.">
                 <option value="unset" selected="true">Default: posterior, or the published method's</option>

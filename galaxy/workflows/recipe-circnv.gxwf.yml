@@ -160,6 +160,7 @@ steps:
       segments: null
       ratios: null
       alleles: null
+      tumor_profile: null
       wanted: [vcf, seg, copy_number, chromosomes, summary]
     in: {junctions: count/junctions, reference|fasta: Reference genome, genes: Genes, segments: segment/output,
       ratios: normalize/output}

@@ -227,6 +227,7 @@ steps:
       segments: null
       ratios: null
       alleles: null
+      tumor_profile: null
       wanted: [vcf, seg, summary]
     in: {junctions: count/junctions, reference|fasta: Reference genome, genes: Genes, panel: panel/output, segments: segment/output,
       ratios: normalize/output}

@@ -77,13 +77,15 @@ def call_segments(
     alleles: pd.DataFrame | None,
     panel: Panel | None,
     posteriors: Table | None,
+    tumor_profile: Table | None = None,
 ) -> Called:
     check_panel(ratios, panel, options)
     ratios = ratios.knowing(Facts.read(options.recorded()))
     is_tumor, is_prenatal = options.assay == "tumor", options.assay == "nipt"
     ploidy = normal_ploidy(options.ploidy, is_tumor)
     bins, sex, aside = prepare(ratios, segments.frame, junctions, options.sex, ploidy, options.assay)
-    evidence = Evidence(ratios, bins, fit_segments(segments, bins, ratios), junctions, alleles, panel, sex)
+    fitted = fit_segments(segments, bins, ratios)
+    evidence = Evidence(ratios, bins, fitted, junctions, alleles, panel, sex, tumor_profile)
     pair = None
     if alleles is not None and has_control(alleles):
         from copystep.call.tumor.pair import compare  # spares other runs the import of scipy

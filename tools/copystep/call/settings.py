@@ -88,6 +88,18 @@ class CallInputs(
         "Reads of each allele at SNP sites, or the pair's table from FACETS's snp-pileup. "
         "They give minor copy numbers and loss of heterozygosity.",
     )
+    tumor_profile: Path | None = file_in(
+        "copy_number",
+        "Tumor profile",
+        "The copy number table of the same patient's tumor, to look for that tumor alone in this sample.",
+    )
+
+    def check_together(self) -> None:
+        super().check_together()
+        if self.tumor_profile and (self.assay, self.method) != ("tumor", "posterior"):
+            raise UsageError("--tumor-profile needs --assay tumor and the default caller")
+        if self.tumor_profile and (self.purity or self.ploidy):
+            raise UsageError("--tumor-profile gives the purity and ploidy; leave out --purity and --ploidy")
 
 
 def wisecondorx_table(name: str, ending: str) -> Path | None:

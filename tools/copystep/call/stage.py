@@ -7,6 +7,7 @@ from copystep.call.evidence.sample import BIN_COLUMNS
 from copystep.call.output.exports import multiqc_content
 from copystep.call.output.vcf import vcf_text
 from copystep.call.output.wisecondorx_tables import wisecondorx_tables
+from copystep.call.plasma.profile import read_profile
 from copystep.call.settings import CallInputs, CallSettings
 from copystep.core.annotation.features import read_annotation
 from copystep.core.errors import UsageError
@@ -34,6 +35,7 @@ def called(settings: CallInputs, columns: tuple[str, ...] = BIN_COLUMNS) -> Call
         read_alleles(settings.alleles, settings.control_alleles, ratios),
         read_panel(settings.panel) if settings.panel else None,
         read_posteriors(posteriors, ratios) if posteriors else None,
+        read_profile(settings.tumor_profile, ratios) if settings.tumor_profile else None,
     )
 
 

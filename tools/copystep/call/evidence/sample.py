@@ -31,6 +31,7 @@ class Evidence:
     alleles: pd.DataFrame | None
     panel: Panel | None
     sex: Sex
+    tumor_profile: Table | None = None
 
     @cached_property
     def profile(self) -> Profile:

@@ -12,7 +12,7 @@ from copystep.call.posterior.states import PLAIN_STEP
 from copystep.call.posterior.stretches import measure
 from copystep.core.genome.positions import genome_positions
 from copystep.core.genome.runs import bin_ranges
-from copystep.core.tables.summary import facts_in
+from copystep.core.tables.summary import facts_in, scaling_purity
 
 MOST_OF_A_COPY = 0.75
 
@@ -30,10 +30,10 @@ class Scale:
         is_tumor = summary["assay"] == "tumor"
         ploidy = 2 if is_tumor else round(facts_in(summary).ploidy or 2)
         return cls(
-            Mixture(summary["purity"] or 1.0, summary["neutral_ratio"], ploidy),
+            Mixture(scaling_purity(summary) or 1.0, summary["neutral_ratio"], ploidy),
             (summary["ploidy"] or 2) if is_tumor else None,  # callers that fit none assume 2
             summary["quality_control"]["passed"]
-            and bool(summary["assay"] == "germline" or summary["purity"]),
+            and bool(summary["assay"] == "germline" or scaling_purity(summary)),
         )
 
 

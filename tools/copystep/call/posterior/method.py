@@ -18,6 +18,7 @@ from copystep.call.posterior.stretches import measure, pieces_of
 from copystep.call.tumor.balance import Balance, allele_balance, blurred, minor_copies
 from copystep.core.genome.positions import MAX_POSITION, chrom_column
 from copystep.core.stats.noise import LOWEST_RATIO
+from copystep.core.tables.summary import scaling_purity
 
 SHORTEST_SUBCLONAL = 2_000_000
 SHORTEST_LOH = 3_000_000  # shorter runs of homozygosity are common in everyone
@@ -42,7 +43,7 @@ def call(
     summary |= {"neutral_ratio": round(mixture.neutral, 4), "alleles": balance.summary}
     if assay == "tumor" and (notes := balance.notes(pieces, summary.get("purity"))):
         summary["purity_note"] = " ".join(filter(None, [summary["purity_note"], *notes]))
-    is_tumor = summary.get("purity") is not None
+    is_tumor = scaling_purity(summary) is not None
     highest = float(measure(evidence, pieces).ratio.max())
     lattices = {normal: Lattice(mixture, normal, highest) for normal in pieces["normal"].unique()}
     if is_tumor:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from copystep.call.evidence.prepare import normal_ploidy
 from copystep.call.evidence.sample import Evidence
+from copystep.call.plasma.search import search_arms
 from copystep.call.posterior.lattice import Measured, Mixture
 from copystep.call.posterior.stretches import measure
 from copystep.call.tumor.balance import Balance, blurred
@@ -16,6 +17,7 @@ from copystep.core.genome.positions import MAX_POSITION
 
 # Purity is reported only if changes this sure and this large cover this much of the genome.
 SURE_Z, SMALLEST_CHANGE, CHANGED_SHARE = 5.0, 0.025, 0.03
+NO_CHANGE = "No copy number change is large and sure enough to show tumor DNA."
 
 
 def fit_mixture(
@@ -39,17 +41,25 @@ def fit_mixture(
         if evidence.ratios.facts.is_cut and not 0.8 < neutral < 1.25:
             neutral = 1.0  # the regions' commonest level is itself a change
         return Mixture(1.0, neutral, normal), {}
-    if purity is None and not is_aberrant(measured, length, blurred(curves), common, balance.is_matched):
-        note = "No copy number change is large and sure enough to show tumor DNA."
+    is_plain = purity is not None or is_aberrant(
+        measured, length, blurred(curves), common, balance.is_matched
+    )
+    seen = None if purity else search_arms(evidence, is_plain, bool(ploidy or curves.any()))
+    if not is_plain or (seen and not seen.gives_copies):
+        summary = seen.over(None) if seen else {"ploidy": None, "purity_note": NO_CHANGE, "alternatives": []}
         if ploidy is not None:
-            note += f" So the given ploidy of {ploidy:g} is not used; give --purity too to apply it."
-        return Mixture(1.0, common, 2), {"ploidy": None, "purity_note": note, "alternatives": []}
+            summary["purity_note"] += (
+                f" The given ploidy of {ploidy:g} is not used; give --purity too to apply it."
+            )
+        return Mixture(1.0, common, 2), summary
+    if seen:
+        purity, ploidy = seen.fraction, seen.ploidy
     start, end = pieces["start"].to_numpy(), pieces["end"].to_numpy()
     levels = levels_of(
         Levels(measured.ratio, sd, length, np.minimum(end - start, length), start // MAX_POSITION, curves)
     )
     neutral, summary = fit_tumor(levels, common, purity, ploidy)
-    return Mixture(summary["purity"], neutral, 2), summary
+    return Mixture(summary["purity"], neutral, 2), seen.over(summary) if seen else summary
 
 
 def is_aberrant(

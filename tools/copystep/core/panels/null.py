@@ -1,5 +1,7 @@
 """The held-out controls of a panel: what a healthy sample looks like after normalizing."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
@@ -47,6 +49,15 @@ class Null:
         change[missing] = 0
         known = weight.sum() - missing @ weight
         return change @ weight / np.where(known > weight.sum() / 2, known, np.nan)
+
+    def run_means(self, first: np.ndarray) -> Iterator[np.ndarray]:
+        """For one control after another, its means over the runs that begin at the bins `first`."""
+        for change in self.change:
+            weight = np.where(np.isnan(change), 0, self.weight)
+            total, known = (
+                np.add.reduceat(v, self.first[first]) for v in (np.nan_to_num(change) * weight, weight)
+            )
+            yield total / np.where(known > 0, known, np.nan)
 
     def scores(self, first: int, after: int) -> np.ndarray:
         """Those means as z-scores, each against the noise of its own control."""

@@ -17,6 +17,7 @@ SHAPE = {
     **dict.fromkeys(("purity", "ploidy", "fetal_fraction", "neutral_ratio", "sex_confidence"), float),
     **dict.fromkeys(("mean_depth", "fragments", "smallest_detectable_bp", "lowest_cell_fraction"), float),
     "purity_interval": [float],
+    "too_faint_for_copies": bool,
     "alleles": {ANY_KEY: float},
     "control_alleles": {"same_person": bool},
     "sex_chromosome_copies": {ANY_KEY: float},
@@ -74,6 +75,11 @@ def misfit(value: Any, shape: Any, place: str = ".") -> str | None:
             ):
                 return found
     return None
+
+
+def scaling_purity(summary: dict[str, Any]) -> float | None:
+    """The purity, unless the tumor is too faint for copy numbers to rest on it."""
+    return None if summary.get("too_faint_for_copies") else summary.get("purity")
 
 
 def chromosome_verdicts(summary: dict[str, Any]) -> list[tuple[str, str, float | None]]:

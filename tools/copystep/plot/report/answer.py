@@ -39,7 +39,8 @@ def facts(sample: Sample) -> KeyFigures:
     if summary and assay != "nipt":
         rows.append(("Sex", *sex_text(summary)))
     if assay == "tumor" or get("purity") is not None:
-        purity = "Not detectable" if get("purity") is None else f"{get('purity'):.0%}"
+        share = get("purity")
+        purity = "Not detectable" if share is None else format(share, ".1%" if share < 0.1 else ".0%")
         rows.append(("Tumor purity", purity, purity_remark(summary)))
     if get("ploidy") is not None and (assay == "tumor" or get("ploidy") != 2):
         rows.append(("Ploidy", f"{get('ploidy'):.2f}", ""))
@@ -66,7 +67,7 @@ def facts(sample: Sample) -> KeyFigures:
 
 
 def purity_remark(summary: dict[str, Any]) -> str:
-    interval = summary.get("purity_interval") or []
+    interval = (summary.get("purity") and summary.get("purity_interval")) or []  # else the note has the limit
     bounds = f"Likely {interval[0]:.1%} to {interval[1]:.1%}." if len(interval) == 2 else None
     return " ".join(filter(None, [bounds, summary.get("purity_note")]))
 

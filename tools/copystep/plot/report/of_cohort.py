@@ -33,7 +33,7 @@ OUTLIERS = {
     "calls": (1, 10, "many calls"),
 }
 FORMATS = {
-    "purity": ".0%",
+    "purity": ".1%",
     "ploidy": ".2f",
     "mean_depth": ".3g",
     "noise": ".3f",

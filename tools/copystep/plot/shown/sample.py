@@ -18,7 +18,7 @@ from copystep.core.kinds import CALL_NUMBERS
 from copystep.core.tables.alleles import telling_sites
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.grids import typical_width
-from copystep.core.tables.summary import facts_in
+from copystep.core.tables.summary import facts_in, scaling_purity
 from copystep.core.tables.table import Table
 from copystep.plot.shown.axis import Axis, genome_axis
 from copystep.plot.shown.thinning import POINT_SD, PRENATAL_POINT_SD, find_cuts
@@ -78,7 +78,7 @@ class Sample:
     @property
     def cells(self) -> str:
         """What a call's cell fraction is a share of."""
-        return "tumor cells" if self.summary.get("assay") == "tumor" else "cells"
+        return "tumor cells" if scaling_purity(self.summary) else "cells"
 
     @cached_property
     def masked_bins(self) -> pd.DataFrame:
@@ -102,7 +102,7 @@ class Sample:
     def copy_levels(self) -> dict[int, float]:
         """The log2 ratio at which each copy number lies on an autosome, if the summary can tell."""
         neutral, assay = self.summary.get("neutral_ratio"), self.summary.get("assay")
-        purity = 1.0 if assay == "germline" else self.summary.get("purity")
+        purity = 1.0 if assay == "germline" else scaling_purity(self.summary)
         if not neutral or not purity or assay == "nipt":
             return {}
         ratios = {copies: neutral * (1 + purity * (copies / 2 - 1)) for copies in COPY_LINES}

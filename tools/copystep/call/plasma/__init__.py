@@ -1,0 +1,1 @@
+"""Tumor DNA too faint for any one segment to show."""
