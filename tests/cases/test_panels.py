@@ -303,3 +303,17 @@ def test_one_control_damaged_at_random(seed):
     calls = called.calls.frame.query("quality >= 20 or bins > 3")
     found = {(f"chr{call.chrom}".replace("chrchr", "chr"), call.copy_number) for call in calls.itertuples()}
     assert found == ({(chrom, change.copies)} if called.summary["quality_control"]["passed"] else set())
+
+
+def test_an_erratic_bait_is_not_a_common_deletion():
+    table = real("convading_cardio/depth.tsv.gz")
+    names = sorted(table.columns[4:])
+    files = [
+        save(table[["chrom", "start", "end"]].assign(depth=table[name]), f"{name}.tsv") for name in names
+    ]
+    # Its depth runs from 0.4 to 1.5 of the usual, with no distinct levels.
+    lowest = (
+        table.loc[table["start"] == 75_802_821, names[25:]].iloc[0] / table[names[25:]].median()
+    ).idxmin()
+    result = answer(f"{lowest}.tsv", *HG19, *panel(files[:25], *HG19))
+    assert result.over("10", 75_802_821, 75_802_932).empty, result

@@ -25,6 +25,7 @@ PRIORS = np.column_stack(
     [FREQUENCIES**2, 2 * FREQUENCIES * (1 - FREQUENCIES), np.outer((1 - FREQUENCIES) ** 2, [1, *GAINS])]
 )
 DECISIVE, COMMON = 2.0, 0.2
+DISTINCT_LEVELS = 0.2  # in log likelihood, for each control
 OVERLAPS = np.array([0, 0.25, 0.5, 0.75, 0.9, 0.98])  # of a bin with the deletion
 TOO_LITTLE_LEFT = 0.3
 COMPARED_BINS, HALF_WAY, RARELY = 20_000, np.log(1.5), 0.02
@@ -190,7 +191,9 @@ def genotypes(level: np.ndarray, counting: np.ndarray, flanks: float | None) -> 
     erratic = -len(level) / 2 * (np.log(2 * np.pi * (level.var() + 1e-9)) + 1)
     carriers, is_emptied = np.count_nonzero(copies < 2), bool((copies == 0).any())
     is_common = is_emptied or carriers >= min(2, COMMON * len(level))
-    is_clear = fit[best] - erratic > (-DECISIVE if is_emptied else DECISIVE)
+    # An erratic bait has no flanks to give it away, and any wide scatter fits three levels a little better.
+    lead = fit[best] - erratic - (flanks is None) * DISTINCT_LEVELS * len(level)
+    is_clear = lead > (-DECISIVE if is_emptied else DECISIVE)
     return copies if is_common and is_clear and score[best] - rival > DECISIVE else None
 
 
