@@ -7,12 +7,11 @@ import pandas as pd
 
 from copystep.call.evidence.gaps import EMPTY
 from copystep.core.genome.contigs import Genome
-from copystep.core.genome.off_target import has_both_kinds, off_target_of, targets_of
+from copystep.core.genome.off_target import covers_genome, has_both_kinds, off_target_of, targets_of
 from copystep.core.genome.positions import contig_slices
 from copystep.core.genome.runs import usable_bins
 from copystep.core.stats.steps import window_sd
 from copystep.core.tables.facts import Facts
-from copystep.core.tables.places import covers_genome
 from copystep.core.tables.table import Table
 
 # The most that a person could lack, that a cell line or a man's X could, and any genome's longest gap.

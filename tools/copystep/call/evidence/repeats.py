@@ -5,9 +5,9 @@ import pandas as pd
 
 from copystep.call.evidence.gaps import EMPTY
 from copystep.call.evidence.missing import satellites
+from copystep.core.genome.off_target import covers_genome
 from copystep.core.genome.positions import contig_slices
 from copystep.core.genome.runs import bin_ranges, changes, contig_codes, run_means, run_numbers, run_sizes
-from copystep.core.tables.places import covers_genome
 from copystep.core.tables.table import Table
 
 LONGEST_REPEAT = 1_000_000  # away from centromeres

@@ -4,9 +4,15 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from copystep.core.genome.off_target import FEWEST_OFF_TARGET, has_both_kinds, off_target_of, targets_of
+from copystep.core.genome.off_target import (
+    FEWEST_OFF_TARGET,
+    covers_genome,
+    has_both_kinds,
+    off_target_of,
+    targets_of,
+)
 from copystep.core.stats.noise import window_sums
-from copystep.core.tables.places import Places, covers_genome
+from copystep.core.tables.places import Places
 from copystep.core.tables.sex import (
     CAPTURE_BIAS,
     EVEN_BIAS,

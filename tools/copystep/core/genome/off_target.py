@@ -1,6 +1,6 @@
-"""A capture library's two kinds of bin: its targets, and the wide ones that hold its stray reads.
+"""Kinds of bin: windows of the genome, targets, and the wide ones that hold a capture library's stray reads.
 
-Only a table with both has the column `off_target`. Either kind alone is an ordinary table.
+Only a table with both of the last has the column `off_target`. Either kind alone is an ordinary table.
 """
 
 import numpy as np
@@ -14,6 +14,7 @@ WIDEST_USUAL_TARGET, NARROWEST_USUAL_OFF_TARGET = 2000, 10_000
 FEWEST_TARGETS, FEWEST_OFF_TARGET = 5, 20
 MOST_IN_BETWEEN = 0.1
 LEAST_ENRICHMENT = 3
+SHORTEST_TILING = 5000
 
 
 def is_off_target(bins: pd.DataFrame) -> np.ndarray:
@@ -69,3 +70,14 @@ def marked_by_width(bins: pd.DataFrame) -> pd.DataFrame:
         if np.median(depth[narrow]) < LEAST_ENRICHMENT * np.median(depth[wide]):
             return bins
     return bins.assign(**{OFF_TARGET: (width > divide).astype(np.int64)})
+
+
+def covers_genome(bins: pd.DataFrame) -> bool:
+    """Whether the bins stand for most of the bases between them, as targets and probes do not."""
+    start, end, edges = bins["start"].to_numpy(), bins["end"].to_numpy(), contig_edges(bins)
+    runs = 1 + np.count_nonzero(start[1:] != end[:-1])
+    if 2 * (runs - 1) >= len(bins) or has_both_kinds(bins):
+        return False
+    # Baits abut too, but only along an exon.
+    spanned = np.sum(end[edges[1:] - 1] - start[edges[:-1]])
+    return bool(np.sum(end - start) > min(SHORTEST_TILING * runs, spanned / 2))

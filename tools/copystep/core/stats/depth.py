@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from copystep.core.genome.off_target import has_both_kinds, is_off_target, only
+from copystep.core.genome.off_target import covers_genome, has_both_kinds, is_off_target, only
 from copystep.core.genome.positions import genome_positions
 from copystep.core.genome.runs import contig_edges
 from copystep.core.stats.noise import LN2, dispersion, modal_ratio, neighbour_scores, window_sums
@@ -13,7 +13,6 @@ from copystep.core.stats.noise import LN2, dispersion, modal_ratio, neighbour_sc
 FEWEST_WINDOWS = 48
 FEWEST_UNSEGMENTED_WINDOWS = 1000  # with fewer, too many hold a step
 WIDEST_WAVE = 20_000_000
-SHORTEST_TILING = 5000
 FARTHEST_TARGET = 12_000  # a longer gap would hold an off-target bin, unless it is masked
 STRAY_RATIO, MOST_LUCK = 0.05, 0.5
 CLEAR_CHANGE = 0.05  # a level further than this from the commonest is copy number, not a wave
@@ -38,12 +37,7 @@ class Profile:
         self.contig_edges = contig_edges(bins)
         # Bases of genome that a bin stands for: on targets or probes, far more than its width.
         spanned = self.end[self.contig_edges[1:] - 1] - self.start[self.contig_edges[:-1]]
-        runs = 1 + np.count_nonzero(self.start[1:] != self.end[:-1])
-        covered = float(np.sum(self.end - self.start))
-        # Baits abut too, but only along an exon.
-        self.is_tiled = runs - 1 < self.size / 2 and covered > min(SHORTEST_TILING * runs, spanned.sum() / 2)
-        self.is_mixed = has_both_kinds(bins)
-        self.is_tiled &= not self.is_mixed
+        self.is_tiled, self.is_mixed = covers_genome(bins), has_both_kinds(bins)
         self.is_off = is_off_target(bins) & self.is_mixed
         self.off_before, self.off_expected_before = np.zeros((2, self.size + 1))
         if self.is_mixed:

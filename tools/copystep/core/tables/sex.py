@@ -12,11 +12,12 @@ import numpy as np
 import pandas as pd
 
 from copystep.core.genome.contigs import Genome
+from copystep.core.genome.off_target import covers_genome
 from copystep.core.genome.runs import run_sizes
 from copystep.core.stats.noise import window_sums
 from copystep.core.stats.steps import level_starts, window_sd
 from copystep.core.tables.facts import SexName
-from copystep.core.tables.places import Places, covers_genome
+from copystep.core.tables.places import Places
 from copystep.core.tables.table import Table
 
 SEXES: tuple[SexName, SexName] = ("female", "male")

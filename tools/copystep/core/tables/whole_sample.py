@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from copystep.core.genome.contigs import Genome
+from copystep.core.genome.off_target import covers_genome
 from copystep.core.genome.positions import genome_positions
 from copystep.core.tables.facts import Facts
-from copystep.core.tables.places import covers_genome
 from copystep.core.tables.sex import Depths, measure_sex
 from copystep.core.tables.table import Table
 

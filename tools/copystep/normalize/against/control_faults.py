@@ -5,10 +5,10 @@ import itertools
 import numpy as np
 import pandas as pd
 
+from copystep.core.genome.off_target import covers_genome
 from copystep.core.genome.runs import changes, contig_codes, contig_edges, run_means, run_sizes
 from copystep.core.stats.noise import MAD_TO_SD, dispersion, neighbour_scores
 from copystep.core.stats.steps import level_starts, window_sd
-from copystep.core.tables.places import covers_genome
 
 # The variance between the two, as a share of what counting alone gives. Depth has no known scale.
 SHARED_READS, SHARED_DEPTH = 0.6, 0.02

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from copystep.core.errors import DataError
+from copystep.core.genome.off_target import covers_genome
 from copystep.core.panels.fetus import FetalModel, mean_count
 from copystep.core.stats.noise import modal_ratio
-from copystep.core.tables.places import covers_genome
 from copystep.core.tables.sex import Depths, sexes_together, y_quantile
 from copystep.panel.controls.cohort import Cohort
 from copystep.panel.controls.fetuses import calibrated, learn_y
