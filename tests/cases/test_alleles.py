@@ -114,10 +114,18 @@ def test_near_haploid_tumor(purity, kept):
     assert "Another fit" in result.summary["purity_note"]  # its doubled genome
 
 
-@pytest.mark.parametrize(("change", "purity"), [(whole("chr3", 1), 0.6), (whole("chr8", 3), 0.35)])
+@pytest.mark.parametrize(
+    ("change", "purity"),
+    [(whole("chr3", 1), 0.6), (whole("chr12", 3), 0.2), (Change("chr5", 90 * MB, 160 * MB, 1), 0.9)],
+)
 def test_tumor_with_one_change(change, purity):
     for name in ("a.tsv", "b.tsv"):
         result = answer(sample(name, [change], purity=purity), *HG19, *AS_TUMOR)
         low, high = result.summary["purity_interval"]
         assert result.fits(purity, [change]) and low <= purity <= high, result
         assert any(near(fit["ploidy"], 4, 0.2) for fit in result.summary["alternatives"])
+
+
+def test_the_normals_alleles_given_as_the_tumors():
+    result = with_alleles(TUMOR, 0.6, lambda total, _: 0.5 + 0 * total, 60)
+    assert result.fits(0.6, TUMOR) and "as a normal's" in result.summary["purity_note"], result

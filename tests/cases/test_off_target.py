@@ -17,6 +17,7 @@ from cases.kit import (
     copystep,
     counts,
     exons,
+    failed_for,
     human,
     panel,
     random,
@@ -24,6 +25,7 @@ from cases.kit import (
     sam_line,
     save,
     targets,
+    whole,
     write_bam,
 )
 from helpers import rows
@@ -214,3 +216,10 @@ def test_another_programs_ratios_keep_each_kinds_noise():
     log2 = np.log2(copies(bins, [loss]) / 2) + rng.normal(0, np.where(is_target(bins), 0.05, 0.4))
     result = answer(save(bins.assign(log2=log2), "ratios.tsv"), *HG19, "--sex", "female")
     assert result.finds(loss), result
+
+
+def test_off_target_bins_show_an_aneuploid_control():
+    control = save(table("b", [whole("chr21", 3)]), "b.tsv")
+    assert failed_for(
+        run(save(table("a"), "a.tsv"), *HG19, "--control", control), "AneuploidControl", "swapped"
+    )

@@ -12,6 +12,7 @@ from cases.kit import (
     answer,
     copystep,
     counts,
+    gene_table,
     genome,
     panel,
     random,
@@ -170,3 +171,18 @@ def test_a_panel_of_the_first_release_gives_a_test_and_a_limit():
 def test_the_report_states_the_limit():
     done = copystep("run", plasma("healthy.tsv"), *laboratory(), "--outdir", "out")
     assert done.status == 0 and "would be under 1." in text_of(Path("out/healthy.report.html"))
+
+
+def test_a_profile_is_neither_matched_by_one_clone_nor_forced_on_a_tumor_that_moved_on():
+    lab = (*laboratory(), *biopsy())
+    assert answer(plasma("clone.tsv", [whole("chr7", 3)], 0.06), *lab).summary["purity"] is None
+    changes = [*TUMOR[:4], *OTHER]
+    assert (result := answer(plasma("relapse.tsv", changes, 0.6), *lab)).fits(0.6, changes), result
+
+
+def test_a_faint_tumor_gives_no_genes_copies_and_a_failed_sample_no_limit():
+    lab = laboratory()
+    genes = gene_table(("chr3", 10 * MB, 12 * MB, "VHL"))
+    assert answer(plasma("faint.tsv", TUMOR, 0.03), *lab, *genes).genes["copy_number"].isna().all()
+    holed = run(plasma("holed.tsv", [Change("chr5", 60 * MB, 78 * MB, 0)], 1), *lab)
+    assert holed.declined("") and holed.summary["purity_interval"] is None, holed

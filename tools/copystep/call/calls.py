@@ -106,6 +106,9 @@ def call_segments(
     if faults:
         frame.loc[frame["filter"] == "PASS", "filter"] = ";".join([*["NoResult"] * is_prenatal, *faults])
         note(f"{ratios.sample} failed quality control: {' '.join(control['reasons'])}")
+        if is_tumor and findings.summary.get("purity") is None:  # which is then no all-clear
+            unknown = {"purity_interval": None, "purity_note": "Tumor DNA could not be looked for."}
+            findings = replace(findings, summary=findings.summary | unknown)
     elif sex.is_unsure:
         note(f"{ratios.sample}: X and Y were not called, since the sex cannot be told; give --sex")
     summary = summarize(

@@ -25,7 +25,7 @@ type Against = Table | Panel | None
 
 
 def by_kind(counts: Table, against: Against, normalize: Callable[[Table, Against], Table]) -> Table:
-    """Off-target bins that cannot be used are left out, and never fail the sample."""
+    """Off-target bins that cannot be used are left out. Only what they show of a control fails the sample."""
     if isinstance(against, Panel) and not has_both_kinds(against.grid.frame) and holds_both(against, counts):
         return normalize(counts, against)
     targets, between = kinds_of(counts)
@@ -38,7 +38,10 @@ def by_kind(counts: Table, against: Against, normalize: Callable[[Table, Against
             other = "panel" if isinstance(against, Panel) else "control"
             raise DataError(counts.source, f"the {other} has none", "")
         wide = normalize(between, for_between)
-        if faults := [fault for fault in wide.facts.faults or () if fault not in (counts.facts.faults or ())]:
+        faults = [fault for fault in wide.facts.faults or () if fault not in (counts.facts.faults or ())]
+        if "AneuploidControl" in faults:  # which the targets share, but are too few to show
+            targets = targets.knowing(targets.facts.failing("AneuploidControl"))
+        if faults:
             raise DataError(counts.source, f"they fail the check {faults[0]}", "")
     except DataError as error:
         note(f"{counts.sample}: its off-target bins are left out: {error.cause}")

@@ -51,7 +51,7 @@ def missing_stretches(ratios: Table, is_tumor: bool, purity: float | None) -> li
             off.knowing(Facts(is_limited=True)), is_tumor, purity
         )
     # A tumor's normal cells leave reads wherever it has lost every copy, unless it has next to none.
-    is_clonal, empty = is_tumor and (purity or 1) > CLONAL_PURITY, EMPTY / 2 if is_tumor else EMPTY
+    is_clonal, empty = is_tumor and (purity or 0) > CLONAL_PURITY, EMPTY / 2 if is_tumor else EMPTY
     frame, genome = ratios.frame, ratios.genome
     is_limited = bool(ratios.facts.is_limited or ratios.facts.is_cut)
     bins = judged_bins(frame, is_limited, empty)

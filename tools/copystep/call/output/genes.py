@@ -38,6 +38,7 @@ def gene_rows(
     is_doubted[pairs.loc[pairs["holds_gene"] & ~pairs["covers"], "gene"]] = True
     copies = np.where(is_called, best["copy_number"], np.where(is_doubted, np.nan, normal))
     copies = np.where((own.count > 0) & summary["quality_control"]["passed"], copies, np.nan)
+    copies = np.where(summary.get("too_faint_for_copies") or False, np.nan, copies)
     absolute = np.where(scale.is_absolute, copies, np.nan)
     log2 = best["own_log2"].to_numpy()
     log2 = np.where(np.isnan(log2), mean_over(genes, evidence.segments, "log2"), log2)

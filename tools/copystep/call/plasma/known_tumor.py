@@ -12,6 +12,7 @@ from copystep.core.genome.intervals import mean_over
 
 MOST_COPIES = 8  # an amplicon's copies vary from cell to cell, and would outweigh all the rest
 OTHER_CHANGES = 0.01  # the prior chance of changes that the profile lacks
+ODD_Z = 4.0
 
 
 class Match(NamedTuple):
@@ -49,3 +50,11 @@ def match(healthy: Healthy) -> Match:
     fraction, low, high = (2 * steps / (1 - steps * (ploidy - 2))).tolist()
     p_value = chance @ [math.erfc(z / math.sqrt(2)) / 2 for z in step / sd]
     return Match(fraction, (low, high), ploidy, float(p_value), healthy.without(best * signal))
+
+
+def odd_contig(rest: Healthy) -> int | None:
+    """The one that stands far from what a match leaves, if any does."""
+    contigs = np.unique(rest.windows.contig)
+    size, variance = rest.regress(rest.windows.contig == contigs[:, None])
+    z = abs(size / np.sqrt(variance))[rest.log_prior.argmax()]
+    return int(contigs[z.argmax()]) if z.max() > ODD_Z else None

@@ -8,9 +8,10 @@ from copystep.call.evidence.sample import Evidence
 from copystep.call.plasma.any_tumor import p_value_of_spread
 from copystep.call.plasma.fraction import KINDS, QUIET, fraction_quantiles
 from copystep.call.plasma.healthy import Healthy
-from copystep.call.plasma.known_tumor import copies_in_bins, match
+from copystep.call.plasma.known_tumor import copies_in_bins, match, odd_contig
 from copystep.call.plasma.windows import windows_of
 from copystep.core.errors import DataError
+from copystep.core.genome.runs import contig_codes
 from copystep.core.runtime.log import note
 from copystep.core.tables.table import Table
 
@@ -23,7 +24,7 @@ ANY_FOUND, KNOWN_FOUND, SURE = 0.02, 0.025, 0.001  # p-values
 SURE_AMONG_OTHERS = 1e-5
 SMALLEST_SD = 0.03  # of a profile's copy numbers
 TOO_FAINT = "There is too little tumor DNA to tell its copy numbers. A call's cell fraction is of all cells."
-OTHER_CHANGES = "has changes that the profile lacks; run it without --tumor-profile too"
+OTHER_CHANGES = "has changes that the profile lacks"
 
 
 class Sighting(NamedTuple):
@@ -39,6 +40,15 @@ class Sighting(NamedTuple):
     def gives_copies(self) -> bool:
         low, high = self.interval
         return (self.fraction or 0) >= LOWEST_WITH_COPIES and high < WIDEST_WITH_COPIES * low
+
+    @property
+    def has_other_changes(self) -> bool:
+        return bool(self.test and self.test.get("other_changes"))
+
+    def beside(self, fit: dict[str, Any]) -> dict[str, Any]:
+        """The summary of a tumor that has moved on from its profile, and so needs a `fit` of its own."""
+        remarks = [f"The sample {OTHER_CHANGES}, so its purity is fitted anew.", fit["purity_note"]]
+        return fit | {"purity_note": " ".join(filter(None, remarks)), "tumor_test": self.test}
 
     def over(self, fit: dict[str, Any] | None) -> dict[str, Any]:
         """The summary, with that of the `fit` of segments at this fraction, if there is one."""
@@ -56,7 +66,8 @@ class Sighting(NamedTuple):
 def search_arms(evidence: Evidence, is_plain: bool, knows_more: bool) -> Sighting | None:
     """None where arms add nothing.
 
-    With `is_plain`, segments already show a tumor. Their fit `knows_more` if it has alleles or the ploidy.
+    With `is_plain`, segments already show a tumor. Their fit `knows_more` if it has alleles, the ploidy
+    or only a clear change or two.
     """
     if evidence.tumor_profile:
         return look_for_known(evidence, is_plain, evidence.tumor_profile)
@@ -97,8 +108,14 @@ def look_for_known(evidence: Evidence, is_plain: bool, profile: Table) -> Sighti
     found = match(Healthy.of(windows))
     has_others, remarks = p_value_of_spread(found.rest) < SURE, []
     test = described("profile", found.rest, found.p_value) | {"other_changes": has_others}
+    # One chromosome may be off in anyone, and must not carry the match alone.
+    if (odd := odd_contig(found.rest)) is not None and not has_others:
+        others = windows_of(evidence, is_plain, np.where(contig_codes(evidence.bins) == odd, np.nan, copies))
+        if others and others.copies.std() > SMALLEST_SD:
+            found = match(Healthy.of(others))
+            test = described("profile", found.rest, found.p_value) | {"other_changes": False}
     if has_others:
-        remarks.append(f"The sample {OTHER_CHANGES}.")
+        remarks.append(f"The sample {OTHER_CHANGES}; run it without --tumor-profile too.")
         note(f"{sample} {OTHER_CHANGES}")
     if found.p_value > (SURE_AMONG_OTHERS if has_others else KNOWN_FOUND):
         remarks.insert(0, f"The known tumor was not found; it is under {found.interval[1]:.1%}.")

@@ -12,7 +12,7 @@ from copystep.call.posterior.junction_events import long_reads_per_copy, with_ju
 from copystep.call.posterior.lattice import Lattice, Mixture
 from copystep.call.posterior.model import Model
 from copystep.call.posterior.mosaics import Mosaics, mosaic_at
-from copystep.call.posterior.purity import fit_mixture
+from copystep.call.posterior.purity import fit_mixture, unless_contradicted
 from copystep.call.posterior.states import assign_states
 from copystep.call.posterior.stretches import measure, pieces_of
 from copystep.call.tumor.balance import Balance, allele_balance, blurred, minor_copies
@@ -39,6 +39,8 @@ def call(
     """`balance` is given if a matched normal has chosen the sites."""
     balance = balance or allele_balance(evidence.alleles, evidence.segments)
     pieces = pieces_of(evidence, balance.cuts)
+    if assay == "tumor":
+        balance = unless_contradicted(balance, evidence, pieces)
     mixture, summary = fit_mixture(evidence, pieces, balance, assay == "tumor", purity, ploidy)
     summary |= {"neutral_ratio": round(mixture.neutral, 4), "alleles": balance.summary}
     if assay == "tumor" and (notes := balance.notes(pieces, summary.get("purity"))):

@@ -31,7 +31,7 @@ class Balance:
     fit_before: np.ndarray = field(default_factory=lambda: np.zeros((1, len(SHARES))))
     cuts: np.ndarray = field(default_factory=lambda: np.empty(0, int))
     summary: dict[str, Any] | None = None
-    is_somatic: bool = False
+    unused: str = ""  # why the sites were set aside
     is_matched: bool = False  # whether a normal has shown the sites to be heterozygous
     inherited: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # the ends of its homozygous runs
 
@@ -50,8 +50,8 @@ class Balance:
 
     def notes(self, pieces: pd.DataFrame, purity: float | None) -> list[str]:
         """What the sites show that is not the tumor's doing."""
-        if self.is_somatic:
-            return ["The sites look somatic, not inherited, so their alleles were not used."]
+        if self.unused:
+            return [f"{self.unused}, so they were not used."]
         notes = []
         if (share := (self.summary or {}).get("contamination") or 0) >= NOTED_CONTAMINATION:
             notes.append(f"About {share:.0%} of the DNA is another person's.")
@@ -83,7 +83,7 @@ def allele_balance(alleles: pd.DataFrame | None, segments: pd.DataFrame) -> Bala
 
     position, ref, alt = genome_positions(sites, "start"), *(sites[name].to_numpy(np.int64) for name in READS)
     if (sides := sides_of(ref, alt)) == "somatic":
-        return Balance(is_somatic=True)
+        return Balance(unused="The sites look somatic, not inherited")
     counts, pair = Counts.distinct(ref, alt)
     # Sites close together share a haplotype, so they are not independent evidence.
     _, locus, crowd = np.unique(position // LOCUS, return_inverse=True, return_counts=True)

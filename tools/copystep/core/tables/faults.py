@@ -12,7 +12,7 @@ FAULTS = {
     "NotPregnancy": "This is a man's DNA, not the plasma of a pregnant woman",
     "LowFetalFraction": "There is too little fetal DNA to show a trisomy",
     "SameLibrary": "The control holds the sample's own reads, which hides its changes; give another",
-    "AneuploidControl": "The control has large gains or losses, as a tumor does; the two may be swapped",
+    "AneuploidControl": "The control has large gains or losses; unless the two are swapped, leave it out",
     "OtherPerson": "The sample has alleles that its control lacks, so they are not one person's; give the "
     "right normal, or an unrelated control without its alleles",
     "InPanel": "The sample is one of the panel's controls, which hides its changes; build one without it",

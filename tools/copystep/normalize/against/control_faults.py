@@ -7,7 +7,7 @@ import pandas as pd
 
 from copystep.core.genome.off_target import covers_genome
 from copystep.core.genome.runs import changes, contig_codes, contig_edges, run_means, run_sizes
-from copystep.core.stats.noise import MAD_TO_SD, dispersion, neighbour_scores
+from copystep.core.stats.noise import MAD_TO_SD, dispersion, neighbour_scores, running_mean
 from copystep.core.stats.steps import level_starts, window_sd
 
 # The variance between the two, as a share of what counting alone gives. Depth has no known scale.
@@ -67,7 +67,7 @@ def is_aneuploid(bins: pd.DataFrame, sample: np.ndarray, control: np.ndarray) ->
         # Each change, and all of them together, each with a bias of its own.
         blame = np.append(due / seen, weight @ due / (weight @ seen))
         sd = bias * np.append(1 / abs(seen), np.linalg.norm(weight) / (weight @ seen))
-        is_large = np.append(abs(seen) > 2 * LEAST_CHANGE, (weight / seen).sum() > FAINT_SHARE * len(own))
+        is_large = np.append(abs(seen) > 1.5 * LEAST_CHANGE, (weight / seen).sum() > FAINT_SHARE * len(own))
         if (is_large & (blame > np.maximum(0.6, BLAME_Z * sd))).any():
             return True
     starts, changed = long_changes(own, contigs, places, max(LEAST_CHANGE, BLAME_Z * window_sd(own)))
@@ -75,10 +75,10 @@ def is_aneuploid(bins: pd.DataFrame, sample: np.ndarray, control: np.ndarray) ->
 
 
 def without_gc(levels: np.ndarray, gc: np.ndarray) -> np.ndarray:
-    """Log depths about their median. The trend is fitted between neighbours, which share their copies."""
-    terms = np.column_stack([gc, gc**2])
-    slopes = np.linalg.lstsq(np.diff(terms, axis=0), np.diff(levels).clip(-0.5, 0.5), rcond=None)[0]
-    levels = levels - terms @ slopes
+    """Log depths about their median. The GC of a window's surroundings biases it more than its own does."""
+    terms = np.column_stack([gc**0, gc, gc**2, running_mean(gc, SHORTEST_RUN)])
+    levels = levels - np.median(levels)
+    levels = levels - terms @ np.linalg.lstsq(terms, levels.clip(-0.5, 0.5), rcond=None)[0]
     return levels - np.median(levels)
 
 
