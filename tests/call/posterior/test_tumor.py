@@ -144,3 +144,13 @@ def test_a_given_purity_or_ploidy_is_never_dropped_in_silence(tmp_path, capsys):
     for method, given in (("pcc", "purity"), ("cutoff", "ploidy")):
         line = refusal("call", tmp_path / "S.segments.tsv", method=method, **files, **{given: 1})
         assert f"--{given}" in line
+
+
+def test_a_small_genome_that_is_mostly_unchanged_is_diploid(tmp_path):
+    changes = ((2, 0), (6, 1), (10, 3), (14, 4))
+    events = [Event("c1", at * 10**6, (at + 1) * 10**6, copies) for at, copies in changes]
+    events += [Event("c2", at * 10**6, (at + 1) * 10**6, copies) for at, copies in ((1, 0), (4, 4))]
+    counts = simulate_counts({"c1": 22_000_000, "c2": 10_000_000}, events, purity=0.4)
+    calls, summary = analyse(tmp_path, counts, assay="tumor")
+    assert summary["purity"] == pytest.approx(0.4, abs=0.03)
+    assert copy_numbers(calls, events) == [event.copies for event in events]

@@ -9,7 +9,7 @@ from copystep.call.tumor.balance import blurred
 LEVEL_SD = 0.008  # of a ratio, however long the stretch
 SAME_Z, SAME_BALANCE = 2.0, -4.0
 MOST_PIECES = 600
-FOCAL_SHARE = 1 / 400  # of the genome. A level this long is as likely a focal event as part of the history
+FOCAL_LENGTH = 7_500_000  # a level this long is as likely a focal event as part of the history
 SURE_FOCAL = 8
 
 
@@ -39,7 +39,7 @@ def levels_of(pieces: Levels) -> Levels:
     pieces = pieces.take(np.argsort(-pieces.length, kind="stable")[:MOST_PIECES])
     ratio, sd, contig, share = pieces.ratio, pieces.sd, pieces.contig, pieces.length / pieces.length.sum()
     wide, error = blurred(pieces.curves), np.hypot(sd, LEVEL_SD * ratio)
-    leader = np.arange(len(ratio))
+    leader, is_short = np.arange(len(ratio)), pieces.length < FOCAL_LENGTH
     for row in range(len(ratio)):
         rivals = np.flatnonzero((contig[:row] == contig[row]) & (leader[:row] == np.arange(row)))
         z = abs(ratio[rivals] - ratio[row]) / np.hypot(error[rivals], error[row])
@@ -47,7 +47,7 @@ def levels_of(pieces: Levels) -> Levels:
         if is_alike.any():
             leader[row] = rivals[is_alike.argmax()]
         # The search for segments also finds dips of noise, which would favor any fine lattice.
-        elif len(rivals) and share[row] < FOCAL_SHARE and z[0] ** 2 < SURE_FOCAL - 2 * np.log(share[row]):
+        elif len(rivals) and is_short[row] and z[0] ** 2 < SURE_FOCAL - 2 * np.log(share[row]):
             leader[row] = -1
     pieces = pieces.take(leader >= 0)
     _, first, level = np.unique(leader[leader >= 0], return_index=True, return_inverse=True)

@@ -6,28 +6,32 @@ import numpy as np
 
 from copystep.call.tumor.balance import INHERITED_HOMOZYGOSITY, SHARES
 from copystep.call.tumor.histories import MOST_COPIES, Histories, histories
-from copystep.call.tumor.levels import FOCAL_SHARE, LEVEL_SD, Levels
+from copystep.call.tumor.levels import FOCAL_LENGTH, LEVEL_SD, Levels
 from copystep.core.runtime.jit import kernel
 
 CHANGE_MISFIT = 0.04  # the share by which depth may understate or overstate a change
 WIDE_SHARE, WIDE_SCALE = 0.1, 3.0  # of levels that bias moves further
 FOCAL_STEP = 0.35  # the odds of each further copy in one
 LONG_OUTLIERS, FOCAL_OUTLIERS = 0.003, 0.4  # inherited variants, amplifications and artefacts
+LONGEST_CHROMOSOME = 0.09  # of a human's autosomes
 NULLISOMY_LENGTH = 8e6  # a cell cannot lose every copy of much
 
 
 def log_likelihoods(levels: Levels, common: float, purity: np.ndarray, neutral: np.ndarray) -> np.ndarray:
     """Of each pair of a purity and a ratio at two copies."""
     ratio, priors, main = levels.ratio, histories(), levels.main()
-    focal = np.where(
-        main == np.arange(len(main)), 0, 1 / (1 + levels.length / levels.length.sum() / FOCAL_SHARE)
-    )
+    focal = np.where(main == np.arange(len(main)), 0, 1 / (1 + levels.length / FOCAL_LENGTH))
     balance = np.exp(levels.curves)
     balance += INHERITED_HOMOZYGOSITY * balance[:, :1]
     outlier = (LONG_OUTLIERS + FOCAL_OUTLIERS * focal) * balance.mean(axis=1) / (common + abs(ratio - common))
     sd = np.sqrt(levels.sd**2 + (LEVEL_SD * common) ** 2 + (CHANGE_MISFIT * (ratio - common)) ** 2)
     columns = np.column_stack([ratio, sd, focal, outlier, np.exp(-levels.span / NULLISOMY_LENGTH)])
     scores = history_fits(columns, main, balance, priors, purity, neutral) + np.log(priors.chance)
+    # Where there are few chromosomes, a level as long as several has escaped as many chances of an event.
+    further = levels.length / levels.length.sum() / LONGEST_CHROMOSOME - 1
+    for row in np.flatnonzero(further > 0):
+        copies = np.rint(2 + 2 * (ratio[row] / neutral - 1) / purity).clip(1, MOST_COPIES).astype(int)
+        scores += further[row] * np.log(priors.clonal.sum(axis=1))[copies]
     best = scores.max(axis=1)
     return best + np.log(np.exp(scores - best[:, None]).sum(axis=1))
 
