@@ -56,7 +56,7 @@ def test_a_faint_tumor_is_found_with_any_panel_and_gets_no_copy_numbers(options)
     lab = laboratory(*options)
     result = answer(plasma("faint.tsv", TUMOR, 0.025), *lab)
     assert result.summary["purity"] == pytest.approx(0.025, abs=0.01) and holds(result, 0.025), result
-    assert result.summary["ploidy"] is None and result.summary["fraction_altered"] is None
+    assert result.summary["too_faint_for_copies"] and result.summary["fraction_altered"] is None
     assert rows(result.file("copy_number.tsv"))["copy_number"].isna().all()
     assert result.calls["copy_number"].isin([1, 3]).all() and (result.calls["cell_fraction"] < 0.1).all()
 

@@ -151,7 +151,8 @@ def check_panel(ratios: Table, panel: Panel | None, options: CallOptions) -> Non
 def check_tumor_options(findings: Findings, options: CallOptions) -> None:
     """A caller reports the purity and ploidy that it used, or says why it used none."""
     for name in ("purity", "ploidy") if options.assay == "tumor" else ():
-        if getattr(options, name) is None or findings.summary.get(name) is not None:
+        is_used = findings.summary.get(name) is not None and not findings.summary.get("too_faint_for_copies")
+        if getattr(options, name) is None or is_used:
             continue
         if name not in findings.summary:
             raise UsageError(f"the {options.method} caller cannot use a tumor's --{name}; leave it out")

@@ -54,7 +54,8 @@ class Sighting(NamedTuple):
         """The summary, with that of the `fit` of segments at this fraction, if there is one."""
         is_faint = bool(self.fraction) and not fit
         remarks = [*self.remarks, TOO_FAINT * is_faint, fit["purity_note"] if fit else None]
-        return (fit or {"ploidy": None, "alternatives": []}) | {
+        assumed = round(self.ploidy or 2.0, 2) if is_faint else None
+        return (fit or {"ploidy": assumed, "alternatives": []}) | {
             "purity": self.fraction,
             "purity_interval": [round(float(end), 4) for end in self.interval],
             "purity_note": " ".join(filter(None, remarks)) or None,

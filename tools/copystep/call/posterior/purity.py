@@ -18,7 +18,7 @@ from copystep.core.genome.positions import MAX_POSITION
 # Purity is reported only if changes this sure and this large cover this much of the genome.
 SURE_Z, SMALLEST_CHANGE, CHANGED_SHARE = 5.0, 0.025, 0.03
 # Or if a chromosome's changes are this clear, and too long to be inherited.
-CLEAR_CHANGE, LONGEST_INHERITED = 0.07, 20_000_000
+CLEAR_CHANGE, CLEAR_Z, LONGEST_INHERITED = 0.07, 8.0, 20_000_000
 NO_CHANGE = "No copy number change is large and sure enough to show tumor DNA."
 
 
@@ -48,7 +48,7 @@ def fit_mixture(
     changed, change = is_changed(measured, common), abs(measured.ratio / common - 1)
     clear, any_size = (
         np.bincount(found.contig, found.span * rows) >= LONGEST_INHERITED
-        for rows in (changed & (change > CLEAR_CHANGE), changed)
+        for rows in ((change > CLEAR_CHANGE) & (change * common > CLEAR_Z * sd), changed)
     )
     is_plain = purity is not None or bool(clear.any())
     is_plain |= length[changed | is_unbalanced(curves, balance)].sum() >= CHANGED_SHARE * length.sum()

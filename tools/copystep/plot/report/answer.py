@@ -42,7 +42,7 @@ def facts(sample: Sample) -> KeyFigures:
         share = get("purity")
         purity = "Not detectable" if share is None else format(share, ".1%" if share < 0.1 else ".0%")
         rows.append(("Tumor purity", purity, purity_remark(summary)))
-    if get("ploidy") is not None and (assay == "tumor" or get("ploidy") != 2):
+    if get("ploidy") and not get("too_faint_for_copies") and (assay == "tumor" or get("ploidy") != 2):
         rows.append(("Ploidy", f"{get('ploidy'):.2f}", ""))
     if assay == "nipt" or get("fetal_fraction") is not None:
         rows.append(("Fetal fraction", *fetal_fraction_text(summary)))
