@@ -161,8 +161,14 @@ def test_a_plain_profile_of_another_build_is_refused():
 
 def test_a_panel_of_the_first_release_gives_a_test_and_a_limit():
     stored = Path(__file__).parents[1] / "formats/1/panels"
+    without_his_loss = ("--exclude", write_rows("loss.bed", [("5", 9 * MB, 61 * MB)]))
     summary = answer(
-        stored / "man.counts.tsv.gz", "--assay", "tumor", "--panel", stored / "projection.panel"
+        stored / "man.counts.tsv.gz",
+        "--assay",
+        "tumor",
+        "--panel",
+        stored / "projection.panel",
+        *without_his_loss,
     ).summary
     assert summary["tumor_test"]["controls"] == 10 and summary["purity"] is None
     assert 0 < summary["purity_interval"][1] < 0.1
