@@ -40,7 +40,7 @@ def faults_of(evidence: Evidence, is_tumor: bool, purity: float | None) -> dict[
         faults["TooFewReads"] = ""
     elif sd > NOISIEST_WAVES:
         faults["Wavy"] = f"Depth varies by {sd:.0%} between megabases"
-    elif purity and is_raw and profile.is_tiled and with_gc > MOST_GC_BIAS:
+    elif purity and is_raw and with_gc > MOST_GC_BIAS:
         faults["GcBias"] = ""
     if facts.in_panel:
         faults["InPanel"] = ""

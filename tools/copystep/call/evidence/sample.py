@@ -61,7 +61,9 @@ class Evidence:
     def has_gc_bias(self) -> bool:
         """Whether a human sample still has its library's, or what a control's did not share."""
         facts = self.ratios.facts
-        return facts.gc_corrected is False and facts.against != "panel" and bool(self.ratios.genome.build)
+        # On targets alone, each bait's own yield hides how strong that bias is.
+        shows_it = facts.against == "control" or (facts.against == "itself" and self.profile.is_tiled)
+        return facts.gc_corrected is False and shows_it and bool(self.ratios.genome.build)
 
 
 def with_isochores(waves: np.ndarray, spacing: float) -> np.ndarray:
