@@ -13,13 +13,14 @@ import numpy as np
 MOST_COPIES = 12
 # The events that leave a haplotype with 0, 1, 2 ... copies. A doubling doubles the earlier ones.
 SINGLE, DOUBLED, DOUBLED_AND_THINNED = (1, 0, 1, 1.7), (1.1, 1, 0, 1.6, 1.8), (1.4, 0.15, 0, 1.6, 2)
-SINGLE_AND_THINNED = (0.5, 0, 1.5, 2.2)
+SINGLE_AND_THINNED, SINGLE_AND_GAINING = (0.5, 0, 1.5, 2.2), (2, 0, 1, 2)
 KEPT, LOST, KEPT_DOUBLED, LOST_DOUBLED = (2, 0, 2), (0, 1, 3), (2, 2, 0, 2), (0, 2, 1, 3)
 FURTHER_GAIN = 0.6
 COPY_NEUTRAL_LOH = 1.4  # one event, though a rare one
 # The two haplotypes, the share of tumors that begin so, and the log odds against one event.
 BEGINNINGS = (
-    (SINGLE, SINGLE, 0.56, (0.8, 1.4, 2.2, 3.3, 5.0)),
+    (SINGLE, SINGLE, 0.5, (0.8, 1.4, 2.2, 3.3, 5.0)),
+    (SINGLE_AND_GAINING, SINGLE_AND_GAINING, 0.06, (1.8,)),
     (SINGLE_AND_THINNED, SINGLE_AND_THINNED, 0.2, (1.2, 2.0)),
     (DOUBLED, DOUBLED, 0.115, (0.8, 1.3, 1.9)),
     (DOUBLED_AND_THINNED, DOUBLED_AND_THINNED, 0.05, (1.2, 2.0)),
@@ -49,7 +50,7 @@ def histories() -> Histories:
     major, found = total - minor, []
     for one, other, share, prices in BEGINNINGS:
         either = [events(one, a) + events(other, b) for a, b in ((major, minor), (minor, major))]
-        for cost in either if one in (SINGLE, SINGLE_AND_THINNED) else ():
+        for cost in either if one in (SINGLE, SINGLE_AND_THINNED, SINGLE_AND_GAINING) else ():
             cost[2, 0] = COPY_NEUTRAL_LOH
         for price, subclonal in itertools.product(prices, SUBCLONAL_SHARES):
             odds = np.exp(-price * either[0]) + np.exp(-price * either[1]) * (major > minor)
