@@ -101,6 +101,9 @@ $advanced.seg_without_chr
 #if 'gene_table' in str($wanted).split(',')
     --gene-table=out.genes.tsv
 #end if
+#if 'exons' in str($wanted).split(',')
+    --exons=out.exons.tsv
+#end if
 #if 'copy_number' in str($wanted).split(',')
     --copy-number=out.copy_number.tsv
 #end if
@@ -209,6 +212,7 @@ $advanced.seg_without_chr
             <option value="bedgraph">Ratios as bedGraph</option>
             <option value="multiqc">MultiQC summary</option>
             <option value="gene_table">Gene table</option>
+            <option value="exons">Exon table</option>
             <option value="copy_number" selected="true">Copy number table</option>
             <option value="chromosomes" selected="true">Chromosome table</option>
             <option value="wisecondorx_bins">WisecondorX bins</option>
@@ -251,6 +255,9 @@ $advanced.seg_without_chr
         </data>
         <data name="gene_table" format="tabular" from_work_dir="out.genes.tsv" label="${tool.name} on ${on_string}: Gene table">
             <filter>wanted and 'gene_table' in wanted</filter>
+        </data>
+        <data name="exons" format="tabular" from_work_dir="out.exons.tsv" label="${tool.name} on ${on_string}: Exon table">
+            <filter>wanted and 'exons' in wanted</filter>
         </data>
         <data name="copy_number" format="tabular" from_work_dir="out.copy_number.tsv" label="${tool.name} on ${on_string}: Copy number table">
             <filter>wanted and 'copy_number' in wanted</filter>

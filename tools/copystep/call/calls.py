@@ -13,6 +13,7 @@ from copystep.call.evidence.sample import Evidence
 from copystep.call.methods import METHODS
 from copystep.call.output.chromosomes import chromosome_rows
 from copystep.call.output.copy_number import COLUMNS, copy_number_rows
+from copystep.call.output.exons import target_rows
 from copystep.call.output.genes import gene_rows
 from copystep.call.output.own_bins import Scale
 from copystep.call.output.scars import genome_figures
@@ -53,6 +54,10 @@ class Called:
             raise UsageError("--gene-table needs --genes")
         rows = gene_rows(self.annotation.genes, self.all_calls.frame, self.evidence, self.summary)
         return self.all_calls.holding(rows, "genes")
+
+    @property
+    def exons(self) -> Table:
+        return self.all_calls.holding(target_rows(self.evidence, self.findings), "exons")
 
     @cached_property
     def whole_genome(self) -> pd.DataFrame:

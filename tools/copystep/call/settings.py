@@ -117,6 +117,12 @@ class CallSettings(CallInputs, shared.SegOption):
         "The sample's row of a MultiQC table. MultiQC finds it if its name ends in _mqc.json.",
     )
     gene_table: Path | None = file_out("table", "Gene table", "The copy number of each gene. It needs genes.")
+    exons: Path | None = file_out(
+        "table",
+        "Exon table",
+        "Each target of an exome or gene panel, with its gene, exon, copy number and whether it was judged. "
+        "For a whole genome it has no rows.",
+    )
     copy_number: Path | None = file_out(
         "copy_number",
         "Copy number table",

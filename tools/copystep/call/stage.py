@@ -51,6 +51,8 @@ def call(settings: CallSettings) -> Called:
         write_table(outputs, settings.output, made.calls)
         if settings.gene_table:
             write_table(outputs, settings.gene_table, made.genes)
+        if settings.exons:
+            write_table(outputs, settings.exons, made.exons)
         if settings.copy_number:
             write_table(outputs, settings.copy_number, made.copy_number)
         if settings.chromosomes:

@@ -94,6 +94,9 @@ class Findings:
 
     One that read alleles gives the genome positions of their `balance_cuts`, and `minor_copies`, a
     function of stretches with start, end, copies and normal. It is NaN where the alleles cannot tell.
+
+    `targets` has a row for each of the evidence's bins: the Phred `quality` of the copy number that the
+    calls give it, changed or not, and the `power` to find a change of one copy in it alone.
     """
 
     calls: pd.DataFrame
@@ -101,3 +104,4 @@ class Findings:
     faults: dict[str, str] | None = None
     balance_cuts: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))
     minor_copies: Callable[[pd.DataFrame], pd.Series] | None = None
+    targets: pd.DataFrame | None = None
