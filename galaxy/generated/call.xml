@@ -10,6 +10,9 @@
 copystep-call @FILE_ARGUMENTS@
 @CACHED_REFERENCE@
 $advanced.seg_without_chr
+#if str($advanced.vcf_version) not in ['unset']
+    --vcf-version='$advanced.vcf_version'
+#end if
 #if str($advanced.sample) not in ['', 'None']
     --sample='$advanced.sample'
 #end if
@@ -82,9 +85,6 @@ $advanced.seg_without_chr
 #end if
 #if str($algorithm.method) in ['posterior', 'unset'] and str($algorithm.min_quality) not in ['', 'None']
     --min-quality='$algorithm.min_quality'
-#end if
-#if str($advanced.vcf_version) not in ['unset']
-    --vcf-version='$advanced.vcf_version'
 #end if
 #if 'vcf' in str($wanted).split(',')
     --vcf=out.calls.vcf.gz
@@ -224,6 +224,11 @@ $advanced.seg_without_chr
         <section name="advanced" title="Advanced options" expanded="false">
             <param argument="--posteriors" type="data" format="tabular,tabular.gz" optional="true" label="Posteriors" help="The table that the rjmcmc segmenter wrote." />
             <param argument="--seg-without-chr" type="boolean" truevalue="--seg-without-chr" falsevalue="" checked="false" label="SEG without chr" help="Write 1 for chr1 in SEG files, as cBioPortal wants." />
+            <param argument="--vcf-version" type="select" label="VCF version" help="The version of the VCF specification to follow.">
+                <option value="unset" selected="true">Default: 4.2</option>
+                <option value="4.2">4.2: read by every program</option>
+                <option value="4.4">4.4: refused by older IGV</option>
+            </param>
             <param argument="--sample" type="text" optional="true" label="Sample name" help="Default: the name inside the input, else the stem of its file name.">
                 <expand macro="plain_text" />
             </param>
@@ -232,11 +237,6 @@ $advanced.seg_without_chr
             <param argument="--nipt-false-call-rate" type="float" optional="true" min="1e-06" max="0.2" label="NIPT: false call rate" help="The share of healthy samples that may get a false call of part of a chromosome. Default: 0.02." />
             <param argument="--nipt-min-fragments" type="integer" optional="true" min="0" label="NIPT: fewest fragments" help="A sample with fewer gets no result. Default: 2000000." />
             <param argument="--nipt-min-fetal-fraction" type="float" optional="true" min="0" max="1" label="NIPT: lowest fetal fraction" help="A sample whose fetal fraction is known and lower gets no result. Default: 0.02." />
-            <param argument="--vcf-version" type="select" label="VCF version" help="The version of the VCF specification to follow.">
-                <option value="unset" selected="true">Default: 4.2</option>
-                <option value="4.2">4.2: read by every program</option>
-                <option value="4.4">4.4: refused by older IGV</option>
-            </param>
         </section>
     </xml>
     <xml name="results">

@@ -134,6 +134,7 @@ steps:
     state:
       advanced:
         seg_without_chr: false
+        vcf_version: unset
         sample: null
         genome: {build: unset}
         nipt_trisomy_z: null
@@ -141,7 +142,6 @@ steps:
         nipt_min_fragments: null
         nipt_min_fetal_fraction: null
         posteriors: null
-        vcf_version: unset
       junctions: null
       reference: {source: history}
       genes: null

@@ -5,11 +5,20 @@ from collections.abc import Sequence
 
 from copystep import __version__
 from copystep.count.cli import COMPOSITION
+from copystep.genotype.cli import COMMAND as GENOTYPE
 from copystep.panel.cli import COMMAND as PANEL
 from copystep.run.cli import AUDIT, DEMO, RUN
 from copystep.run.settings import STAGES
 
-COMMANDS = {"run": RUN, "demo": DEMO, **STAGES, "composition": COMPOSITION, "panel": PANEL, "audit": AUDIT}
+COMMANDS = {
+    "run": RUN,
+    "demo": DEMO,
+    **STAGES,
+    "composition": COMPOSITION,
+    "panel": PANEL,
+    "audit": AUDIT,
+    "genotype": GENOTYPE,
+}
 
 
 def usage() -> str:

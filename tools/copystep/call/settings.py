@@ -107,7 +107,7 @@ def wisecondorx_table(name: str, ending: str) -> Path | None:
     return file_out("table", f"WisecondorX {name}", help, advanced=True)
 
 
-class CallSettings(CallInputs, shared.SegOption):
+class CallSettings(CallInputs, shared.VcfOption, shared.SegOption):
     vcf: Path | None = file_out("vcf", "Calls as VCF", "All calls, with the filtered ones.")
     seg: Path | None = file_out("seg", "Segments as SEG", "All segments, for IGV and GISTIC.")
     bedgraph: Path | None = file_out("bedgraph", "Ratios as bedGraph", "The log2 ratio of each bin, for IGV.")
@@ -130,13 +130,6 @@ class CallSettings(CallInputs, shared.SegOption):
     )
     chromosomes: Path | None = file_out(
         "chromosomes", "Chromosome table", "The copies of each of a tumor's chromosomes and arms."
-    )
-    vcf_version: str = option(
-        "4.2",
-        "VCF version",
-        "The version of the VCF specification to follow.",
-        choices={"4.2": "read by every program", "4.4": "refused by older IGV"},
-        advanced=True,
     )
     wisecondorx_bins: Path | None = wisecondorx_table("bins", "bed")
     wisecondorx_segments: Path | None = wisecondorx_table("segments", "bed")

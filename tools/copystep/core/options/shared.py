@@ -72,6 +72,24 @@ class PanelInput(Settings):
     )
 
 
+class PedigreeInput(Settings):
+    pedigree: Path | None = file_in(
+        "pedigree",
+        "Pedigree",
+        "A PED file that says who is whose child. Its second column has the samples' names.",
+    )
+
+
+class VcfOption(Settings):
+    vcf_version: str = option(
+        "4.2",
+        "VCF version",
+        "The version of the VCF specification to follow.",
+        choices={"4.2": "read by every program", "4.4": "refused by older IGV"},
+        advanced=True,
+    )
+
+
 class ControlAllelesInput(Settings):
     control_alleles: Path | None = file_in(
         "alleles",

@@ -7,6 +7,7 @@ from copystep.core.errors import DataError
 MAX_TEXT_BYTES = 6 << 30
 MAX_ROWS = 50_000_000
 MAX_CONTIGS = 1_000_000
+MAX_PEOPLE = 1_000_000
 # Tables shrink about fivefold. One that shrank a hundredfold is one character or row, over and over.
 MAX_EXPANSION, ALWAYS_INFLATED = 100, 256 << 20
 
