@@ -70,7 +70,7 @@ copystep-normalize @FILE_ARGUMENTS@
                 <param argument="--strata-width" type="float" optional="true" min="0.001" max="0.2" label="Width of a GC stratum" help="Bins within this range of GC fraction are corrected together. Default: 0.01." />
             </when>
         </conditional>
-        <param argument="--sex" type="select" label="Sex" help="The baseline for X and Y. Default: inferred.">
+        <param argument="--sex" type="select" label="Sex" help="The baseline for X and Y, which is checked against their depth. Default: inferred.">
             <option value="unset" selected="true">Not set</option>
             <option value="female">female: two X</option>
             <option value="male">male: one X and one Y</option>

@@ -149,6 +149,7 @@ steps:
         nipt_false_call_rate: null
         nipt_min_fragments: null
         nipt_min_fetal_fraction: null
+        trust_sex: false
         posteriors: null
       junctions: null
       reference: {source: history}

@@ -64,6 +64,13 @@ def test_panel_with_one_gene_on_x():
     assert failed_for(run(either, *options), "UnknownSex", "--sex")
     assert (result := run(either, *options, "--sex", "female")).shows(to_the_end), result
 
+    # With no Y to tell, a swapped man is likelier than a woman who lacks the whole gene.
+    man, as_woman = captured("d.tsv", bins, sex="XY"), (*options, "--sex", "female")
+    assert failed_for(run(man, *as_woman), "SexMismatch", "swapped")
+    assert (result := run(man, *as_woman, "--trust-sex")).shows([exons(bins, "chrX", 1, 79, 1)]), result
+    most = [exons(bins, "chrX", 8, 79, 1)]
+    assert (result := run(captured("e.tsv", bins, most), *as_woman)).shows(most), result
+
 
 @pytest.mark.parametrize(
     ("karyotype", "name", "change"),
@@ -80,6 +87,41 @@ def test_karyotypes_with_the_holes_of_real_data(karyotype, name, change):
     table["reads"] = table["reads"].mask(repeats, table["reads"] // 3)
     result = answer(save(table, "a.tsv"), *HG19)
     assert result.summary["sex"] == name and result.finds(change), result
+
+
+@pytest.mark.parametrize(
+    ("karyotype", "stated", "purity"),
+    [
+        ("XY", "female", 0),
+        ("XXY", "female", 0),
+        ("XX", "male", 0),
+        ("XY", "female", 0.6),
+        ("XX", "male", 0.6),
+    ],
+)
+def test_a_stated_sex_that_the_data_contradict(karyotype, stated, purity):
+    table = sample("a.tsv", TUMOR if purity else [], karyotype, purity or 1)
+    result = run(table, *HG19, *(AS_TUMOR if purity else ()), "--sex", stated)
+    assert failed_for(result, "SexMismatch", f"stated to be {stated}") and result.summary["sex"] != stated
+
+
+@pytest.mark.parametrize(
+    ("karyotype", "stated", "change"),
+    [
+        ("X", "female", whole("chrX", 1)),
+        ("XXY", "male", whole("chrX", 2)),
+        ("X", "male", Change("chrY", 3 * MB, 56 * MB, 0)),
+    ],
+)
+def test_a_karyotype_does_not_contradict_a_stated_sex(karyotype, stated, change):
+    assert (result := answer(sample("a.tsv", sex=karyotype), *HG19, "--sex", stated)).finds(change), result
+
+
+@pytest.mark.parametrize(("x", "purity"), [(1, 1), (2, 0.8)])
+def test_a_mans_tumor_that_lost_y_does_not_contradict_his_sex(x, purity):
+    table = sample("a.tsv", [*TUMOR, whole("chrX", x), whole("chrY", 0)], "XY", purity)
+    summary = answer(table, *HG19, *AS_TUMOR, "--sex", "male").summary
+    assert summary["sex"] == "male" and summary["quality_control"]["passed"]
 
 
 @pytest.mark.parametrize("karyotype", ["XXY", "XYY"])

@@ -10,6 +10,7 @@ from copystep.call.evidence.findings import DOUBTS, Findings, complete, numbered
 from copystep.call.evidence.prepare import fit_segments, normal_ploidy, prepare
 from copystep.call.evidence.quality_control import faults_of, verdict
 from copystep.call.evidence.sample import Evidence
+from copystep.call.evidence.sex import Stated
 from copystep.call.methods import METHODS
 from copystep.call.output.chromosomes import chromosome_rows
 from copystep.call.output.copy_number import COLUMNS, copy_number_rows
@@ -88,7 +89,8 @@ def call_segments(
     ratios = ratios.knowing(Facts.read(options.recorded()))
     is_tumor, is_prenatal = options.assay == "tumor", options.assay == "nipt"
     ploidy = normal_ploidy(options.ploidy, is_tumor)
-    bins, sex, aside = prepare(ratios, segments.frame, junctions, options.sex, ploidy, options.assay)
+    stated = Stated(options.sex, options.trust_sex)
+    bins, sex, aside = prepare(ratios, segments.frame, junctions, stated, ploidy, options.assay)
     fitted = fit_segments(segments, bins, ratios)
     evidence = Evidence(ratios, bins, fitted, junctions, alleles, panel, sex, tumor_profile)
     pair = None

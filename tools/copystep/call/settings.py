@@ -35,6 +35,12 @@ class CallOptions(
         "A tumor's mean copy number (default: fitted), or a germline sample's normal one (default: 2).",
         between=(1, 12),
     )
+    trust_sex: bool = option(
+        False,
+        "Trust the stated sex",
+        "Keep the stated sex where X and Y fit the other. Only for a sample that you know was not swapped.",
+        advanced=True,
+    )
     min_quality: float = option(
         7.0,
         "Lowest quality",
@@ -60,6 +66,8 @@ class CallOptions(
     def recorded(self) -> dict[str, str]:
         """The prenatal options have no effect on other assays."""
         record = super().recorded()
+        if not self.trust_sex:
+            del record["call.trust_sex"]
         return {key: text for key, text in record.items() if self.assay == "nipt" or ".nipt_" not in key}
 
 

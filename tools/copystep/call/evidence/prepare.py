@@ -5,7 +5,7 @@ import pandas as pd
 
 from copystep.call.evidence.gaps import possible_gaps
 from copystep.call.evidence.repeats import possible_repeats
-from copystep.call.evidence.sex import Sex, find_sex, normal_copy_numbers
+from copystep.call.evidence.sex import Sex, Stated, find_sex, normal_copy_numbers
 from copystep.core.errors import DataError, UsageError
 from copystep.core.genome.positions import MAX_POSITION, chrom_column, genome_positions
 from copystep.core.genome.runs import bin_ranges, usable_bins
@@ -25,7 +25,7 @@ def prepare(
     ratios: Table,
     segments: pd.DataFrame,
     junctions: pd.DataFrame | None,
-    given: str | None,
+    given: Stated,
     ploidy: int,
     assay: str,
 ) -> tuple[pd.DataFrame, Sex, pd.DataFrame]:

@@ -30,6 +30,16 @@ from copystep.core.tables.sex import (
 )
 from copystep.core.tables.table import Table
 
+VERY_SURE = 0.99  # about one sample in a hundred is swapped
+
+
+@dataclass(frozen=True)
+class Stated:
+    """The sex that the user gave. If it `is_trusted`, the data may contradict it."""
+
+    name: str | None
+    is_trusted: bool = False
+
 
 @dataclass(frozen=True)
 class Sex:
@@ -43,7 +53,7 @@ class Sex:
     faults: dict[str, str] = field(default_factory=dict)
 
 
-def find_sex(bins: Table, given: str | None, assay: str, ploidy: int) -> Sex:
+def find_sex(bins: Table, given: Stated, assay: str, ploidy: int) -> Sex:
     if has_both_kinds(bins.frame):  # all of X and Y tell more than a few targets, each with its own yield
         wide = bins.holding(off_target_of(bins.frame))
         bins = wide if Places.of(wide).x.sum() >= FEWEST_OFF_TARGET else bins.holding(targets_of(bins.frame))
@@ -52,7 +62,7 @@ def find_sex(bins: Table, given: str | None, assay: str, ploidy: int) -> Sex:
     copies = {"X": x and round(x, 3), "Y": y and round(y, 3)}
     # An array against a reference of the same sex has a flat X and Y.
     is_flat = facts.is_foreign and all(value is not None and abs(value - 2) < 0.4 for value in (x, y))
-    sex = Sex(given or facts.sex, None, copies, is_flat)
+    sex = Sex(given.name or facts.sex, None, copies, is_flat)
     is_raw_capture = depths.on_targets and facts.against == "itself"
     fits = sex_fits(depths, CAPTURE_BIAS if is_raw_capture else EVEN_BIAS, is_tumor, ploidy)
     shown = " and ".join(
@@ -65,8 +75,15 @@ def find_sex(bins: Table, given: str | None, assay: str, ploidy: int) -> Sex:
         sex = replace(sex, faults={"Mixture": f"It has {shown}"})
     # Normalize masks X where it cannot tell the control's sex.
     is_hidden = facts.against == "control" and facts.whole_x is not None and not facts.control_sex
-    if sex.name or is_flat or (x is None and not is_hidden):
+    if is_flat or (x is None and not is_hidden):
         return sex
+    if sex.name:
+        is_stated = given.name or facts.panel_method != "wisecondorx"  # which infers it in its own way
+        stated = as_in_mammals(sex.name, bins.genome)
+        if given.is_trusted or not is_stated or not is_contradicted(stated, fits, depths, is_tumor):
+            return sex
+        faults = sex.faults or {"SexMismatch": f"It is stated to be {sex.name}, but has {shown}"}
+        return replace(sex, name=SEXES[1 - SEXES.index(sex.name)], faults=faults)
     if is_tumor and facts.control_sex:  # X alone says little against that
         fits[SEXES.index(as_in_mammals(facts.control_sex, bins.genome))] += SAME_AS_CONTROL * (
             1 if y is not None else 2
@@ -76,6 +93,15 @@ def find_sex(bins: Table, given: str | None, assay: str, ploidy: int) -> Sex:
         return replace(sex, name=as_in_mammals(name, bins.genome), confidence=round(confidence, 4))
     matters = not is_tumor and (is_hidden or Places.of(bins).on_x.any())
     return replace(sex, is_unsure=True, faults=sex.faults or ({"UnknownSex": ""} if matters else {}))
+
+
+def is_contradicted(stated: str, fits: np.ndarray, depths: Depths, is_tumor: bool) -> bool:
+    """A man with one X may have lost his Y, and his baseline then gives no false call."""
+    if (x := depths.usual_x) is None or (stated == "male" and x < 1.5):
+        return False
+    name, confidence = likeliest(fits)
+    is_changed = is_tumor or len(depths.x) > 1  # whichever the sex
+    return name != stated and confidence >= (VERY_SURE if is_changed else SURE)
 
 
 def measured_depths(bins: Table) -> Depths:

@@ -115,7 +115,7 @@ class SexOption(Settings):
     sex: str | None = option(
         None,
         "Sex",
-        "The baseline for X and Y. Default: inferred.",
+        "The baseline for X and Y, which is checked against their depth. Default: inferred.",
         choices={"female": "two X", "male": "one X and one Y"},
     )
 

@@ -8,6 +8,8 @@ FAULTS = {
     "GcBias": "Uncorrected GC bias would pass for copy number; give --reference, or --gc and --mappability",
     "NoBaseline": "Too little is unchanged to tell which level is two copies; add targets on other genes",
     "UnknownSex": "X fits a man's and a woman's about equally; give --sex",
+    "SexMismatch": "X and Y fit the other sex than the stated one, so the sample may have been swapped; "
+    "if it is the right one, give --trust-sex",
     "Mixture": "X and Y lie between the sexes, as in a mixture of two people or in triploidy (--ploidy 3)",
     "NotPregnancy": "This is a man's DNA, not the plasma of a pregnant woman",
     "LowFetalFraction": "There is too little fetal DNA to show a trisomy",
