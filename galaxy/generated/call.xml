@@ -2,7 +2,7 @@
 <macros>
     <token name="@IMAGE@">call</token>
     <token name="@COMMAND@">
-#set $files = [('', $segments), ('--junctions=', $junctions), ('--genes=', $genes), ('--cytobands=', $cytobands), ('--known-regions=', $known_regions), ('--panel=', $panel), ('--control-alleles=', $control_alleles), ('--posteriors=', $advanced.posteriors), ('--ratios=', $ratios), ('--alleles=', $alleles), ('--tumor-profile=', $tumor_profile)]
+#set $files = [('', $segments), ('--junctions=', $junctions), ('--genes=', $genes), ('--cytobands=', $cytobands), ('--known-regions=', $known_regions), ('--panel=', $panel), ('--control-alleles=', $control_alleles), ('--pedigree=', $pedigree), ('--posteriors=', $advanced.posteriors), ('--ratios=', $ratios), ('--alleles=', $alleles), ('--tumor-profile=', $tumor_profile)]
 #set $reference_flag = '--reference='
 @ADD_REFERENCE@
 @ADD_GENOME@
@@ -83,6 +83,7 @@ $advanced.seg_without_chr
 #if str($ploidy) not in ['', 'None']
     --ploidy='$ploidy'
 #end if
+$advanced.trust_sex
 #if str($algorithm.method) in ['posterior', 'unset'] and str($algorithm.min_quality) not in ['', 'None']
     --min-quality='$algorithm.min_quality'
 #end if
@@ -152,6 +153,7 @@ $advanced.seg_without_chr
         <param argument="--cytobands" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions." />
         <param argument="--known-regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with." />
         <param argument="--control-alleles" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Control's allele counts" help="Those of the same person's normal sample, which show the sites that are heterozygous from birth." />
+        <param argument="--pedigree" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Pedigree" help="A PED file that gives the sexes, and says who is whose child. Its second column has the samples' names." />
         <param argument="--alleles" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Allele counts" help="Reads of each allele at SNP sites, or the pair's table from FACETS's snp-pileup. They give minor copy numbers and loss of heterozygosity." />
         <param argument="--tumor-profile" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Tumor profile" help="The copy number table of the same patient's tumor, to look for that tumor alone in this sample." />
         <conditional name="algorithm">
@@ -199,7 +201,7 @@ $advanced.seg_without_chr
                 <param argument="--lof-min-change" type="float" optional="true" min="0.001" max="1" label="Smallest change of depth" help="As a share of normal depth. Default: 0.05." />
             </when>
         </conditional>
-        <param argument="--sex" type="select" label="Sex" help="The baseline for X and Y. Default: inferred.">
+        <param argument="--sex" type="select" label="Sex" help="The baseline for X and Y, which is checked against their depth. Default: inferred.">
             <option value="unset" selected="true">Not set</option>
             <option value="female">female: two X</option>
             <option value="male">male: one X and one Y</option>
@@ -237,6 +239,7 @@ $advanced.seg_without_chr
             <param argument="--nipt-false-call-rate" type="float" optional="true" min="1e-06" max="0.2" label="NIPT: false call rate" help="The share of healthy samples that may get a false call of part of a chromosome. Default: 0.02." />
             <param argument="--nipt-min-fragments" type="integer" optional="true" min="0" label="NIPT: fewest fragments" help="A sample with fewer gets no result. Default: 2000000." />
             <param argument="--nipt-min-fetal-fraction" type="float" optional="true" min="0" max="1" label="NIPT: lowest fetal fraction" help="A sample whose fetal fraction is known and lower gets no result. Default: 0.02." />
+            <param argument="--trust-sex" type="boolean" truevalue="--trust-sex" falsevalue="" checked="false" label="Trust the stated sex" help="Keep the stated sex where X and Y fit the other. Only for a sample that you know was not swapped." />
         </section>
     </xml>
     <xml name="results">

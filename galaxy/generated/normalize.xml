@@ -2,7 +2,7 @@
 <macros>
     <token name="@IMAGE@">normalize</token>
     <token name="@COMMAND@">
-#set $files = [('', $counts), ('--panel=', $panel), ('--gc=', $gc), ('--regions=', $regions), ('--exclude=', $exclude), ('--control=', $control), ('--mappability=', $mappability)]
+#set $files = [('', $counts), ('--panel=', $panel), ('--gc=', $gc), ('--regions=', $regions), ('--exclude=', $exclude), ('--pedigree=', $pedigree), ('--control=', $control), ('--mappability=', $mappability)]
 #set $reference_flag = '--reference='
 @ADD_REFERENCE@
 @ADD_GENOME@
@@ -53,6 +53,7 @@ copystep-normalize @FILE_ARGUMENTS@
         <param argument="--gc" type="data" format="wig,bedgraph,tabular,tabular.gz,tsv,csv,txt" optional="true" label="GC track" help="GC content as WIG or bedGraph, on any grid." />
         <param argument="--regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Analyse only these regions" help="A BED file of regions to analyse." />
         <param argument="--exclude" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Regions to exclude" help="A BED file of regions to mask." />
+        <param argument="--pedigree" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Pedigree" help="A PED file that gives the sexes, and says who is whose child. Its second column has the samples' names." />
         <param argument="--mappability" type="data" format="wig,bedgraph,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Mappability track" help="Mappability as WIG or bedGraph, on any grid." />
         <conditional name="algorithm">
             <param argument="--method" type="select" label="GC correction" help="How to correct GC bias.">

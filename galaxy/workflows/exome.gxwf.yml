@@ -173,6 +173,7 @@ steps:
         genome: {build: unset}
         signal: unset
         min_mappability: null
+      pedigree: null
       sex: unset
       recipe: unset
       algorithm: {method: unset}
@@ -224,6 +225,7 @@ steps:
       known_regions: null
       panel: null
       control_alleles: null
+      pedigree: null
       recipe: unset
       assay: unset
       sex: unset

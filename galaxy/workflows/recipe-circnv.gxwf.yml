@@ -101,6 +101,7 @@ steps:
         genome: {build: unset}
         signal: unset
         min_mappability: null
+      pedigree: null
       sex: unset
       recipe: circnv
       algorithm: {method: unset}
@@ -152,6 +153,7 @@ steps:
       known_regions: null
       panel: null
       control_alleles: null
+      pedigree: null
       recipe: circnv
       assay: unset
       sex: unset

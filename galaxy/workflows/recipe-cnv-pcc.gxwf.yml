@@ -132,6 +132,7 @@ steps:
         genome: {build: unset}
         signal: unset
         min_mappability: null
+      pedigree: null
       sex: unset
       recipe: cnv-pcc
       algorithm: {method: unset}
@@ -183,6 +184,7 @@ steps:
       known_regions: null
       panel: null
       control_alleles: null
+      pedigree: null
       recipe: cnv-pcc
       assay: unset
       sex: unset

@@ -100,6 +100,7 @@ steps:
         genome: {build: unset}
         signal: unset
         min_mappability: null
+      pedigree: null
       sex: unset
       recipe: cony
       algorithm: {method: unset}
@@ -152,6 +153,7 @@ steps:
       known_regions: null
       panel: null
       control_alleles: null
+      pedigree: null
       recipe: cony
       assay: unset
       sex: unset

@@ -99,6 +99,7 @@ steps:
         genome: {build: unset}
         signal: unset
         min_mappability: null
+      pedigree: null
       sex: unset
       recipe: slm
       algorithm: {method: unset}
@@ -150,6 +151,7 @@ steps:
       known_regions: null
       panel: null
       control_alleles: null
+      pedigree: null
       recipe: slm
       assay: unset
       sex: unset

@@ -168,6 +168,7 @@ steps:
         genome: {build: unset}
         signal: unset
         min_mappability: null
+      pedigree: null
       sex: unset
       recipe: wisecondorx
       algorithm: {method: unset}
@@ -219,6 +220,7 @@ steps:
       known_regions: null
       panel: null
       control_alleles: null
+      pedigree: null
       recipe: wisecondorx
       assay: unset
       sex: unset

@@ -107,6 +107,7 @@ steps:
         genome: {build: unset}
         signal: unset
         min_mappability: null
+      pedigree: null
       sex: unset
       recipe: unset
       algorithm: {method: unset}
@@ -158,6 +159,7 @@ steps:
       known_regions: null
       panel: null
       control_alleles: null
+      pedigree: null
       recipe: unset
       assay: unset
       sex: unset

@@ -145,6 +145,7 @@ steps:
         genome: {build: unset}
         signal: unset
         min_mappability: null
+      pedigree: null
       sex: unset
       recipe: unset
       algorithm: {method: unset}
@@ -196,6 +197,7 @@ steps:
       known_regions: null
       panel: null
       control_alleles: null
+      pedigree: null
       recipe: unset
       assay: tumor
       sex: unset

@@ -137,6 +137,7 @@ steps:
         genome: {build: unset}
         signal: unset
         min_mappability: null
+      pedigree: null
       sex: unset
       recipe: unset
       algorithm: {method: unset}
@@ -188,6 +189,7 @@ steps:
       known_regions: null
       panel: null
       control_alleles: null
+      pedigree: null
       recipe: unset
       assay: tumor
       sex: unset

@@ -30,6 +30,7 @@ from cases.kit import (
     targets,
     whole,
     windows,
+    write_rows,
 )
 
 
@@ -115,6 +116,12 @@ def test_a_stated_sex_that_the_data_contradict(karyotype, stated, purity):
 )
 def test_a_karyotype_does_not_contradict_a_stated_sex(karyotype, stated, change):
     assert (result := answer(sample("a.tsv", sex=karyotype), *HG19, "--sex", stated)).finds(change), result
+
+
+def test_a_pedigree_states_the_sex():
+    man, family = sample("a.tsv", sex="XY"), write_rows("family.ped", [("F", "child", 0, "a", 1, 2)])
+    assert failed_for(run(man, *HG19, "--pedigree", family), "SexMismatch", "stated to be female")
+    assert run(man, *HG19, "--pedigree", family, "--sex", "male").refused("has a as female")
 
 
 @pytest.mark.parametrize(("x", "purity"), [(1, 1), (2, 0.8)])

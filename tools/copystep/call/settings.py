@@ -73,6 +73,7 @@ class CallOptions(
 
 class CallInputs(
     CallOptions,
+    shared.PedigreeInput,
     shared.ControlAllelesInput,
     shared.PanelInput,
     shared.AnnotationOptions,

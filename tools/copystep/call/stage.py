@@ -11,6 +11,7 @@ from copystep.call.plasma.profile import read_profile
 from copystep.call.settings import CallInputs, CallSettings
 from copystep.core.annotation.features import read_annotation
 from copystep.core.errors import UsageError
+from copystep.core.foreign.pedigree import read_pedigree
 from copystep.core.foreign.spreadsheets import seg_text, tab_separated
 from copystep.core.io.outputs import Outputs
 from copystep.core.kinds import read_alleles, read_junctions, read_posteriors, read_ratios, read_segments
@@ -23,6 +24,8 @@ from copystep.core.tables.writer import write_table
 def called(settings: CallInputs, columns: tuple[str, ...] = BIN_COLUMNS) -> Called:
     settings.check_together()
     ratios = read_ratios(settings.ratios, sample=settings.sample, genome=settings.genome, columns=columns)
+    if settings.pedigree and settings.assay != "nipt":
+        settings = settings.but(sex=read_pedigree(settings.pedigree).sex_of(ratios.sample, settings.sex))
     segments = read_segments(settings.segments, ratios)
     ratios = ratios.knowing(segments.facts)
     posteriors = settings.method == "bayes-factor" and settings.posteriors

@@ -29,6 +29,7 @@ class NormalizeOptions(
 
 class NormalizeInputs(
     NormalizeOptions,
+    shared.PedigreeInput,
     shared.GenomeOption,
     shared.SampleOption,
     shared.RegionOptions,

@@ -5,6 +5,7 @@ from functools import partial
 from copystep.core.errors import DataError, UsageError
 from copystep.core.foreign.bed import read_bed
 from copystep.core.foreign.fasta import base_composition
+from copystep.core.foreign.pedigree import read_pedigree
 from copystep.core.foreign.tracks import read_share_track
 from copystep.core.io.outputs import Outputs
 from copystep.core.kinds import read_counts
@@ -23,6 +24,8 @@ def normalized(settings: NormalizeInputs) -> Table:
     if settings.recipe == "wisecondorx" and not settings.panel:
         raise UsageError("--recipe wisecondorx needs --panel; build one from controls with copystep panel")
     counts = read_counts(settings.counts, sample=settings.sample, genome=settings.genome)
+    if settings.pedigree:
+        settings = settings.but(sex=read_pedigree(settings.pedigree).sex_of(counts.sample, settings.sex))
     control = (
         read_counts(settings.control, sample="control", genome=settings.genome) if settings.control else None
     )

@@ -75,6 +75,15 @@ class Pedigree:
     def named(self) -> set[str]:
         return {*self.people, *(name for person in self.people.values() for name in person.parents.values())}
 
+    def sex_of(self, name: str, stated: str | None) -> str | None:
+        """As `stated` elsewhere, or as the person's own row or their child's says."""
+        roles = (role for child in self.people.values() for role in SEX_OF if getattr(child, role) == name)
+        sex = (self.people[name].sex if name in self.people else None) or SEX_OF.get(next(roles, ""))
+        if sex and stated and sex != stated:
+            cause = f"it has {name} as {sex}, but --sex or the samplesheet says {stated}"
+            raise DataError(self.source, cause, "correct one of them")
+        return sex or stated
+
     def check_names(self, samples: list[str]) -> None:
         if self.named().isdisjoint(samples):
             cause = f"it names none of the samples: it has {next(iter(self.people))}, and they {samples[0]}"

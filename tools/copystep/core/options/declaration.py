@@ -140,6 +140,11 @@ class Settings:
         """This group's part of a stage's settings."""
         return cls(**{spec.name: getattr(settings, spec.name) for spec in cls.options()})
 
+    def but(self, **changed: Any) -> Self:
+        """With other values. None takes an option back, as if it had not been given."""
+        given = vars(self)["given"] | changed
+        return type(self)(**{name: value for name, value in given.items() if value is not None})
+
     def files(self, *roles: Role) -> Iterator[Path]:
         for spec in self.options():
             given = getattr(self, spec.name)
