@@ -53,7 +53,7 @@ copystep-normalize @FILE_ARGUMENTS@
         <param argument="--gc" type="data" format="wig,bedgraph,tabular,tabular.gz,tsv,csv,txt" optional="true" label="GC track" help="GC content as WIG or bedGraph, on any grid." />
         <param argument="--regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Analyse only these regions" help="A BED file of regions to analyse." />
         <param argument="--exclude" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Regions to exclude" help="A BED file of regions to mask." />
-        <param argument="--pedigree" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Pedigree" help="A PED file that gives the sexes, and says who is whose child. Its second column has the samples' names." />
+        <param argument="--pedigree" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Pedigree" help="A PED file of sexes and of who is whose child. Its second column has the samples' names." />
         <param argument="--mappability" type="data" format="wig,bedgraph,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Mappability track" help="Mappability as WIG or bedGraph, on any grid." />
         <conditional name="algorithm">
             <param argument="--method" type="select" label="GC correction" help="How to correct GC bias.">

@@ -76,7 +76,7 @@ class PedigreeInput(Settings):
     pedigree: Path | None = file_in(
         "pedigree",
         "Pedigree",
-        "A PED file that gives the sexes, and says who is whose child. Its second column has the samples' names.",
+        "A PED file of sexes and of who is whose child. Its second column has the samples' names.",
     )
 
 
