@@ -15,6 +15,7 @@ from copystep.core.errors import DataError
 from copystep.core.foreign.fasta import OwnName, Shares, as_shares, read_matched, tally_bases
 from copystep.core.genome.contigs import bare_name
 from copystep.core.genome.positions import contig_slices
+from copystep.core.runtime.reuse import reused
 from copystep.core.tables.table import Table
 from copystep.count.frames import FrameReader, FrameWriter
 
@@ -81,6 +82,7 @@ def stored_contigs(file: FrameReader) -> Iterator[tuple[str, int, np.ndarray, np
         raise ValueError("data after the last contig")
 
 
+@reused(Table.grid_identity)
 def stored_shares(path: Path, bins: Table) -> Shares | None:
     """None if a bin ends inside a cell."""
     lengths, sums = read_matched(bins.genome, partial(stored_bases, path, bins))

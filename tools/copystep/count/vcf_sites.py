@@ -23,6 +23,7 @@ from copystep.core.io.inputs import (
     read_start,
 )
 from copystep.core.runtime.limits import check_rows
+from copystep.core.runtime.reuse import reused
 from copystep.core.tables.reader import require_columns
 
 BASE_CODES = {"A": 1, "C": 2, "G": 4, "T": 8}  # as BAM packs them
@@ -31,6 +32,7 @@ VCF_COLUMNS = ("chrom", "pos", "ref", "alt", "filter")
 Records = tuple[list[tuple[str, str]], pd.DataFrame]  # the header; chrom, pos, and the codes of ref and alt
 
 
+@reused(lambda genome, _owner: genome.identity)
 def read_sites(path: Path, genome: Genome, owner: Path) -> tuple[np.ndarray, np.ndarray]:
     """The places of the SNPs that pass their filters, and the codes of REF and the first ALT."""
     is_bcf = path.is_file() and read_start(path).startswith(BCF_MAGIC)

@@ -16,6 +16,7 @@ from copystep.core.genome.same_build import SAME_BUILD, check_stated_build
 from copystep.core.io.delimited import whole_lines
 from copystep.core.io.inputs import read_bytes
 from copystep.core.options.shared import AnnotationOptions
+from copystep.core.runtime.reuse import reused
 from copystep.core.tables.reader import read_table
 from copystep.core.tables.table import Table
 
@@ -32,6 +33,7 @@ class Annotation:
     known: pd.DataFrame | None = None
 
 
+@reused(lambda main: main.genome.identity)
 def read_annotation(options: AnnotationOptions, main: Table) -> Annotation:
     known = [read_known_regions(path, main) for path in options.known_regions]
     return Annotation(

@@ -12,12 +12,14 @@ from copystep.core.genome.positions import on_genome
 from copystep.core.genome.same_build import check_extent, check_stated_build
 from copystep.core.io.delimited import whole_lines
 from copystep.core.runtime.log import note
+from copystep.core.runtime.reuse import reused
 from copystep.core.tables.reader import read_table
 
 BED_COLUMNS = ("chrom", "start", "end", "name")
 ANY_KIND = ("regions", "calls", "segments", "counts", "ratios")
 
 
+@reused(lambda genome, _owner, names=False: (genome.identity, names))
 def read_bed(path: Path, genome: Genome, owner: Path | str, names: bool = False) -> pd.DataFrame:
     """Sorted regions on the contigs of `owner`'s genome, with the fourth column as `name` if asked."""
     text = whole_lines(path)

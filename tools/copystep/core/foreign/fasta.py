@@ -14,6 +14,7 @@ from copystep.core.genome.positions import contig_slices
 from copystep.core.io.inputs import content_pieces
 from copystep.core.runtime.jit import kernel
 from copystep.core.runtime.log import note
+from copystep.core.runtime.reuse import reused
 from copystep.core.tables.table import Table
 
 CHUNK_BYTES = 1 << 20
@@ -90,6 +91,7 @@ def tally_bases(
     return position
 
 
+@reused(Table.grid_identity)
 def base_composition(path: Path, bins: Table) -> Shares:
     """Each bin's GC share among its A, C, G and T, and its share of other letters. NaN where unknown."""
     lengths, sums = read_matched(bins.genome, partial(count_bases, path, bins))

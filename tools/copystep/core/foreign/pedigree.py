@@ -11,6 +11,7 @@ from copystep.core.errors import DataError
 from copystep.core.io.delimited import column_name, lines, split
 from copystep.core.io.inputs import read_bytes
 from copystep.core.runtime.limits import MAX_PEOPLE, check_limit
+from copystep.core.runtime.reuse import reused
 from copystep.core.tables.facts import SexName
 
 # In PED's order, with the names that headers give them.
@@ -90,6 +91,7 @@ class Pedigree:
             raise DataError(self.source, cause, "put the samples' names in its second column")
 
 
+@reused(tuple)
 def read_pedigree(path: Path) -> Pedigree:
     people: dict[str, Person] = {}
     faults: list[tuple[int, str]] = []

@@ -10,11 +10,13 @@ from copystep.core.genome.intervals import integrate
 from copystep.core.genome.positions import on_genome
 from copystep.core.genome.same_build import check_extent, check_stated_build
 from copystep.core.io.inputs import read_bytes
+from copystep.core.runtime.reuse import reused
 from copystep.core.tables.bins import as_bins, as_fraction
 from copystep.core.tables.reader import read_table
 from copystep.core.tables.table import Table
 
 
+@reused(lambda name, bins: (name, bins.grid_identity()))
 def read_share_track(path: Path, name: str, bins: Table) -> np.ndarray:
     """The mean in each bin of a track of shares, such as `gc`, on any grid. NaN where it has no value."""
     data = read_bytes(path)

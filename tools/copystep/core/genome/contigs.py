@@ -59,6 +59,11 @@ class Genome:
     lengths: dict[str, int]
     exact: bool = True
 
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """Unlike equality, it tells two orders of the contigs apart."""
+        return self.exact, *self.lengths.items()
+
     @cached_property
     def bare_names(self) -> dict[str, str]:
         return {contig: bare_name(contig) for contig in self.lengths}

@@ -34,6 +34,13 @@ class Table:
         """The rows on another genome's contigs, in its spelling and order."""
         return replace(self, genome=genome, frame=on_genome(self.frame, genome, self.genome))
 
+    def grid_identity(self) -> tuple[object, ...]:
+        """Equal for tables with the same bins on the same genome."""
+        places = (self.frame["chrom"].cat.codes, self.frame["start"], self.frame["end"])
+        return self.genome.identity, *(
+            hashlib.sha1(column.to_numpy().tobytes()).digest() for column in places
+        )
+
     def renamed(self, name: str) -> Table:
         """Our own table keeps its earlier names, as hashes, since renaming may be meant to hide them."""
         earlier = tuple(sorted(self.names())) if self.kind and self.sample not in ("", name) else None
