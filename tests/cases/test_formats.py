@@ -74,7 +74,8 @@ def test_interval_list(option):
     bam = small_bam()
     rows = [(chrom, start + 1, end, "+", "bait") for chrom, start, end in TARGETS]
     intervals = write_rows("kit.txt", rows, sam_header(SMALL))
-    assert counted(bam, option, intervals).equals(counted(bam, option, write_rows("kit.bed", TARGETS)))
+    bed = write_rows("kit.bed", [(*target, "bait") for target in TARGETS])
+    assert counted(bam, option, intervals).equals(counted(bam, option, bed))
 
 
 @pytest.mark.parametrize(

@@ -55,17 +55,20 @@ FILES = {
 def test_gene_formats_agree(tmp_path, monkeypatch, form, packing):
     monkeypatch.setattr(inputs, "PIECE_BYTES", 90)
     (tmp_path / "genes.dat").write_bytes(packing(FILES[form].encode()))
-    assert read_genes(tmp_path / "genes.dat", MAIN).to_numpy().tolist() == EXPECTED
+    assert read_genes(tmp_path / "genes.dat", MAIN).spans.to_numpy().tolist() == EXPECTED
 
 
 def test_distant_copies_of_a_name_stay_apart(tmp_path):
     copies = [["chr21", 0, 100, "U6"], ["chr21", 9_000_000, 9_000_100, "U6"], ["chr22", 0, 100, "U6"]]
-    assert read_genes(planted.write_rows(tmp_path / "genes.bed", copies), MAIN).to_numpy().tolist() == copies
+    assert (
+        read_genes(planted.write_rows(tmp_path / "genes.bed", copies), MAIN).spans.to_numpy().tolist()
+        == copies
+    )
 
 
 def test_exons_of_genes_that_interleave_are_joined(tmp_path):
     exons = [("chr21", 90_000 * i, 90_000 * i + 100, name) for i, name in enumerate("ABABCAB")]
-    genes = read_genes(planted.write_rows(tmp_path / "genes.bed", exons), MAIN)
+    genes = read_genes(planted.write_rows(tmp_path / "genes.bed", exons), MAIN).spans
     assert list(zip(genes["name"], genes["end"], strict=True)) == [
         ("A", 450_100),
         ("B", 540_100),
@@ -107,7 +110,7 @@ def test_gene_lists_equal_those_of_bedtools(tmp_path):
         return on_genome(frame, MAIN.genome)
 
     calls, _ = spans(200, "c"), spans(60, "g")
-    described = describe_calls(calls, Annotation(genes=read_genes(tmp_path / "g", MAIN)), MAIN.genome)
+    described = describe_calls(calls, Annotation(genes=read_genes(tmp_path / "g", MAIN).spans), MAIN.genome)
     command = [program("bedtools"), "intersect", "-loj", "-a", tmp_path / "c", "-b", tmp_path / "g"]
     pairs = [line.split("\t") for line in subprocess.check_output(command, text=True).splitlines()]
     found = {(call.name, gene) for call in described.itertuples() for gene in call.genes.split(",")}

@@ -210,7 +210,11 @@ def genes(attribute):
 
 def gene_format(attribute):
     return Format(
-        "#!genes\n", genes(attribute), lambda path: tuples(read_genes(path, MAIN)), plain_genes, all_covered
+        "#!genes\n",
+        genes(attribute),
+        lambda path: tuples(read_genes(path, MAIN).spans),
+        plain_genes,
+        all_covered,
     )
 
 

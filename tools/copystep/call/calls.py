@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -14,7 +14,7 @@ from copystep.call.evidence.sex import Stated
 from copystep.call.methods import METHODS
 from copystep.call.output.chromosomes import chromosome_rows
 from copystep.call.output.copy_number import COLUMNS, copy_number_rows
-from copystep.call.output.exons import target_rows
+from copystep.call.output.exons import Exons
 from copystep.call.output.genes import gene_rows
 from copystep.call.output.own_bins import Scale
 from copystep.call.output.scars import genome_figures
@@ -22,23 +22,31 @@ from copystep.call.output.summary import summarize
 from copystep.call.prenatal.method import with_prenatal_summary
 from copystep.call.prenatal.options import PrenatalOptions
 from copystep.call.settings import CallOptions
+from copystep.core.annotation.call_exons import exons_of_calls
 from copystep.core.annotation.describe import describe_calls
 from copystep.core.annotation.features import Annotation
 from copystep.core.errors import DataError, UsageError
+from copystep.core.genome.off_target import covers_genome, is_off_target
 from copystep.core.panels.file import Panel
 from copystep.core.runtime.log import note
 from copystep.core.tables.alleles import has_control
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.table import Table
 
+if TYPE_CHECKING:
+    from copystep.call.tumor.pair import Pair
+
 
 @dataclass(frozen=True)
 class Called:
-    """`all_calls` has the filtered ones too. `segments` have their copy numbers."""
+    """`all_calls` has the filtered ones too. `segments` have their copy numbers.
+
+    `overview` is the part of the summary that the other tables are made from.
+    """
 
     all_calls: Table
     segments: Table
-    summary: dict[str, Any]
+    overview: dict[str, Any] = field(repr=False)
     evidence: Evidence = field(repr=False)
     annotation: Annotation = field(repr=False)
     findings: Findings = field(repr=False)
@@ -53,16 +61,31 @@ class Called:
     def genes(self) -> Table:
         if self.annotation.genes is None:
             raise UsageError("--gene-table needs --genes")
-        rows = gene_rows(self.annotation.genes, self.all_calls.frame, self.evidence, self.summary)
+        rows = gene_rows(self.annotation.genes, self.all_calls.frame, self.evidence, self.overview)
         return self.all_calls.holding(rows, "genes")
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        summary, ratios = dict(self.overview), self.evidence.ratios
+        settings = summary.pop("settings")
+        if summary["assay"] == "tumor":
+            summary |= genome_figures(self.whole_genome, ratios.genome, summary.get("alternatives", []))
+        is_judged = self.findings.targets is not None and not covers_genome(ratios.frame)
+        return summary | {"targets": self.verdicts.summary() if is_judged else None, "settings": settings}
+
+    @cached_property
+    def verdicts(self) -> Exons:
+        return Exons(
+            self.all_calls.frame, self.evidence, self.findings, self.annotation.models, self.overview
+        )
 
     @property
     def exons(self) -> Table:
-        return self.all_calls.holding(target_rows(self.evidence, self.findings), "exons")
+        return self.all_calls.holding(self.verdicts.rows, "exons")
 
     @cached_property
     def whole_genome(self) -> pd.DataFrame:
-        return copy_number_rows(self.all_calls.frame, self.evidence, self.findings, Scale.of(self.summary))
+        return copy_number_rows(self.all_calls.frame, self.evidence, self.findings, Scale.of(self.overview))
 
     @property
     def copy_number(self) -> Table:
@@ -70,7 +93,7 @@ class Called:
 
     @cached_property
     def chromosomes(self) -> Table:
-        rows = chromosome_rows(self.whole_genome, self.evidence, Scale.of(self.summary))
+        rows = chromosome_rows(self.whole_genome, self.evidence, Scale.of(self.overview))
         return self.all_calls.holding(rows, "chromosomes")
 
 
@@ -87,49 +110,65 @@ def call_segments(
 ) -> Called:
     check_panel(ratios, panel, options)
     ratios = ratios.knowing(Facts.read(options.recorded()))
-    is_tumor, is_prenatal = options.assay == "tumor", options.assay == "nipt"
-    ploidy = normal_ploidy(options.ploidy, is_tumor)
+    ploidy = normal_ploidy(options.ploidy, options.assay == "tumor")
     stated = Stated(options.sex, options.trust_sex)
     bins, sex, aside = prepare(ratios, segments.frame, junctions, stated, ploidy, options.assay)
     fitted = fit_segments(segments, bins, ratios)
     evidence = Evidence(ratios, bins, fitted, junctions, alleles, panel, sex, tumor_profile)
-    pair = None
-    if alleles is not None and has_control(alleles):
-        from copystep.call.tumor.pair import compare  # spares other runs the import of scipy
-
-        pair = compare(alleles, evidence.segments)
-    matched = pair.balance if pair else None
-    findings = METHODS[options.method].run(options, evidence, posteriors=posteriors, balance=matched)
-    if is_prenatal and "chromosomes" not in findings.summary:
-        findings = with_prenatal_summary(findings, evidence, PrenatalOptions.among(options))
-    check_tumor_options(findings, options)
-    frame = complete(findings.calls, aside, evidence)
-    if (faults := findings.faults) is None:
-        faults = faults_of(evidence, is_tumor, findings.summary.get("purity"))
-    if pair:
-        findings = replace(findings, summary=findings.summary | pair.reported(findings.summary))
-        faults = faults | pair.faults if is_tumor else faults  # any other sample's control may be anyone's
+    findings = checked_findings(evidence, options, posteriors)
+    frame, faults = complete(findings.calls, aside, evidence), findings.faults or {}
     control = verdict(faults)
     if faults:
-        frame.loc[frame["filter"] == "PASS", "filter"] = ";".join([*["NoResult"] * is_prenatal, *faults])
+        no_result = ["NoResult"] * (options.assay == "nipt")
+        frame.loc[frame["filter"] == "PASS", "filter"] = ";".join([*no_result, *faults])
         note(f"{ratios.sample} failed quality control: {' '.join(control['reasons'])}")
-        if is_tumor and findings.summary.get("purity") is None:  # which is then no all-clear
-            unknown = {"purity_interval": None, "purity_note": "Tumor DNA could not be looked for."}
-            findings = replace(findings, summary=findings.summary | unknown)
     elif sex.is_unsure:
         note(f"{ratios.sample}: X and Y were not called, since the sex cannot be told; give --sex")
-    summary = summarize(
-        evidence, frame, {"quality_control": control} | findings.summary, options.assay, options.method
-    )
     for doubt, number in aside["filter"].value_counts(sort=False).items():
         note(f"{ratios.sample}: {number} {DOUBTS[doubt]}")
-    calls = ratios.holding(describe_calls(frame, annotation, ratios.genome), "calls")
-    segments = segments.holding(numbered_segments(evidence.segments, frame))
-    called = Called(calls, segments, summary, evidence, annotation, findings)
-    if is_tumor:
-        summary |= genome_figures(called.whole_genome, ratios.genome, summary.get("alternatives", []))
-        summary["settings"] = summary.pop("settings")  # they stay last
-    return called
+    found = {"quality_control": control} | findings.summary
+    return Called(
+        ratios.holding(described(frame, annotation, evidence), "calls"),
+        segments.holding(numbered_segments(evidence.segments, frame)),
+        summarize(evidence, frame, found, options.assay, options.method),
+        evidence,
+        annotation,
+        findings,
+    )
+
+
+def checked_findings(evidence: Evidence, options: CallOptions, posteriors: Table | None) -> Findings:
+    """The caller's findings, with all the sample's faults, and what its assay and its control add."""
+    pair, is_tumor = matched_pair(evidence), options.assay == "tumor"
+    balance = pair.balance if pair else None
+    findings = METHODS[options.method].run(options, evidence, posteriors=posteriors, balance=balance)
+    if options.assay == "nipt" and "chromosomes" not in findings.summary:
+        findings = with_prenatal_summary(findings, evidence, PrenatalOptions.among(options))
+    check_tumor_options(findings, options)
+    summary, purity = findings.summary, findings.summary.get("purity")
+    faults = faults_of(evidence, is_tumor, purity) if findings.faults is None else findings.faults
+    if pair:
+        summary = summary | pair.reported(summary)
+        faults = faults | pair.faults if is_tumor else faults  # any other sample's control may be anyone's
+    if is_tumor and faults and purity is None:  # which is then no all-clear
+        summary = summary | {"purity_interval": None, "purity_note": "Tumor DNA could not be looked for."}
+    return replace(findings, summary=summary, faults=faults)
+
+
+def matched_pair(evidence: Evidence) -> Pair | None:
+    if evidence.alleles is None or not has_control(evidence.alleles):
+        return None
+    from copystep.call.tumor.pair import compare  # spares other runs the import of scipy
+
+    return compare(evidence.alleles, evidence.segments)
+
+
+def described(calls: pd.DataFrame, annotation: Annotation, evidence: Evidence) -> pd.DataFrame:
+    calls = describe_calls(calls, annotation, evidence.ratios.genome)
+    if annotation.models is None or annotation.models.exons.empty:
+        return calls
+    targets = None if covers_genome(evidence.ratios.frame) else evidence.bins[~is_off_target(evidence.bins)]
+    return calls.assign(exons=exons_of_calls(calls, annotation.models, targets).array)
 
 
 def check_panel(ratios: Table, panel: Panel | None, options: CallOptions) -> None:

@@ -10,6 +10,7 @@ from copystep.call.output.wisecondorx_tables import wisecondorx_tables
 from copystep.call.plasma.profile import read_profile
 from copystep.call.settings import CallInputs, CallSettings
 from copystep.core.annotation.features import read_annotation
+from copystep.core.annotation.names import TARGET_NAMES
 from copystep.core.errors import UsageError
 from copystep.core.foreign.pedigree import read_pedigree
 from copystep.core.foreign.spreadsheets import seg_text, tab_separated
@@ -23,6 +24,7 @@ from copystep.core.tables.writer import write_table
 
 def called(settings: CallInputs, columns: tuple[str, ...] = BIN_COLUMNS) -> Called:
     settings.check_together()
+    columns += TARGET_NAMES * (not settings.genes)
     ratios = read_ratios(settings.ratios, sample=settings.sample, genome=settings.genome, columns=columns)
     if settings.pedigree and settings.assay != "nipt":
         settings = settings.but(sex=read_pedigree(settings.pedigree).sex_of(ratios.sample, settings.sex))

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from copystep.core.annotation.names import TARGET_NAMES
 from copystep.core.errors import DataError, UsageError
 from copystep.core.foreign.allele_counts import parse_allele_counts, whole_reads
 from copystep.core.foreign.bin_tables import read_bins
@@ -56,11 +57,16 @@ DECIMAL = re.compile(r"\d+\.\d+([eE][-+]?\d+)?")
 
 
 def read_counts(
-    path: Path, *, sample: str | None = None, genome: str | None = None, text: Iterable[bytes] | None = None
+    path: Path,
+    *,
+    sample: str | None = None,
+    genome: str | None = None,
+    text: Iterable[bytes] | None = None,
+    names: bool = False,
 ) -> Table:
-    """Counts have `reads`, `depth` or both."""
+    """Counts have `reads`, `depth` or both and, if asked for and present, the `names` of the targets."""
     columns = (*COUNT_COLUMNS, "bases")
-    table = read_bins(path, "counts", columns, columns, sample, genome, text)
+    table = read_bins(path, "counts", columns, (*columns, *TARGET_NAMES * names), sample, genome, text)
     if "bases" in table.frame:  # QDNAseq's percentage of bases that are not N
         known = table.frame.pop("bases")
         if "n_fraction" not in table.frame and known.max() == 100:
@@ -227,7 +233,7 @@ def read_any_counts(path: Path, opened: Readable, form: str, sample: str | None,
         return as_counts(parse_wig(path, b"".join(text), "reads", genome), sample)
     layout = find_layout(path, data, UNNAMED)
     if layout.labels or BED_TRACK.match(data):
-        return read_counts(path, sample=sample, genome=genome, text=text)
+        return read_counts(path, sample=sample, genome=genome, text=text, names=True)
     # mosdepth writes no header, and ends a row with a depth in decimals. Whole numbers might be reads.
     row = first_row(path, data, layout)
     last = max(index for index, field in enumerate(row) if field)
@@ -237,5 +243,5 @@ def read_any_counts(path: Path, opened: Readable, form: str, sample: str | None,
         cause = "it has no header, and is not a mosdepth regions file"
         raise DataError(path, cause, "add a line that names the columns, such as chrom start end reads")
     columns = (*UNNAMED, "name", "depth") if last == 4 else (*UNNAMED, "depth")
-    table = read_table(path, ["counts"], ["depth"], only=["depth"], genome=genome, unnamed=columns, text=text)
+    table = read_table(path, ["counts"], ["depth"], only=columns, genome=genome, unnamed=columns, text=text)
     return as_counts(table, sample)

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from copystep.core.annotation.names import TARGET_NAMES, names_in
 from copystep.core.errors import DataError, UsageError
 from copystep.core.foreign.bed import read_bed
 from copystep.core.foreign.fasta import Shares, base_composition, check_early
@@ -46,20 +47,22 @@ def read_plan(settings: CountInputs, genome: Genome) -> Plan:
         spans_of(merge(read_bed(path, genome, owner))) if path else None
         for path in (settings.regions, settings.exclude)
     )
-    targets = read_targets(settings.targets, genome, owner) if settings.targets else None
+    targets, names = read_targets(settings.targets, genome, owner) if settings.targets else (None, None)
     cuts = read_cuts(settings.breakpoints, genome, owner) if settings.breakpoints else None
-    return Plan(settings.bin_size, regions, excluded or grid.NOWHERE, targets, cuts, settings.targets_only)
+    return Plan(
+        settings.bin_size, regions, excluded or grid.NOWHERE, targets, cuts, settings.targets_only, names
+    )
 
 
-def read_targets(path: Path, genome: Genome, owner: Path) -> Spans:
-    rows = read_bed(path, genome, owner)
+def read_targets(path: Path, genome: Genome, owner: Path) -> tuple[Spans, pd.DataFrame | None]:
+    rows = read_bed(path, genome, owner, TARGET_NAMES)
     targets = merge(rows, touching=False)
     if targets.empty:
         raise DataError(path, "it has no targets", "give a BED file with at least one")
     bins = cut_tiles(spans_of(targets), spans_of(rows).start)
     if lost := len(rows) - len(bins.start):
         note(f"{path}: {lost:,} overlapping, repeated or empty targets were merged into their neighbours")
-    return bins
+    return bins, names_in(rows)
 
 
 def read_cuts(path: Path, genome: Genome, owner: Path) -> np.ndarray:

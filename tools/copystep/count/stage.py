@@ -4,6 +4,7 @@ from functools import partial
 
 import pandas as pd
 
+from copystep.core.annotation.names import names_in, with_names, without_names
 from copystep.core.foreign.bed import ANY_KIND, BED_COLUMNS
 from copystep.core.foreign.fasta import sequence_pieces
 from copystep.core.io.formats import ALIGNMENT_FORMATS, PIECE_MAGIC
@@ -48,20 +49,24 @@ def needs_tags(source: Source, settings: CountInputs) -> bool:
 def counted(settings: CountInputs, with_junctions: bool = True) -> Counted:
     with open_source(settings.alignments, settings.allow_missing_end) as source:
         if source.format in (*ALIGNMENT_FORMATS, "piece"):
-            made = count_reads(source, settings, with_junctions)
+            made, names = count_reads(source, settings, with_junctions)
         else:
             table = read_other_counts(source, settings)
-            table = import_counts(table, read_plan(settings, table.genome))
+            names = names_in(table.frame)
+            table = import_counts(without_names(table), read_plan(settings, table.genome))
             made = Counted(table, table.holding(no_junctions(table), "junctions"))
     columns = dict(made.counts.frame.items())
     if shares := shares_of(made.counts, settings):
         columns["gc"], columns["n_fraction"] = shares
     frame = pd.DataFrame({name: columns[name] for name in COLUMNS if name in columns}, copy=False)
     limited = Facts(is_limited=bool(settings.regions or settings.exclude) or None)
-    return made._replace(counts=made.counts.holding(frame).knowing(limited))
+    return made._replace(counts=with_names(made.counts.holding(frame), names).knowing(limited))
 
 
-def count_reads(source: Source, settings: CountInputs, with_junctions: bool) -> Counted:
+def count_reads(
+    source: Source, settings: CountInputs, with_junctions: bool
+) -> tuple[Counted, pd.DataFrame | None]:
+    """The tables, and the names of the targets."""
     if source.format == "piece":
         sample, counter = merge_pieces(source, settings.sample, partial(counter_for, settings))
     else:
@@ -74,7 +79,7 @@ def count_reads(source: Source, settings: CountInputs, with_junctions: bool) -> 
     # The counter records the size that it used, and marks the off-target bins.
     unrecorded = ("count.allow_missing_end", "count.bin_size", "count.targets_only")
     made = Facts.read({key: text for key, text in settings.recorded().items() if key not in unrecorded})
-    return counter.tables(sample, made, with_junctions)
+    return counter.tables(sample, made, with_junctions), counter.plan.target_names
 
 
 def count(settings: CountSettings) -> Counted | None:

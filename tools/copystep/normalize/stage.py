@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from copystep.core.annotation.names import names_in, with_names, without_names
 from copystep.core.errors import DataError, UsageError
 from copystep.core.foreign.bed import read_bed
 from copystep.core.foreign.fasta import base_composition
@@ -23,7 +24,8 @@ def normalized(settings: NormalizeInputs) -> Table:
         raise UsageError("--control and --panel each give the expected depth; give one of them")
     if settings.recipe == "wisecondorx" and not settings.panel:
         raise UsageError("--recipe wisecondorx needs --panel; build one from controls with copystep panel")
-    counts = read_counts(settings.counts, sample=settings.sample, genome=settings.genome)
+    counts = read_counts(settings.counts, sample=settings.sample, genome=settings.genome, names=True)
+    counts, names = without_names(counts), names_in(counts.frame)
     if settings.pedigree:
         settings = settings.but(sex=read_pedigree(settings.pedigree).sex_of(counts.sample, settings.sex))
     control = (
@@ -40,9 +42,10 @@ def normalized(settings: NormalizeInputs) -> Table:
         read_bed(path, counts.genome, counts.source) if path else None
         for path in (settings.regions, settings.exclude)
     )
-    return normalize_counts(
+    ratios = normalize_counts(
         counts, settings, panel or control, regions, excluded, partial(with_sequence, settings)
     )
+    return with_names(ratios, names)
 
 
 def normalize(settings: NormalizeSettings) -> Table:

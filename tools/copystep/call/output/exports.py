@@ -5,7 +5,7 @@ from typing import Any
 from copystep.core.tables.summary import HEADLINE_TITLES, headline
 
 MULTIQC_FORMATS = {"purity": "{:.3f}", "ploidy": "{:.2f}", "mean_depth": "{:,.2f}"} | dict.fromkeys(
-    ("fetal_fraction", "noise", "masked_fraction", "fraction_altered"), "{:.3f}"
+    ("fetal_fraction", "noise", "masked_fraction", "fraction_altered", "judged_fraction"), "{:.3f}"
 )
 
 

@@ -29,6 +29,7 @@ INFO = {
     "BINS": ("1", "Integer", "Unmasked bins in the variant"),
     "ORIGIN": ("1", "String", "Whose variant it is: germline, maternal or fetal"),
     "GENES": (".", "String", "Overlapping genes, percent-encoded"),
+    "EXONS": (".", "String", "Exons of each gene's transcript, percent-encoded, with _ for a space"),
     "BANDS": ("1", "String", "Cytobands"),
     "KNOWN": (".", "String", "Overlapping known regions (share of region/of variant), percent-encoded"),
 }
@@ -38,7 +39,13 @@ INFO_4_4 = INFO | {
     "CIEND": (".", *INFO["CIEND"][1:]),
     "SVCLAIM": ("A", "String", "D for a claim from depth, DJ for one from depth and a junction"),
 }
-TEXT_COLUMNS = {"ORIGIN": "origin", "GENES": "genes", "BANDS": "bands", "KNOWN": "known_regions"}
+TEXT_COLUMNS = {
+    "ORIGIN": "origin",
+    "GENES": "genes",
+    "BANDS": "bands",
+    "KNOWN": "known_regions",
+    "EXONS": "exons",
+}
 # key: column, type, description
 FORMAT = {
     "CN": ("copy_number", "Integer", "Copy number in the cells that carry the variant"),
@@ -121,6 +128,7 @@ def info(call: dict[str, Any], position: int, version: str) -> list[str]:
         fields.append("SVCLAIM=DJ" if joined else "SVCLAIM=D")
     fields.append(f"BINS={call['bins']:.0f}")
     texts = {key: call.get(column, ".") for key, column in TEXT_COLUMNS.items()}
+    texts["EXONS"] = texts["EXONS"].replace(" ", "_")
     return fields + [f"{key}={quote(text, safe=',()/+@')}" for key, text in texts.items() if text != "."]
 
 

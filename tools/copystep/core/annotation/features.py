@@ -8,8 +8,11 @@ from pathlib import Path
 import pandas as pd
 
 from copystep.core.annotation import gene_spans
+from copystep.core.annotation.gene_models import GeneModels
+from copystep.core.annotation.names import listable
 from copystep.core.errors import DataError
 from copystep.core.foreign import genepred, gff
+from copystep.core.foreign.transcripts import BED12_COLUMNS, Transcripts, from_rows
 from copystep.core.genome.contigs import Genome
 from copystep.core.genome.positions import on_genome, whole_positions
 from copystep.core.genome.same_build import SAME_BUILD, check_stated_build
@@ -26,45 +29,56 @@ NAME_COLUMNS = ("name", "names", "gene", "gene_name", "gene_symbol", "symbol", "
 
 @dataclass(frozen=True)
 class Annotation:
-    """Sorted tables of chrom, start, end and name; `bands` also has stain. None if not given."""
+    """Sorted tables of chrom, start, end and name; `bands` also has stain. None if not given.
+
+    `models` has the exons of the genes.
+    """
 
     genes: pd.DataFrame | None = None
     bands: pd.DataFrame | None = None
     known: pd.DataFrame | None = None
+    models: GeneModels | None = None
 
 
 @reused(lambda main: main.genome.identity)
 def read_annotation(options: AnnotationOptions, main: Table) -> Annotation:
     known = [read_known_regions(path, main) for path in options.known_regions]
+    models = read_genes(options.genes, main) if options.genes else None
     return Annotation(
-        read_genes(options.genes, main) if options.genes else None,
+        models.spans if models else None,
         read_bands(options.cytobands, main) if options.cytobands else None,
         on_genome(pd.concat(known, ignore_index=True), main.genome) if known else None,
+        models,
     )
 
 
-def read_genes(path: Path, main: Table) -> pd.DataFrame:
+def read_genes(path: Path, main: Table) -> GeneModels:
     text = whole_lines(path)
     first = next(text)
+    transcripts: Transcripts | None
     if gff.is_gff(first):
-        frame = whole_positions(path, gff.parse_genes(path, itertools.chain([first], text)))
-        spans_of = gene_spans.from_features
+        frame, transcripts = gff.parse_features(path, itertools.chain([first], text))
+        frame, spans_of = whole_positions(path, frame), gene_spans.from_features
     else:
         data = b"".join([first, *text])
-        transcripts = genepred.with_header(data)
-        frame = named_rows(path, transcripts or data)
-        spans_of = gene_spans.from_transcripts if transcripts else gene_spans.from_regions
+        with_header = genepred.with_header(data)
+        frame = named_rows(path, with_header or data, BED12_COLUMNS)
+        transcripts = from_rows(path, frame)
+        spans_of = gene_spans.from_transcripts if with_header else gene_spans.from_regions
+        frame = frame[[*INTERVAL, "name"]]
     check_stated_build(path, first, frame, main.genome, main.source)
     frame = frame[~frame["name"].isin(["", "."])]
     if frame.empty:
         remedy = "give GTF, GFF3, refFlat, or BED with names in the fourth column"
         raise DataError(path, "it names no gene", remedy)
-    return on_genome(spans_of(place(path, frame, main))[[*INTERVAL, "name"]], main.genome)
+    spans = on_genome(spans_of(place(path, frame, main))[[*INTERVAL, "name"]], main.genome)
+    return GeneModels.of(spans, transcripts, main.genome)
 
 
 def read_bands(path: Path, main: Table) -> pd.DataFrame:
     data = read_bytes(path)
-    frame = named_rows(path, data, extra=["stain"])
+    frame = named_rows(path, data, ["stain"]).rename(columns={"giestain": "stain"})
+    frame = frame[[*INTERVAL, "name"]].assign(stain=frame["stain"].astype(str) if "stain" in frame else "")
     check_stated_build(path, data, frame, main.genome, main.source)
     frame = frame[frame["name"] != ""]  # scaffolds have a row with no band
     if len(odd := frame["name"][~frame["name"].str.fullmatch(r"[\w.-]+")]):
@@ -79,7 +93,7 @@ def read_bands(path: Path, main: Table) -> pd.DataFrame:
 
 def read_known_regions(path: Path, main: Table) -> pd.DataFrame:
     data = read_bytes(path)
-    frame = named_rows(path, data)
+    frame = named_rows(path, data)[[*INTERVAL, "name"]]
     check_stated_build(path, data, frame, main.genome, main.source)
     where = (
         frame["chrom"].astype(str) + ":" + (frame["start"] + 1).astype(str) + "-" + frame["end"].astype(str)
@@ -90,13 +104,11 @@ def read_known_regions(path: Path, main: Table) -> pd.DataFrame:
 
 
 def named_rows(path: Path, data: bytes, extra: Sequence[str] = ()) -> pd.DataFrame:
-    """A BED-like table. The name is in a column called so, else in the fourth."""
+    """A BED-like table. The name is in a column called so, else in the fourth, before the `extra` ones."""
     frame = read_table(path, ["regions"], (), unnamed=[*INTERVAL, "name", *extra], text=[data]).frame
     others = [column for column in frame if column not in INTERVAL]
     name = next((column for column in (*NAME_COLUMNS, *others) if column in others), None)
-    frame = frame.rename(columns={"giestain": "stain"})
-    texts = {column: frame[column].astype(str) if column in frame else "" for column in extra}
-    return frame[INTERVAL].assign(name=frame[name].astype(str) if name else "", **texts)
+    return frame.assign(name=frame[name].astype(str) if name else "")
 
 
 def place(path: Path, frame: pd.DataFrame, main: Table, may_miss: bool = False) -> pd.DataFrame:
@@ -111,6 +123,5 @@ def place(path: Path, frame: pd.DataFrame, main: Table, may_miss: bool = False) 
                 f"it reaches {contig}:{end:,}, but {contig} is {genome.lengths[contig]:,} bp in {main.source}"
             )
             raise DataError(path, cause, SAME_BUILD)
-    names = kept["name"].astype(str).str.replace(r"[\x00-\x1f\x7f]", " ", regex=True)
-    kept = kept.assign(name=names.str.replace(",", ";").str.replace('"', "'").str.strip())
+    kept = kept.assign(name=listable(kept["name"]))
     return kept[kept["end"] > kept["start"]].reset_index(drop=True)

@@ -1,6 +1,7 @@
 """Regions, from BED, a Picard interval list or any of our tables."""
 
 import itertools
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
@@ -19,14 +20,13 @@ BED_COLUMNS = ("chrom", "start", "end", "name")
 ANY_KIND = ("regions", "calls", "segments", "counts", "ratios")
 
 
-@reused(lambda genome, _owner, names=False: (genome.identity, names))
-def read_bed(path: Path, genome: Genome, owner: Path | str, names: bool = False) -> pd.DataFrame:
-    """Sorted regions on the contigs of `owner`'s genome, with the fourth column as `name` if asked."""
+@reused(lambda genome, _owner, names=(): (genome.identity, names))
+def read_bed(path: Path, genome: Genome, owner: Path | str, names: Collection[str] = ()) -> pd.DataFrame:
+    """Sorted regions on the contigs of `owner`'s genome, with any columns of `names`. The fourth is name."""
     text = whole_lines(path)
     start = next(text)
-    only = ["name"] if names else []
     table = read_table(
-        path, ANY_KIND, (), only=only, unnamed=BED_COLUMNS, text=itertools.chain([start], text)
+        path, ANY_KIND, (), only=names, unnamed=BED_COLUMNS, text=itertools.chain([start], text)
     )
     frame, kept = table.frame, on_genome(table.frame, genome, table.genome)
     check_stated_build(path, start, frame, genome, owner, table.genome)

@@ -9,11 +9,15 @@ ROW = re.compile(
     rb'(?<![^\r\n])(?:(?:"[^"\r\n]*"|[^"\t,;\r\n]+)[\t,;]){2,3}'
     rb'"?[+-]"?([\t,;])(?:"?\d+"?\1){5}"?\d[^\r\n]*'
 )
+COLUMNS = (
+    *("transcript", "chrom", "strand", "start", "end", "thickstart", "thickend"),
+    *("exoncount", "exonstarts", "exonends"),
+)
 GENE_AFTER_STRAND = 9  # name2, in the extended forms
 
 
 def with_header(text: bytes) -> bytes | None:
-    """The rows under a header that has chrom, start, end and name, or None for another format."""
+    """The rows under a header that names the columns that are used, or None for another format."""
     first = ROW.search(text, 0, 1 << 16)
     if first is None:
         return None
@@ -25,7 +29,7 @@ def with_header(text: bytes) -> bytes | None:
     is_extended = len(fields) > strand + GENE_AFTER_STRAND and fields[strand + GENE_AFTER_STRAND]
     # A leading number is refGene's index of the row, not refFlat's name of the gene.
     name = strand + GENE_AFTER_STRAND if is_extended else int(strand == 3 and fields[0].isdecimal())
-    columns = {name: "name", strand - 1: "chrom", strand + 1: "start", strand + 2: "end"}
+    columns = dict(enumerate(COLUMNS, strand - 2)) | {name: "name"}
     header = delimiter.join(columns.get(number, f"column{number}") for number in range(len(fields)))
     # A damaged row above is kept, to be refused.
     above = [line for line in text[: first.start()].splitlines(True) if re.search(rb"\d[\t,;]\d", line)]

@@ -23,6 +23,11 @@ SHAPE = {
     "sex_chromosome_copies": {ANY_KEY: float},
     "bins": {"total!": float, "usable!": float, "masked": {ANY_KEY: float}},
     "noise": {"bin_sd": float, "sd_by_length": {LENGTH: float}},
+    "targets": {
+        **dict.fromkeys(("total!", "judged!", "judged_fraction!", "exons_without_target"), float),
+        "genes_not_judged": [str],
+        "exons_not_judged": {ANY_KEY: str},
+    },
     "calls": {"passed!": float, "filtered!": float},
     "quality_control": {"passed!": bool, "reasons!": [str]},
     "alternatives": [{"purity!": float, "ploidy!": float, "log_likelihood!": float}],
@@ -52,6 +57,7 @@ HEADLINE_TITLES = {
     "genome_doubled": "Genome doubled",
     "fraction_altered": "Fraction altered",
     "hrd_sum": "HRD scars",
+    "judged_fraction": "Share of targets judged",
 }
 
 
@@ -113,6 +119,7 @@ def headline(summary: dict[str, Any]) -> dict[str, Any]:
         "genome_doubled": {True: "yes", False: "no", None: None}[summary.get("genome_doubled")],
         "fraction_altered": summary.get("fraction_altered"),
         "hrd_sum": (summary.get("hrd") or {}).get("sum"),
+        "judged_fraction": (summary.get("targets") or {}).get("judged_fraction"),
     }
 
 

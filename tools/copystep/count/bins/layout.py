@@ -24,6 +24,7 @@ class Plan(NamedTuple):
     targets: Spans | None
     cuts: np.ndarray | None
     targets_only: bool
+    target_names: pd.DataFrame | None
 
 
 def spans_of(frame: pd.DataFrame) -> Spans:

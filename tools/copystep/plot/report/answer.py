@@ -61,6 +61,11 @@ def facts(sample: Sample) -> KeyFigures:
     if len(contigs[0]) <= 2 and len(contigs) <= MOST_CONTIGS_NAMED:
         where = f"{kind}{'s' * (len(contigs) > 1)} {where}"
     rows.append(("Sequence analysed", wording.length_text(sample.usable_bases), f"On {where}"))
+    if targets := get("targets"):
+        judged = f"{targets['judged']:,.0f} of {targets['total']:,.0f}"
+        missed = targets.get("exons_without_target")
+        remark = f"{wording.counted(round(missed), 'exon')} of their genes had none. " if missed else ""
+        rows.append(("Targets judged", judged, f"{remark}The exon table has the verdict on each"))
     if summary:
         rows.append(("Smallest detectable event", *limit_text(sample)))
     return KeyFigures(rows)

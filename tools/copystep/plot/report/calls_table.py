@@ -22,6 +22,7 @@ NAME_COLUMNS = {
     "origin": ("Origin", "", 1, "whose variant it is, where that can be told"),
     "bands": ("Bands", "", 1, ""),
     "genes": ("Genes", "genes", 5, "overlapped wholly or in part"),
+    "exons": ("Exons", "transcripts", 3, "of the transcript named, counted from its start"),
     "known_regions": ("Known regions", "regions", 2, "with the share of the region / of the call"),
 }
 

@@ -38,7 +38,7 @@ FORMATS = {
     "mean_depth": ".3g",
     "noise": ".3f",
     "fraction_altered": ".0%",
-} | dict.fromkeys(("fetal_fraction", "masked_fraction"), ".1%")
+} | dict.fromkeys(("fetal_fraction", "masked_fraction", "judged_fraction"), ".1%")
 WORDS = ("quality_control", "chromosomes", "sex", "fetal_sex", "genome_doubled")
 MARKS = {"pass": "✓ pass", "fail": "✗ fail", ".": ABSENT}
 HEATMAP_KEY = (
