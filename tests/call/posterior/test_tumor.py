@@ -154,3 +154,53 @@ def test_a_small_genome_that_is_mostly_unchanged_is_diploid(tmp_path):
     calls, summary = analyse(tmp_path, counts, assay="tumor")
     assert summary["purity"] == pytest.approx(0.4, abs=0.03)
     assert copy_numbers(calls, events) == [event.copies for event in events]
+
+
+@pytest.mark.parametrize("purity", [0.5, 1.0])
+def test_the_doubled_genome_is_an_alternative(tmp_path, purity):
+    fits = analyse(tmp_path, tumor(arms(1, 3, 1, 4, 3, 1), purity), assay="tumor")[1]["alternatives"]
+    doubled = [fit["purity"] for fit in fits if abs(fit["ploidy"] - 2 * fits[0]["ploidy"]) <= 0.3]
+    assert pytest.approx(purity / (2 - purity), abs=0.07) in doubled
+
+
+def test_a_long_empty_stretch_rules_out_normal_cells(tmp_path):
+    """Levels of 2, 3 and 4 copies in a cell line are also those of 1, 2 and 3 at a purity of 2/3."""
+    events = arms(2, 4, 2, 4, *[3] * 8) + [Event(name, LENGTH // 2, LENGTH, 3) for name in list(CONTIGS)[1:]]
+    events += [Event("c1", LENGTH // 2, 54_000_000, 0), Event("c1", 54_000_000, LENGTH, 3)]
+    control = save(tumor([], 1, seed=2), tmp_path / "control.tsv")
+    summary = analyse(tmp_path, tumor(events, 1), assay="tumor", control=control)[1]
+    assert (summary["purity"], summary["ploidy"]) == pytest.approx((1, 3), abs=0.05)
+
+
+def test_a_long_inherited_loss_does_not_raise_a_low_purity(tmp_path):
+    counts = tumor(arms(1, 3, 1, 4, 3, 1), 0.2)
+    inherited = (counts["chrom"] == "c9") & counts["start"].between(10_000_000, 13_000_000)
+    counts.loc[inherited, "reads"] //= 2
+    control = save(tumor([], 1, seed=2), tmp_path / "control.tsv")
+    summary = analyse(tmp_path, counts, assay="tumor", control=control)[1]
+    assert summary["purity"] == pytest.approx(0.2, abs=0.03)
+
+
+def gene_panel(copies, purity, seed):
+    """Four genes on each contig. The first contig's have half of the targets, and each has a bias of 6%."""
+    rng, genes = np.random.default_rng(seed), []
+    for contig, number in zip(CONTIGS, copies, strict=True):
+        for place in range(10_000_000, LENGTH, 25_000_000):
+            start = place + 2000 * np.arange(60 if contig == "c1" else 6)
+            level = (1 + purity * (number / 2 - 1)) * rng.normal(1, 0.06)
+            ratio = level * rng.normal(1, 0.05, len(start))
+            genes.append(pd.DataFrame({"chrom": contig, "start": start, "end": start + 150, "ratio": ratio}))
+    return pd.concat(genes)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_gene_counts_once_however_many_targets_it_has(tmp_path, seed):
+    copies = [3, 1, 1, 4, *[2] * 8]
+    summary = analyse(tmp_path, gene_panel(copies, 0.7, seed), assay="tumor")[1]
+    assert summary["purity"] == pytest.approx(0.7, abs=0.1)
+    assert summary["ploidy"] == pytest.approx(np.mean(copies), abs=0.15)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_biases_of_genes_are_not_a_tumor(tmp_path, seed):
+    assert analyse(tmp_path, gene_panel([2] * 12, 0, seed), assay="tumor")[1]["purity"] is None

@@ -13,6 +13,7 @@ from copystep.call.plasma.windows import windows_of
 from copystep.core.errors import DataError
 from copystep.core.genome.runs import contig_codes
 from copystep.core.runtime.log import note
+from copystep.core.tables.summary import with_notes
 from copystep.core.tables.table import Table
 
 FEWEST_ARMS = 10
@@ -47,21 +48,20 @@ class Sighting(NamedTuple):
 
     def beside(self, fit: dict[str, Any]) -> dict[str, Any]:
         """The summary of a tumor that has moved on from its profile, and so needs a `fit` of its own."""
-        remarks = [f"The sample {OTHER_CHANGES}, so its purity is fitted anew.", fit["purity_note"]]
-        return fit | {"purity_note": " ".join(filter(None, remarks)), "tumor_test": self.test}
+        remark = f"The sample {OTHER_CHANGES}, so its purity is fitted anew."
+        return with_notes(fit, [remark]) | {"tumor_test": self.test}
 
     def over(self, fit: dict[str, Any] | None) -> dict[str, Any]:
         """The summary, with that of the `fit` of segments at this fraction, if there is one."""
         is_faint = bool(self.fraction) and not fit
-        remarks = [*self.remarks, TOO_FAINT * is_faint, fit["purity_note"] if fit else None]
         assumed = round(self.ploidy or 2.0, 2) if is_faint else None
-        return (fit or {"ploidy": assumed, "alternatives": []}) | {
+        summary = (fit or {"ploidy": assumed, "alternatives": []}) | {
             "purity": self.fraction,
             "purity_interval": [round(float(end), 4) for end in self.interval],
-            "purity_note": " ".join(filter(None, remarks)) or None,
             "too_faint_for_copies": is_faint,
             "tumor_test": self.test,
         }
+        return with_notes(summary, self.remarks + [TOO_FAINT] * is_faint)
 
 
 def search_arms(evidence: Evidence, is_plain: bool, knows_more: bool) -> Sighting | None:

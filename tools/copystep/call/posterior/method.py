@@ -18,7 +18,7 @@ from copystep.call.posterior.stretches import measure, pieces_of
 from copystep.call.tumor.balance import Balance, allele_balance, blurred, minor_copies
 from copystep.core.genome.positions import MAX_POSITION, chrom_column
 from copystep.core.stats.noise import LOWEST_RATIO
-from copystep.core.tables.summary import scaling_purity
+from copystep.core.tables.summary import scaling_purity, with_notes
 
 SHORTEST_SUBCLONAL = 2_000_000
 SHORTEST_LOH = 3_000_000  # shorter runs of homozygosity are common in everyone
@@ -43,8 +43,8 @@ def call(
         balance = unless_contradicted(balance, evidence, pieces)
     mixture, summary = fit_mixture(evidence, pieces, balance, assay == "tumor", purity, ploidy)
     summary |= {"neutral_ratio": round(mixture.neutral, 4), "alleles": balance.summary}
-    if assay == "tumor" and (notes := balance.notes(pieces, summary.get("purity"))):
-        summary["purity_note"] = " ".join(filter(None, [summary["purity_note"], *notes]))
+    if assay == "tumor":
+        summary = with_notes(summary, balance.notes(pieces, summary.get("purity")))
     is_tumor = scaling_purity(summary) is not None
     highest = float(measure(evidence, pieces).ratio.max())
     lattices = {normal: Lattice(mixture, normal, highest) for normal in pieces["normal"].unique()}

@@ -1,7 +1,7 @@
 """A tumor's purity and ploidy, with the odds of each rival."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,13 @@ SAME_PURITY, SAME_PLOIDY, MOST_FITS = 0.07, 0.3, 6
 CLOSE_ODDS = 50
 
 
+class Rival(NamedTuple):
+    """The best of some trials that amount to one fit, and the log posterior of them all."""
+
+    trial: int
+    mass: float
+
+
 @dataclass(frozen=True)
 class Grid:
     """Trial fits. `neutral` is the ratio at two copies, and `posterior` is on the log scale."""
@@ -28,31 +35,44 @@ class Grid:
     neutral: np.ndarray
     posterior: np.ndarray
 
+    def near(self, purity: float, ploidy: float) -> np.ndarray:
+        return (abs(self.purity - purity) <= SAME_PURITY) & (abs(self.ploidy - ploidy) <= SAME_PLOIDY)
+
+    def best(self, trials: np.ndarray) -> int:
+        return int(np.where(trials, self.posterior, -np.inf).argmax())
+
+    def rival(self, trials: np.ndarray) -> Rival:
+        return Rival(self.best(trials), float(np.logaddexp.reduce(self.posterior[trials])))
+
 
 def fit_tumor(
     levels: Levels, common: float, purity: float | None, ploidy: float | None
 ) -> tuple[float, dict[str, Any]]:
     """The ratio at two copies, and the summary. `purity` and `ploidy` are held where given."""
     grid = scored_grid(levels, common, purity, ploidy)
-    peaks, odds = rivals(grid)
+    listed = rivals(grid)[:MOST_FITS]
+    best = listed[0]
+    is_close = len(listed) > 1 and best.mass - listed[1].mass < np.log(CLOSE_ODDS)
+    # Depth alone never rules out that the whole genome has doubled, which leaves every ratio as it is.
+    share = grid.purity[best.trial]
+    doubled = grid.near(share / (2 - share), 2 * grid.ploidy[best.trial])
+    if not levels.curves.any() and doubled.any() and not any(doubled[rival.trial] for rival in listed):
+        listed[MOST_FITS - 1 :] = [grid.rival(doubled)]
+        listed[1:] = sorted(listed[1:], key=lambda rival: -rival.mass)
     fits = [
         {
-            "purity": float(grid.purity[peak]),
-            "ploidy": round(float(grid.ploidy[peak]), 2),
-            "log_likelihood": round(float(score), 2),
+            "purity": float(grid.purity[trial]),
+            "ploidy": round(float(grid.ploidy[trial]), 2),
+            "log_likelihood": round(mass - best.mass, 2),
         }
-        for peak, score in zip(peaks, odds, strict=True)
+        for trial, mass in listed
     ]
-    is_close = len(fits) > 1 and odds[1] > -np.log(CLOSE_ODDS)
-    # Depth alone never rules out that the whole genome has doubled.
-    doubled = [fit for fit in fits if abs(fit["ploidy"] / fits[0]["ploidy"] - 2) < 0.15][:1]
-    doubled = [] if levels.curves.any() else [fit for fit in doubled if fit not in fits[:MOST_FITS]]
-    return float(grid.neutral[peaks[0]]), {
+    return float(grid.neutral[best.trial]), {
         "purity": fits[0]["purity"],
         "purity_interval": interval(grid) if purity is None else None,
         "ploidy": fits[0]["ploidy"],
         "purity_note": "Another fit is about as good: see the alternatives." if is_close else None,
-        "alternatives": fits[: MOST_FITS - len(doubled)] + doubled,
+        "alternatives": fits,
         "landscape": landscape(grid),
     }
 
@@ -83,19 +103,15 @@ def scored_grid(levels: Levels, common: float, purity: float | None, ploidy: flo
     return Grid(share, ploidies, neutral, posterior - np.logaddexp.reduce(posterior))
 
 
-def rivals(grid: Grid) -> tuple[np.ndarray, np.ndarray]:
-    """The best trial of each distinct fit, likeliest first, and its log odds against the first."""
-    left, peaks, masses = np.ones(len(grid.purity), bool), list[int](), list[float]()
-    while left.any() and len(peaks) < 10 * MOST_FITS:
-        peak = int(np.where(left, grid.posterior, -np.inf).argmax())
-        near = (abs(grid.purity - grid.purity[peak]) <= SAME_PURITY) & (
-            abs(grid.ploidy - grid.ploidy[peak]) <= SAME_PLOIDY
-        )
-        peaks.append(peak)
-        masses.append(np.logaddexp.reduce(grid.posterior[left & near]))
+def rivals(grid: Grid) -> list[Rival]:
+    """The distinct fits, likeliest first."""
+    left, found = np.ones(len(grid.purity), bool), list[Rival]()
+    while left.any() and len(found) < 10 * MOST_FITS:
+        peak = grid.best(left)
+        near = grid.near(grid.purity[peak], grid.ploidy[peak])
+        found.append(grid.rival(left & near))
         left &= ~near
-    order = np.argsort(-np.array(masses), kind="stable")
-    return np.array(peaks)[order], np.array(masses)[order] - max(masses)
+    return sorted(found, key=lambda rival: -rival.mass)
 
 
 def interval(grid: Grid) -> list[float]:

@@ -16,13 +16,14 @@ SURE_FOCAL = 8
 class Levels(NamedTuple):
     """`length` is the genome that each stands for, and `span` its longest stretch, which on targets is less.
 
-    `curves` are of allele balance.
+    `trusted` is the longest whose depth cannot be an artefact. `curves` are of allele balance.
     """
 
     ratio: np.ndarray
     sd: np.ndarray
     length: np.ndarray
     span: np.ndarray
+    trusted: np.ndarray
     contig: np.ndarray
     curves: np.ndarray
 
@@ -53,7 +54,10 @@ def levels_of(pieces: Levels) -> Levels:
     _, first, level = np.unique(leader[leader >= 0], return_index=True, return_inverse=True)
     precision, curves = np.bincount(level, pieces.sd**-2), np.zeros((len(first), wide.shape[1]))
     np.add.at(curves, level, pieces.curves)
+    trusted = np.zeros(len(first))
+    np.maximum.at(trusted, level, pieces.trusted)
     return pieces.take(first)._replace(
+        trusted=trusted,
         ratio=np.bincount(level, pieces.ratio * pieces.sd**-2) / precision,
         sd=precision**-0.5,
         length=np.bincount(level, pieces.length),

@@ -14,6 +14,7 @@ WIDE_SHARE, WIDE_SCALE = 0.1, 3.0  # of levels that bias moves further
 FOCAL_STEP = 0.35  # the odds of each further copy in one
 LONG_OUTLIERS, FOCAL_OUTLIERS = 0.003, 0.4  # inherited variants, amplifications and artefacts
 LONGEST_CHROMOSOME = 0.09  # of a human's autosomes
+LONG_INHERITED = 1e6  # beyond it, inherited deletions grow rarer with the square of their length
 NULLISOMY_LENGTH = 8e6  # a cell cannot lose every copy of much
 
 
@@ -25,7 +26,8 @@ def log_likelihoods(levels: Levels, common: float, purity: np.ndarray, neutral: 
     balance += INHERITED_HOMOZYGOSITY * balance[:, :1]
     outlier = (LONG_OUTLIERS + FOCAL_OUTLIERS * focal) * balance.mean(axis=1) / (common + abs(ratio - common))
     sd = np.sqrt(levels.sd**2 + (LEVEL_SD * common) ** 2 + (CHANGE_MISFIT * (ratio - common)) ** 2)
-    columns = np.column_stack([ratio, sd, focal, outlier, np.exp(-levels.span / NULLISOMY_LENGTH)])
+    inherited = 1 / (1 + np.square(levels.trusted / LONG_INHERITED))
+    columns = np.column_stack([ratio, sd, focal, outlier, np.exp(-levels.span / NULLISOMY_LENGTH), inherited])
     scores = history_fits(columns, main, balance, priors, purity, neutral) + np.log(priors.chance)
     # Where there are few chromosomes, a level as long as several has escaped as many chances of an event.
     further = levels.length / levels.length.sum() / LONGEST_CHROMOSOME - 1
@@ -52,7 +54,9 @@ def history_fits(
         step = neutrals[pair] * purity / 2
         floor = neutrals[pair] - 2 * step
         for row in range(len(levels)):
-            ratio, sd, focal, outlier, nullisomy = levels[row]
+            ratio, sd, focal, outlier, nullisomy, inherited = levels[row]
+            # Under what the normal cells alone give, they too must lack a copy, or both.
+            outlier *= inherited ** (2 - 2 * ratio / floor) if ratio < floor else 1.0
             place, around = (ratio - floor) / step, (levels[main[row], 0] - floor) / step
             broad[:], whole_step, part_step = 0, 0.0, 0.0
             reach = 1 + int(min(4 * sd / step, 5))

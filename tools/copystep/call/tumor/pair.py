@@ -12,6 +12,7 @@ from copystep.call.tumor.balance import NOTED_HOMOZYGOSITY, SHARES, Balance, all
 from copystep.call.tumor.genotypes import Genotypes
 from copystep.core.genome.positions import genome_positions
 from copystep.core.tables.alleles import CONTROL_READS, is_deep, is_mixed, reads_of
+from copystep.core.tables.summary import with_notes
 
 NOTED_TUMOR_IN_CONTROL = 0.02
 
@@ -48,9 +49,7 @@ class Pair:
                 "tumor_fraction": tumor,
             }
         }
-        if notes and "purity_note" in found:
-            summary["purity_note"] = " ".join(filter(None, [found["purity_note"], *notes]))
-        return summary
+        return with_notes(found, notes) | summary if "purity_note" in found else summary
 
 
 def compare(alleles: pd.DataFrame, segments: pd.DataFrame) -> Pair:

@@ -36,9 +36,6 @@ class Counts:
         pairs, row = np.unique(ref << 32 | alt, return_inverse=True)
         return cls(pairs >> 32, pairs & 0xFFFFFFFF), row
 
-    def take(self, rows: np.ndarray) -> Counts:
-        return Counts(self.ref[rows], self.alt[rows])
-
     def scale(self) -> np.ndarray:
         """The log likelihood of each if its alleles may have any shares. The others are relative to it."""
         return betaln(self.ref + 1, self.alt + 1)[:, None]

@@ -125,3 +125,8 @@ def headline(summary: dict[str, Any]) -> dict[str, Any]:
 
 def facts_in(summary: dict[str, Any], source: Path | str = "the summary") -> Facts:
     return Facts.read({key: text for key, text in (summary.get("settings") or {}).items() if text}, source)
+
+
+def with_notes(summary: dict[str, Any], notes: list[str]) -> dict[str, Any]:
+    """These sentences follow any that its `purity_note` has."""
+    return summary | {"purity_note": " ".join(filter(None, [summary.get("purity_note"), *notes])) or None}
