@@ -4,7 +4,24 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cases.kit import AS_TUMOR, HG19, MB, TUMOR, Change, copystep, counts, emptied, genome, run, save, whole
+from cases.kit import (
+    AS_TUMOR,
+    HG19,
+    MB,
+    TUMOR,
+    Change,
+    answer,
+    copystep,
+    counts,
+    emptied,
+    genome,
+    panel,
+    read_table,
+    run,
+    sample,
+    save,
+    whole,
+)
 
 BINS = genome(width=MB)
 INHERITED = [whole("chr21", 3), Change("chr5", 10 * MB, 40 * MB, 1)]
@@ -55,3 +72,13 @@ def trial(seed):
 def test_right_or_declined(seed):
     is_sound, result = trial(seed)
     assert is_sound, result
+
+
+@pytest.mark.parametrize("against", ["control", "panel"])
+def test_absent_rows_do_not_take_their_neighbours_along(against):
+    table = counts("a.tsv", INHERITED, bins=BINS)
+    controls = [sample(f"c{i}.tsv", bins=BINS) for i in range(3)]
+    others = panel(controls, *HG19) if against == "panel" else ("--control", controls[0])
+    result = answer(save(table[table.index % 4 > 0], "a.tsv"), *HG19, *others)
+    assert result.shows(INHERITED), result
+    assert "gap" not in set(read_table(result.file("ratios.tsv.gz"))["mask"])

@@ -50,7 +50,7 @@ def mask_by_place(counts: Table, observed: np.ndarray, excluded: pd.DataFrame | 
     if "n_fraction" in frame:
         mask.add("gap", frame["n_fraction"] > MOST_UNKNOWN_BASES)
     if "gc" in frame:
-        unknown = frame["gc"].isna().to_numpy()
+        unknown = frame["gc"].isna().to_numpy() & ~np.isnan(observed)  # an absent row shows no gap
         if "n_fraction" not in frame:  # then the bins beside a gap may be mostly in it
             touches = start[1:] == end[:-1]
             unknown = (
