@@ -14,6 +14,7 @@ from copystep.core.panels.kinds import parted
 from copystep.core.runtime.log import note
 from copystep.core.stats.noise import LN2, LOWEST_RATIO, MAD_TO_SD
 from copystep.core.tables.facts import Facts
+from copystep.core.tables.faults import OF_WHOLE_LIBRARY
 from copystep.core.tables.table import Table
 
 WINDOW = 2_000_000
@@ -33,18 +34,11 @@ def by_kind(counts: Table, against: Against, normalize: Callable[[Table, Against
     assert targets is not None
     if between is None:
         return normalize(targets, for_targets)
-    try:
-        if against and not for_between:
-            other = "panel" if isinstance(against, Panel) else "control"
-            raise DataError(counts.source, f"the {other} has none", "")
-        wide = normalize(between, for_between)
-        faults = [fault for fault in wide.facts.faults or () if fault not in (counts.facts.faults or ())]
-        if "AneuploidControl" in faults:  # which the targets share, but are too few to show
-            targets = targets.knowing(targets.facts.failing("AneuploidControl"))
-        if faults:
-            raise DataError(counts.source, f"they fail the check {faults[0]}", "")
-    except DataError as error:
-        note(f"{counts.sample}: its off-target bins are left out: {error.cause}")
+    wide, unfit = off_target_ratios(between, against, for_between, normalize)
+    if wide:  # the targets may be too few to show them
+        targets = targets.knowing(targets.facts.failing(*OF_WHOLE_LIBRARY & {*(wide.facts.faults or ())}))
+    if unfit or not wide:
+        note(f"{counts.sample}: its off-target bins are left out: {unfit}")
         return normalize(targets, for_targets)
     # All of X and Y tell the sex better than a few targets do.
     facts = wide.facts
@@ -53,6 +47,20 @@ def by_kind(counts: Table, against: Against, normalize: Callable[[Table, Against
     genome = ratios.genome.joined(wide.genome)
     on, off = ratios.on(genome), without_spikes(wide.on(genome).frame)
     return on.holding(interleaved(rescaled(on.frame, level_among(on.frame, off)), off))
+
+
+def off_target_ratios(
+    counts: Table, against: Against, for_them: Against, normalize: Callable[[Table, Against], Table]
+) -> tuple[Table | None, str | None]:
+    """Their ratios, if they have any, and why they cannot be used, if so."""
+    if against and not for_them:
+        return None, f"the {'panel' if isinstance(against, Panel) else 'control'} has none"
+    try:
+        ratios = normalize(counts, for_them)
+    except DataError as error:
+        return None, error.cause
+    faults = [fault for fault in ratios.facts.faults or () if fault not in (counts.facts.faults or ())]
+    return ratios, f"they fail the check {faults[0]}" if faults else None
 
 
 def kinds_of(counts: Table | None) -> tuple[Table | None, Table | None]:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from copystep.core.genome.positions import genome_positions
+from copystep.core.genome.runs import contig_codes, runs_where
 from copystep.core.tables.table import Table
 
 # The shortest empty run that is doubted, allowing for the bins at its ends that are not empty.
@@ -18,10 +19,8 @@ def possible_gaps(ratios: Table, bins: pd.DataFrame, junctions: pd.DataFrame | N
     """Rows (first, after) of the runs of empty bins that nothing shows to be deletions."""
     if ratios.facts.gaps_known is not False:
         return np.empty((0, 2), int)
-    empty = bins["ratio"].to_numpy() < EMPTY
-    new_contig = np.diff(bins["chrom"].cat.codes.to_numpy(), prepend=-1, append=-1) != 0
-    first = np.flatnonzero(empty & (new_contig[:-1] | ~np.roll(empty, 1)))
-    after = np.flatnonzero(empty & (new_contig[1:] | ~np.roll(empty, -1))) + 1
+    first, after = runs_where(bins["ratio"].to_numpy() < EMPTY, bins).T
+    new_contig = np.diff(contig_codes(bins), prepend=-1, append=-1) != 0
     start, end = genome_positions(bins, "start")[first], genome_positions(bins, "end")[after - 1]
     shortest = HUMAN_GAP if ratios.genome.build else PLACEHOLDER_GAP if "mapq" in bins else PLAIN_TABLE_GAP
     doubted = end - start >= np.where(new_contig[first] | new_contig[after], HUMAN_GAP, shortest)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from copystep.call.evidence.gaps import EMPTY
+from copystep.core.genome.builds import AUTOSOMES
 from copystep.core.genome.contigs import Genome
 from copystep.core.genome.off_target import covers_genome, has_both_kinds, off_target_of, targets_of
 from copystep.core.genome.positions import contig_slices
@@ -16,10 +17,6 @@ from copystep.core.tables.table import Table
 
 # The most that a person could lack, that a cell line or a man's X could, and any genome's longest gap.
 LONGEST_LOSS, LONGEST_CLONAL_LOSS, LONGEST_GAP = 10_000_000, 20_000_000, 40_000_000
-CENTROMERE_FLANK = 3_000_000
-SATELLITES_AFTER_CENTROMERE = {"1": 23_000_000, "9": 31_000_000, "16": 11_000_000}
-AUTOSOMES = [str(number) for number in range(1, 23)]
-ACROCENTRIC = ("13", "14", "15", "21", "22")
 FEWEST_TARGETS = 20
 CLONAL_PURITY = 0.9
 DEEP_SD = 0.25
@@ -73,7 +70,7 @@ def missing_stretches(ratios: Table, is_tumor: bool, purity: float | None) -> li
         elif sex is None or (sex == "X" and own.seen.any()):  # many tools leave out all of X
             low, high = np.append(0, own.end[own.seen]), np.append(own.start[own.seen], length)
             if is_tiled:
-                lost = lost_bases(own, low, high, satellites(genome, contig), is_whole) > longest
+                lost = lost_bases(own, low, high, genome.satellites(contig), is_whole) > longest
             else:
                 lost = lost_targets(own, longest)
             ends = zip(low[lost], high[lost], strict=True)
@@ -139,12 +136,3 @@ def is_whole_genome(genome: Genome, slices: dict[str, slice], bins: Bins) -> boo
     begun = np.count_nonzero(held)
     runs_on = begun > 1 and held[:begun].all() and held[0] > length[0] / 2
     return bool(runs_on or held.sum() > length.sum() / 2)
-
-
-def satellites(genome: Genome, contig: str) -> tuple[int, int]:
-    """The part of a human chromosome in which few reads can be placed."""
-    if not (centromere := genome.centromere(contig)):
-        return 0, 0
-    name = genome.common_name(contig)
-    start = 0 if name in ACROCENTRIC else centromere[0] - CENTROMERE_FLANK
-    return start, centromere[1] + SATELLITES_AFTER_CENTROMERE.get(name, CENTROMERE_FLANK)

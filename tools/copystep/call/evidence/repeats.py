@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 
 from copystep.call.evidence.gaps import EMPTY
-from copystep.call.evidence.missing import satellites
 from copystep.core.genome.off_target import covers_genome
 from copystep.core.genome.positions import contig_slices
-from copystep.core.genome.runs import bin_ranges, changes, contig_codes, run_means, run_numbers, run_sizes
+from copystep.core.genome.runs import bin_ranges, changes, contig_codes, run_means, run_numbers, runs_where
 from copystep.core.tables.table import Table
 
 LONGEST_REPEAT = 1_000_000  # away from centromeres
@@ -30,20 +29,15 @@ def possible_repeats(ratios: Table, bins: pd.DataFrame, segments: pd.DataFrame) 
     step = max(round(STEP / np.median(width)), 1)
     window = 2 * int(REACH / (step * np.median(width))) + 1
     for contig, rows in contig_slices(bins):
-        low, high = satellites(genome, contig)
+        low, high = genome.satellites(contig)
         is_central[rows] = (start[rows] >= low) & (start[rows] < high)
         usual = pd.Series(level[rows][::step]).rolling(window, center=True, min_periods=1).median()
         around[rows] = np.repeat(usual.to_numpy(), step)[: rows.stop - rows.start]
     is_short = np.bincount(segment, width)[segment] < LONGEST_REPEAT
     is_hole = is_short & (level < HOLE * np.minimum(around, 1)) & ~is_central
-    if len(runs_of(is_hole, bins)) < FEWEST_HOLES or is_hole.mean() < LEAST_IN_HOLES:
+    if len(runs_where(is_hole, bins)) < FEWEST_HOLES or is_hole.mean() < LEAST_IN_HOLES:
         return none
     # Beside a centromere, holes can be the rule, and run on for many megabases.
     stretch = run_numbers(changes(contig_codes(bins), level < HOLE), len(bins))
     is_satellite = (np.bincount(stretch, is_central)[stretch] > 0) & (level < np.where(is_short, HOLE, EMPTY))
-    return runs_of(is_satellite | (is_short & (level < np.minimum(DIP * around, 1))), bins)
-
-
-def runs_of(is_set: np.ndarray, bins: pd.DataFrame) -> np.ndarray:
-    first = changes(contig_codes(bins), is_set)
-    return np.column_stack([first, first + run_sizes(first, len(bins))])[is_set[first]]
+    return runs_where(is_satellite | (is_short & (level < np.minimum(DIP * around, 1))), bins)

@@ -2,6 +2,11 @@
 
 from dataclasses import dataclass
 
+AUTOSOMES = [str(number) for number in range(1, 23)]
+ACROCENTRIC = ("13", "14", "15", "21", "22")
+CENTROMERE_FLANK = 3_000_000
+SATELLITES_AFTER_CENTROMERE = {"1": 23_000_000, "9": 31_000_000, "16": 11_000_000}
+
 
 @dataclass(frozen=True)
 class Build:

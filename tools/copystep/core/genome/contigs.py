@@ -9,7 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from copystep.core.errors import DataError
-from copystep.core.genome.builds import BUILDS, HG38, Build
+from copystep.core.genome.builds import (
+    ACROCENTRIC,
+    BUILDS,
+    CENTROMERE_FLANK,
+    HG38,
+    SATELLITES_AFTER_CENTROMERE,
+    Build,
+)
 from copystep.core.genome.names import (
     HUMAN_MITOCHONDRIA,
     REMEMBERED_NAMES,
@@ -195,6 +202,14 @@ class Genome:
     def centromere(self, contig: str) -> tuple[int, int] | None:
         facts = self.build.chromosomes.get(self.common_name(contig)) if self.build else None
         return facts[1:] if facts and facts[2] else None
+
+    def satellites(self, contig: str) -> tuple[int, int]:
+        """The part of a human chromosome in which few reads can be placed."""
+        if not (centromere := self.centromere(contig)):
+            return 0, 0
+        name = self.common_name(contig)
+        start = 0 if name in ACROCENTRIC else centromere[0] - CENTROMERE_FLANK
+        return start, centromere[1] + SATELLITES_AFTER_CENTROMERE.get(name, CENTROMERE_FLANK)
 
     def pseudoautosomal(self, contig: str) -> list[tuple[int, int]]:
         return self.build.pseudoautosomal.get(self.common_name(contig), []) if self.build else []

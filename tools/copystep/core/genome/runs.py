@@ -27,8 +27,14 @@ def changes(*columns: np.ndarray) -> np.ndarray:
     return np.flatnonzero(differs)
 
 
+def runs_where(is_set: np.ndarray, bins: pd.DataFrame) -> np.ndarray:
+    """Rows (first, after) of the runs of these bins. None goes on into the next contig."""
+    first = changes(contig_codes(bins), is_set)
+    return np.column_stack([first, first + run_sizes(first, len(bins))])[is_set[first]]
+
+
 def contig_codes(frame: pd.DataFrame) -> np.ndarray:
-    return frame["chrom"].cat.codes.to_numpy()
+    return frame["chrom"].array.codes
 
 
 def contig_edges(bins: pd.DataFrame) -> np.ndarray:

@@ -21,3 +21,5 @@ FAULTS = {
     "Capture": "The reads of the sample or its controls gather on targets, as in an exome; give --targets",
     "UnlikePanel": "The sample is unlike the panel's controls; give a panel from its own capture kit",
 }
+# Those that are about the DNA, so that one kind of bin shows them for all.
+OF_WHOLE_LIBRARY = {"AneuploidControl"}
