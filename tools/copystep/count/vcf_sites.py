@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pysam
 
 from copystep.core.errors import DataError
 from copystep.core.genome.contigs import Genome
@@ -71,6 +70,8 @@ def passing_in_vcf(path: Path) -> Records:
 
 
 def passing_in_bcf(path: Path) -> Records:
+    import pysam  # spares other runs its import
+
     check_text_file(path)
     for _ in content_pieces(path):  # which notices a file that was cut between two blocks
         pass

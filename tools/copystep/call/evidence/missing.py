@@ -82,13 +82,12 @@ def scattered_holes(bins: pd.DataFrame) -> int:
     """The number of lone empty bins, if there are more than chance, repeats and true deletions explain."""
     ratio, weight = bins["ratio"].to_numpy(), bins["weight"].to_numpy()
     deep = (weight >= np.median(weight) / 2) & (bins["baseline"].to_numpy() == 1)
+    is_lone = (ratio < NO_READS) & (np.roll(ratio, 1) > 0.5) & (np.roll(ratio, -1) > 0.5)
+    if (holes := int(np.count_nonzero(is_lone & deep))) <= max(MOST_HOLES, HOLE_SHARE * deep.sum()):
+        return 0
     filled = ratio[deep & (ratio > 0)]
     # Where few reads are due, the other bins scatter widely, or stand far above their expectation.
-    if len(filled) < 2 or window_sd(filled) > DEEP_SD or np.median(filled) > 1.6:
-        return 0
-    is_lone = (ratio < NO_READS) & (np.roll(ratio, 1) > 0.5) & (np.roll(ratio, -1) > 0.5)
-    holes = int(np.count_nonzero(is_lone & deep))
-    return holes if holes > max(MOST_HOLES, HOLE_SHARE * deep.sum()) else 0
+    return 0 if len(filled) < 2 or window_sd(filled) > DEEP_SD or np.median(filled) > 1.6 else holes
 
 
 def judged_bins(frame: pd.DataFrame, is_limited: bool, empty: float) -> Bins:

@@ -56,7 +56,9 @@ def set_aside(bins: pd.DataFrame, runs: np.ndarray) -> tuple[pd.DataFrame, pd.Da
     losses = losses.assign(end=bins["end"].to_numpy()[after - 1], bins=after - first, type="DEL")
     if not len(runs):
         return bins, losses
-    rest = bins.drop(index=np.concatenate([np.arange(*run) for run in runs])).reset_index(drop=True)
+    kept = np.ones(len(bins), bool)
+    kept[np.concatenate([np.arange(*run) for run in runs])] = False
+    rest = bins[kept].reset_index(drop=True)
     return rest, losses.assign(log2=mean_log2(bins, first, after))
 
 
@@ -92,7 +94,7 @@ def fit_segments(segments: Table, bins: pd.DataFrame, ratios: Table) -> pd.DataF
 
 
 def mean_log2(bins: pd.DataFrame, first: np.ndarray, after: np.ndarray) -> np.ndarray:
-    weight = np.concatenate([[0], np.cumsum(bins["weight"])])
-    total = np.concatenate([[0], np.cumsum(bins["weight"] * bins["ratio"])])
+    weight = np.concatenate([[0], np.cumsum(bins["weight"].to_numpy())])
+    total = np.concatenate([[0], np.cumsum((bins["weight"] * bins["ratio"]).to_numpy())])
     ratio = (total[after] - total[first]) / np.where(after > first, weight[after] - weight[first], np.nan)
     return np.log2(np.maximum(ratio, LOWEST_RATIO))

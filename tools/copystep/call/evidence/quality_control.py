@@ -35,12 +35,11 @@ def faults_of(evidence: Evidence, is_tumor: bool, purity: float | None) -> dict[
     megabase = np.array(1e6 / profile.spacing)
     sd = np.sqrt(wave_variance(evidence.measured_waves[0], megabase))
     is_raw = evidence.has_gc_bias and not facts.compared_with
-    with_gc = np.sqrt(wave_variance(evidence.waves_by_kind[0], megabase))
     if profile.expected.sum() < FRAGMENTS_FOR_TRISOMY * bases / SMALLEST_CHROMOSOME:
         faults["TooFewReads"] = ""
     elif sd > NOISIEST_WAVES:
         faults["Wavy"] = f"Depth varies by {sd:.0%} between megabases"
-    elif purity and is_raw and with_gc > MOST_GC_BIAS:
+    elif purity and is_raw and np.sqrt(wave_variance(evidence.waves_by_kind[0], megabase)) > MOST_GC_BIAS:
         faults["GcBias"] = ""
     if facts.in_panel:
         faults["InPanel"] = ""

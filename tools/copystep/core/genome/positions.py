@@ -57,4 +57,6 @@ def on_genome(frame: pd.DataFrame, genome: Genome, source: Genome | None = None)
 
 def genome_positions(frame: pd.DataFrame, column: str) -> np.ndarray:
     """Positions on one axis for all contigs, so that a single search or sort serves a whole table."""
-    return frame["chrom"].cat.codes.to_numpy(np.int64) * MAX_POSITION + frame[column].to_numpy(np.int64)
+    positions = np.multiply(frame["chrom"].array.codes, MAX_POSITION, dtype=np.int64)
+    positions += frame[column].to_numpy(np.int64)
+    return positions

@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -75,18 +76,18 @@ def parse_rows(path: Path, text: bytes, layout: Layout, types: pa.Schema) -> pa.
 
 def without_blanks(table: pa.Table) -> pd.DataFrame:
     frame = table.to_pandas(split_blocks=True)
-    blank = pd.Series(True, frame.index)
+    blank = np.ones(len(frame), bool)
     for name in frame:
         if table[name].type != TEXT:
-            blank &= frame[name].isna()
+            blank &= frame[name].isna().to_numpy()
         else:
             if any(text != text.strip() for text in frame[name].cat.categories):
                 frame[name] = frame[name].str.strip().astype("category")
-            blank &= frame[name] == ""
+            blank &= (frame[name] == "").to_numpy()
     if (
         "chrom" in frame and frame["chrom"].cat.categories.str.startswith("#").any()
     ):  # rows that are commented out
-        blank |= frame["chrom"].str.startswith("#")
+        blank |= frame["chrom"].str.startswith("#").to_numpy(bool)
     return frame[~blank].reset_index(drop=True) if blank.any() else frame
 
 

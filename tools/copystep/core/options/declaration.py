@@ -97,14 +97,20 @@ class Settings:
             if isinstance(own, dataclasses.Field) and (spec := own.metadata["option"]):
                 spec = dataclasses.replace(spec, advanced=True, methods=spec.methods or methods)
                 own.metadata = MappingProxyType({"option": spec})
-        dataclass(frozen=True, kw_only=True)(cls)
+        # Compiling each class's own methods would slow the start of every command.
+        dataclass(init=False, repr=False, eq=False, kw_only=True)(cls)
 
-    def __new__(cls, **given: Any) -> Self:
-        if unknown := given.keys() - {spec.name for spec in cls.options()}:
-            raise UsageError(f"copystep {cls.stage} has no option {min(unknown)}")
-        settings = super().__new__(cls)
-        vars(settings)["given"] = given
-        return settings
+    def __init__(self, **given: Any) -> None:
+        values = {spec.name: spec.default for spec in self.options()}
+        if unknown := given.keys() - values.keys():
+            raise UsageError(f"copystep {self.stage} has no option {min(unknown)}")
+        if missing := [name for name, value in (values | given).items() if value is REQUIRED]:
+            raise TypeError(f"{type(self).__name__} needs {missing[0]}")
+        vars(self).update(values | given, given=given)
+        self.__post_init__()
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise dataclasses.FrozenInstanceError(name)
 
     def __post_init__(self) -> None:
         """The options that a user gave override those of their recipe."""

@@ -39,10 +39,6 @@ class Profile:
         spanned = self.end[self.contig_edges[1:] - 1] - self.start[self.contig_edges[:-1]]
         self.is_tiled, self.is_mixed = covers_genome(bins), has_both_kinds(bins)
         self.is_off = is_off_target(bins) & self.is_mixed
-        self.off_before, self.off_expected_before = np.zeros((2, self.size + 1))
-        if self.is_mixed:
-            np.cumsum(self.is_off, out=self.off_before[1:])
-            np.cumsum(self.is_off * self.expected, out=self.off_expected_before[1:])
         self.read_length = read_length if self.is_tiled else None
         self.spacing = self.bin_width if self.is_tiled else float(spanned.sum() / self.size)
 
@@ -50,6 +46,17 @@ class Profile:
         """Where genome positions fall. One in a masked stretch falls between the bins around it."""
         index = np.minimum(np.searchsorted(self.end, position, "right"), self.size - 1)
         return index + np.clip((position - self.start[index]) / (self.end[index] - self.start[index]), 0, 1)
+
+    @cached_property
+    def off_before(self) -> np.ndarray:
+        return self.off_totals(1.0)
+
+    @cached_property
+    def off_expected_before(self) -> np.ndarray:
+        return self.off_totals(self.expected)
+
+    def off_totals(self, values: np.ndarray | float) -> np.ndarray:
+        return np.append(0, np.cumsum(self.is_off * values)) if self.is_mixed else np.zeros(self.size + 1)
 
     @cached_property
     def kinds(self) -> list[Profile]:

@@ -19,7 +19,7 @@ from copystep.core.io.sam_header import sam_header
 from copystep.core.runtime.limits import check_contigs, check_rows
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.table import FORMAT_VERSION, Table
-from copystep.core.tables.writer import InMemory, header_text, to_arrow
+from copystep.core.tables.writer import InMemory, header_text, stored
 
 NOT_A_CONTIG = re.compile(r'[\s"\x00-\x1f]|^(total|sum)$', re.IGNORECASE)
 STRUCTURAL_KEYS = ("kind", "format", "copystep", "sample", "rows", "build", "contig")
@@ -90,11 +90,10 @@ def table_text(path: Path) -> Iterable[bytes]:
 
 def as_read(frame: pd.DataFrame, types: pa.Schema) -> pd.DataFrame:
     """What parsing the rows' text would give."""
-    rows = to_arrow(frame[types.names])
     columns = [
-        rows[name].cast(pa.string()).fill_null("NA").dictionary_encode()
+        stored(frame[name]).cast(pa.string()).fill_null("NA").dictionary_encode()
         if kind == TEXT
-        else rows[name].cast(kind)
+        else stored(frame[name], nan_as_null=False).cast(kind)
         for name, kind in zip(types.names, types.types, strict=True)
     ]
     return without_blanks(pa.table(columns, types))

@@ -55,14 +55,15 @@ def as_text(rows: pa.Table) -> bytes:
 
 
 def to_arrow(frame: pd.DataFrame) -> pa.Table:
-    def stored(column: pd.Series) -> pa.Array:
-        if not (isinstance(column.dtype, np.dtype) and column.dtype.kind == "f"):
-            return pa.array(column)
-        rounded = column.to_numpy(np.float64).round(DECIMALS)
-        rounded += 0.0  # turns -0.0 into 0.0
-        return pa.array(rounded, from_pandas=True)
-
     return pa.table([stored(column) for _, column in frame.items()], names=list(frame.columns))
+
+
+def stored(column: pd.Series, nan_as_null: bool = True) -> pa.Array:
+    if not (isinstance(column.dtype, np.dtype) and column.dtype.kind == "f"):
+        return pa.array(column)
+    rounded = column.to_numpy(np.float64).round(DECIMALS)
+    rounded += 0.0  # turns -0.0 into 0.0
+    return pa.array(rounded, from_pandas=nan_as_null)
 
 
 def header_text(table: Table) -> bytes:
