@@ -120,6 +120,15 @@ def test_organelles_of_a_plant_are_not_called(organelles):
     assert result.shows(changes[:1]), result
 
 
+def test_organelles_under_any_name_are_told_from_gains_of_short_chromosomes():
+    long = {f"CM09000{n}.1": 5 * MB for n in range(4)}
+    short = {"CM090004.1": 300_000, "CM090005.1": 600_000, "MW553042.1": 150_000, "OK000001.1": 20_000}
+    gains = [Change("CM090004.1", 0, 300_000, 6), Change("CM090005.1", 200_000, 400_000, 20)]
+    organelles = [Change("MW553042.1", 0, MB, 200), Change("OK000001.1", 0, MB, 14)]
+    result = answer(save(counts("a.tsv", gains + organelles, bins=windows(long | short, 10_000)), "a.tsv"))
+    assert result.shows(gains) and "organelles: MW553042.1 and 1 more" in result.message, result
+
+
 def test_refseq_numbers_an_organelle_apart_from_the_chromosomes():
     bird = {f"NC_0900{n:02}.1": size for n, size in enumerate([90 * MB, 9 * MB, 200_000])}
     others = {"NW_020000001.1": 16_000, "NC_070001.1": 16_000}

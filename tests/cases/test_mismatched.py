@@ -69,6 +69,18 @@ def test_rows_left_out_on_request_are_no_fault():
     assert answer(table, *HG19, "--exclude", write_rows("most.bed", [whole("chr4", 2)[:3]])).shows(TRISOMY)
 
 
+def test_table_cut_short_lacks_only_what_was_asked_for():
+    table = counts("a.tsv", TRISOMY, bins=genome(width=MB))
+    short = save(table[: np.flatnonzero(table["chrom"] == "chr21")[-1] + 1], "a.tsv")
+    first = write_rows("first.bed", [("chr1", 0, 30 * MB)])
+    last = write_rows("last.bed", [("chr1", 0, 30 * MB), whole("chr22", 2)[:3]])
+    both = write_rows("both.bed", [whole(name, 2)[:3] for name in ("chr21", "chr22")])
+    for options in (("--exclude", first), ("--regions", both)):
+        result = run(short, *HG19, *options)
+        assert failed_for(result, "MissingData", "") and "stretches of 22" in result.message, result
+    assert answer(short, *HG19, "--exclude", last).shows(TRISOMY)
+
+
 def test_panel_of_controls_that_were_counted_on_regions():
     most = write_rows("most.bed", [whole(f"chr{number}", 2)[:3] for number in (*range(1, 19), 21)])
     for name in ("c1", "c2", "c3"):

@@ -19,6 +19,7 @@ from cases.kit import (
     sample,
     save,
     whole,
+    write_rows,
 )
 from copystep.simulate.alignments import simulate_sample
 from copystep.simulate.genomes import Event
@@ -132,3 +133,14 @@ def test_arrays_understate_changes_that_all_cells_carry():
         ratios = save(probes[["chrom", "start", "end"]].assign(log2=table[name]), "a.tsv")
         calls = answer(ratios).calls.query("bins > 10")
         assert len(calls) == 2 and (calls["cell_fraction"] == 1).all(), calls.to_string()
+
+
+@pytest.mark.parametrize(("cells", "gc"), [(0.65, 0.47), (1, 0.47), (0, 0.33)])
+def test_change_that_fills_the_regions(cells, gc):
+    """Their GC alone moves their depth by a third."""
+    bins, loss = genome(), Change("chr5", 60 * MB, 90 * MB, 1, cells)
+    bins["gc"] += np.where(inside(bins, *loss[:3]), gc, 0.4) - 0.41
+    table = sample("a.tsv", [loss], bins=bins, reads=1000 * np.exp(5 * (bins["gc"].to_numpy() - 0.4)))
+    result = answer(table, *HG19, "--regions", write_rows("b.bed", [loss[:3]]))
+    assert result.shows([loss] if cells else []), result
+    assert not cells or near(result.cell_fraction(loss), cells, 0.06), result

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from copystep.core.genome.intervals import covered_share
+from copystep.core.genome.positions import MAX_POSITION
 from copystep.core.runtime.log import note
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.grids import regrid, typical_width
@@ -28,6 +29,7 @@ def import_counts(table: Table, plan: Plan) -> Table:
     if plan.bin_size:
         table = widen(table, plan.bin_size)
     regions = plan.regions or grid.whole_genome(table.genome)
+    regions = regions.take(regions.start // MAX_POSITION < len(table.genome.lengths))
     # Counts cannot be divided, so a bin stays whole if most of it lies in the regions.
     keep = covered_share(table.frame, frame_of(table.genome, regions, {})) >= 0.5
     keep &= ~plan.excluded.overlaps(*spans_of(table.frame))

@@ -13,6 +13,7 @@ from copystep.core.tables.bins import COUNT_COLUMNS
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.reader import read_table
 from copystep.core.tables.writer import write_tables
+from copystep.count.absent import judged_for_absent_rows, promised_genome
 from copystep.count.alignments.reading import choose_sample, reading
 from copystep.count.alignments.source import Decoding, Source, open_source
 from copystep.count.composition import MAGIC, write_composition
@@ -52,8 +53,10 @@ def counted(settings: CountInputs, with_junctions: bool = True) -> Counted:
             made, names = count_reads(source, settings, with_junctions)
         else:
             table = read_other_counts(source, settings)
-            names = names_in(table.frame)
-            table = import_counts(without_names(table), read_plan(settings, table.genome))
+            names, table = names_in(table.frame), without_names(table)
+            promised = promised_genome(table) if settings.regions or settings.exclude else None
+            plan = read_plan(settings, promised or table.genome)
+            table = import_counts(judged_for_absent_rows(table, promised, plan) if promised else table, plan)
             made = Counted(table, table.holding(no_junctions(table), "junctions"))
     columns = dict(made.counts.frame.items())
     if shares := shares_of(made.counts, settings):

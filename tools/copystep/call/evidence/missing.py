@@ -7,7 +7,7 @@ import pandas as pd
 
 from copystep.call.evidence.gaps import EMPTY
 from copystep.core.genome.builds import AUTOSOMES
-from copystep.core.genome.contigs import Genome
+from copystep.core.genome.extent import LONGEST_CLONAL_LOSS, LONGEST_GAP, LONGEST_LOSS, is_whole_genome
 from copystep.core.genome.off_target import covers_genome, has_both_kinds, off_target_of, targets_of
 from copystep.core.genome.positions import contig_slices
 from copystep.core.genome.runs import usable_bins
@@ -15,8 +15,6 @@ from copystep.core.stats.steps import window_sd
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.table import Table
 
-# The most that a person could lack, that a cell line or a man's X could, and any genome's longest gap.
-LONGEST_LOSS, LONGEST_CLONAL_LOSS, LONGEST_GAP = 10_000_000, 20_000_000, 40_000_000
 FEWEST_TARGETS = 20
 CLONAL_PURITY = 0.9
 DEEP_SD = 0.25
@@ -54,9 +52,7 @@ def missing_stretches(ratios: Table, is_tumor: bool, purity: float | None) -> li
     bins = judged_bins(frame, is_limited, empty)
     slices, is_tiled = dict(contig_slices(frame)), covers_genome(frame)
     # Our own count leaves out no row unasked.
-    is_whole = (
-        is_tiled and not is_limited and not ratios.facts.rules and is_whole_genome(genome, slices, bins)
-    )
+    is_whole = is_tiled and not is_limited and not ratios.facts.rules and is_whole_genome(frame, genome)
     found = [name for name in AUTOSOMES if is_whole and not genome.find(name)]
     contigs = [contig for contig in genome.lengths if is_whole or contig in slices]
     if is_tiled and not genome.build:
@@ -123,15 +119,3 @@ def lost_targets(bins: Bins, longest: int) -> np.ndarray:
     steps = np.diff(bins.start, prepend=0) * bins.lacking * np.append(False, ~bins.seen)[:-1]
     is_long = (bins.between_seen(bins.lacking) >= FEWEST_TARGETS) & (bins.between_seen(steps) > longest)
     return is_long | (bins.between_seen(bins.unlisted) >= FEWEST_TARGETS)
-
-
-def is_whole_genome(genome: Genome, slices: dict[str, slice], bins: Bins) -> bool:
-    """Whether a table was meant to be: it holds most of a human genome, or runs on from its start."""
-    if not genome.build:
-        return False
-    length = np.array([genome.build.chromosomes[name][0] for name in AUTOSOMES])
-    width = bins.end - bins.start
-    held = np.array([width[slices.get(genome.find(name) or "", slice(0))].sum() for name in AUTOSOMES])
-    begun = np.count_nonzero(held)
-    runs_on = begun > 1 and held[:begun].all() and held[0] > length[0] / 2
-    return bool(runs_on or held.sum() > length.sum() / 2)

@@ -11,11 +11,11 @@ from copystep.core.panels.grid import BASES_PER_FRAGMENT, fragments_of
 from copystep.core.stats.noise import LN2, modal_ratio, ratio_variance
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.table import Table
-from copystep.core.tables.whole_sample import raw_totals
 from copystep.normalize.against.control import control_copies, control_exposure, to_two_copies
 from copystep.normalize.against.control_faults import control_faults
 from copystep.normalize.against.masks import Mask, mask_by_place, unique_share
 from copystep.normalize.against.pseudoautosomal import with_paired_share
+from copystep.normalize.against.regions import level_of_regions
 
 LOWEST_BIAS = 0.15
 
@@ -103,17 +103,6 @@ def scaled_to_autosomes(counts: Table, observed: np.ndarray, exposure: np.ndarra
         remedy = "give --regions for a slice of the genome, or --targets for captured DNA"
         raise DataError(counts.source, "most of the genome has no reads", remedy)
     return np.where(usable, exposure * level / level_of_regions(counts, basis), np.nan)
-
-
-def level_of_regions(counts: Table, basis: np.ndarray) -> float:
-    """The ratio of the regions' commonest level to the whole sample's, to the nearest copy."""
-    if not (counts.facts.is_cut and counts.facts.whole_per_mb):
-        return 1.0
-    frame = counts.frame[basis]
-    width = (frame["end"] - frame["start"]).to_numpy(np.float64)
-    level = modal_ratio(raw_totals(frame), width) * 1e6 / counts.facts.whole_per_mb
-    # GC alone can move a region's raw depth by a quarter.
-    return 1.0 if 0.7 < level < 1.35 else max(round(2 * level), 1) / 2
 
 
 def ratios_frame(

@@ -3,15 +3,20 @@
 import numpy as np
 import pandas as pd
 
+from copystep.core.genome.contigs import LONGEST_ORGANELLE
 from copystep.core.genome.intervals import covered_share
+from copystep.core.genome.off_target import covers_genome
 from copystep.core.genome.positions import contig_slices
-from copystep.core.stats.noise import running_sum
+from copystep.core.genome.runs import contig_codes
+from copystep.core.runtime.log import note
+from copystep.core.stats.noise import modal_ratio, running_sum
 from copystep.core.tables.table import Table
 
 BY_PLACE = ("missing", "excluded", "not_chromosome", "centromere", "gap", "no_reads")
 REASONS = (".", *BY_PLACE, "low_mappability", "control", "panel", "extreme_gc", "spike")
 MOST_UNKNOWN_BASES = 0.1
 FRAGMENTS_TO_JUDGE_MAPQ = 30
+ORGANELLE_DEPTH, MOST_OF_CONTIG = 5, 0.75  # a haploid yeast's smallest chromosome can reach four copies
 
 
 class Mask:
@@ -46,6 +51,7 @@ def mask_by_place(counts: Table, observed: np.ndarray, excluded: pd.DataFrame | 
         # A contig left out of the file is no deletion. An empty Y, though, tells the sex.
         unread[rows] = genome.sex_chromosome(contig) != "Y" and not (observed[rows] > 0).any()
     mask.add("not_chromosome", outside)
+    mask.add("not_chromosome", in_organelles(counts, observed, mask.usable))
     mask.add("centromere", central)
     if "n_fraction" in frame:
         mask.add("gap", frame["n_fraction"] > MOST_UNKNOWN_BASES)
@@ -59,6 +65,23 @@ def mask_by_place(counts: Table, observed: np.ndarray, excluded: pd.DataFrame | 
         mask.add("gap", unknown)
     mask.add("no_reads", unread)
     return mask
+
+
+def in_organelles(counts: Table, observed: np.ndarray, usable: np.ndarray) -> np.ndarray:
+    """Under any name, they are short contigs that are far deeper than the chromosomes from end to end."""
+    frame, lengths, contig = counts.frame, counts.genome.lengths, contig_codes(counts.frame)
+    is_short = (np.array(list(lengths.values())) <= LONGEST_ORGANELLE)[contig]
+    short, long = is_short & usable, ~is_short & usable
+    if not (short.any() and long.any() and covers_genome(frame)):
+        return np.zeros(len(frame), bool)
+    width = (frame["end"] - frame["start"]).to_numpy(np.float64)
+    usual = modal_ratio(observed[long], width[long]) or np.inf
+    is_deep = short & (observed > ORGANELLE_DEPTH * usual * width)
+    found = np.flatnonzero(np.bincount(contig, is_deep) > MOST_OF_CONTIG * np.bincount(contig, short))
+    if len(found):
+        first, others = list(lengths)[found[0]], f" and {len(found) - 1:,} more" * (len(found) > 1)
+        note(f"{counts.sample}: short, very deep contigs are taken for organelles: {first}{others}")
+    return np.isin(contig, found)
 
 
 def unique_share(frame: pd.DataFrame, observed: np.ndarray) -> np.ndarray:
