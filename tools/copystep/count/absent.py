@@ -28,7 +28,7 @@ def judged_for_absent_rows(table: Table, genome: Genome, plan: Plan) -> Table:
     lacking = (plan.regions or grid.whole_genome(genome)).within(outside(rows)).within(outside(plan.excluded))
     for index, contig in enumerate(genome.lengths):
         origin, sex = index * MAX_POSITION, genome.sex_chromosome(contig)
-        if genome.is_autosome(contig) or (sex == "X" and rows.overlaps(origin, origin + MAX_POSITION)):
+        if genome.is_autosome(contig) or (sex == "X" and (table.frame["chrom"] == contig).any()):
             low, high = genome.satellites(contig)
             own = lacking.within(Spans(origin + np.array([0, high]), origin + np.array([low, MAX_POSITION])))
             between_rows = np.bincount(np.searchsorted(rows.start, own.start), own.end - own.start, 1)

@@ -112,6 +112,16 @@ class Settings:
     def __setattr__(self, name: str, value: Any) -> None:
         raise dataclasses.FrozenInstanceError(name)
 
+    def __repr__(self) -> str:
+        values = (f"{spec.name}={getattr(self, spec.name)!r}" for spec in self.options())
+        return f"{type(self).__qualname__}({', '.join(values)})"
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and repr(other) == repr(self)
+
+    def __hash__(self) -> int:
+        return hash(repr(self))
+
     def __post_init__(self) -> None:
         """The options that a user gave override those of their recipe."""
         recipe, values = RECIPES.get(getattr(self, "recipe", "")), vars(self)
