@@ -150,6 +150,13 @@ def test_a_curated_transcript_goes_before_a_predicted_one(tmp_path):
     assert list(models_of(tmp_path, "refFlat", both).chosen["transcript"]) == ["NM_2.3"]
 
 
+def test_a_transcript_that_lacks_its_first_exon_is_not_numbered(tmp_path):
+    lines = annotation_text("GENCODE GTF", TRANSCRIPTS[:1]).splitlines(True)
+    (tmp_path / "genes").write_text("".join(line for line in lines if "\t1001\t1100\t" not in line))
+    models = read_genes(tmp_path / "genes", MAIN)
+    assert len(models.spans) == 1 and models.exons.empty
+
+
 def test_an_exon_may_have_two_parents(tmp_path):
     rows = [
         ("gene", 1, 900, "ID=g;Name=G"),

@@ -12,7 +12,6 @@ from copystep.core.annotation.describe import CLONAL
 from copystep.core.annotation.gene_models import GeneModels
 from copystep.core.annotation.target_exons import Labels, label_targets
 from copystep.core.genome.off_target import covers_genome, targets_of
-from copystep.core.genome.positions import genome_positions
 from copystep.core.genome.runs import bin_ranges, changes
 from copystep.core.tables.places import Places
 from copystep.core.tables.sex import as_in_mammals
@@ -24,6 +23,10 @@ NORMAL, LOSS, GAIN, UNCLEAR, NOT_JUDGED, NOT_APPLICABLE = VERDICTS = (
     *("unclear", "not judged", "not applicable"),
 )
 NO_TARGET, PARTLY_TARGETED = "no_target", "partly_targeted"
+JUDGED = (NORMAL, LOSS, GAIN)
+DECIMALS = {"quality": 1, "power": 3}
+
+type Rule = tuple[np.ndarray | bool, str, str]  # the targets that it applies to, their verdict and its reason
 
 
 class Exons:
@@ -48,7 +51,7 @@ class Exons:
 
     def summary(self) -> dict[str, Any]:
         verdict, is_target = self.rows["verdict"], self.labels.rows["target"] >= 0
-        is_judged, applies = verdict.isin([NORMAL, LOSS, GAIN]), verdict != NOT_APPLICABLE
+        is_judged, applies = verdict.isin(JUDGED), verdict != NOT_APPLICABLE
         total, number = int((applies & is_target).sum()), int(is_judged.sum())
         reasons = self.rows["reason"][applies & is_target & ~is_judged].value_counts()
         return {
@@ -69,34 +72,28 @@ def judged(
     summary: dict[str, Any],
 ) -> pd.DataFrame:
     bins, passed = evidence.bins, summary["quality_control"]["passed"]
-    row = pd.Index(genome_positions(bins, "start")).get_indexer(genome_positions(targets, "start"))
+    first, after = bin_ranges(bins, targets)
+    row = np.where(after > first, first, -1)
     normal = values_at(bins["normal_copy_number"], row)
-    quality, power = (
-        values_at(findings.targets[name], row) if findings.targets is not None and passed else row * np.nan
-        for name in ("quality", "power")
-    )
+    quality = power = np.full(len(targets), np.nan)
+    if findings.targets is not None and passed:  # rounded first, so that the table bears out its verdicts
+        quality, power = (values_at(findings.targets[name], row).round(n) for name, n in DECIMALS.items())
     calls = calls[calls["type"] != "LOH"]
     passing, filtered = (calls[(calls["filter"] == "PASS") == wanted] for wanted in (True, False))
-    call, doubt = innermost(targets, passing), innermost(targets, filtered)
-    is_called, is_mosaic = call >= 0, values_at(passing["cell_fraction"], call) < CLONAL
-    is_loss = values_at(passing["type"] == "DEL", call) == 1
-    is_masked, places = ~(targets["weight"].to_numpy() > 0), Places.of(evidence.ratios.holding(targets))
-    masks = targets["mask"].astype("category").cat if "mask" in targets else None
+    call, doubt = np.where(row >= 0, innermost(targets, passing), -1), innermost(targets, filtered)
+    is_loss, is_mosaic = (
+        values_at(passing["type"] == "DEL", call),
+        values_at(passing["cell_fraction"], call) < CLONAL,
+    )
     # The first that applies decides.
-    rules: list[tuple[Any, str, str]] = [
+    rules: list[Rule] = [
         (not passed, NOT_JUDGED, "failed_sample"),
-        (places.on_y & (row < 0) & is_without_y(evidence), NOT_APPLICABLE, "no_such_chromosome"),
-        *(
-            (is_masked & (masks.codes == code), NOT_JUDGED, f"masked_{mask}")
-            for code, mask in enumerate(masks.categories if masks is not None else ())
-            if masks is not None and mask.isidentifier()
-        ),
-        (is_masked, NOT_JUDGED, "masked"),
-        *(
-            (is_called & (row >= 0) & (is_loss == lost) & (is_mosaic == mosaic), verdict, reason)
-            for lost, verdict in ((True, LOSS), (False, GAIN))
-            for mosaic, reason in ((True, "mosaic"), (False, "."))
-        ),
+        (is_absent(targets, evidence) & (row < 0), NOT_APPLICABLE, "no_such_chromosome"),
+        *mask_rules(targets),
+        ((is_loss == 1) & is_mosaic, LOSS, "mosaic"),
+        (is_loss == 1, LOSS, "."),
+        (is_mosaic, GAIN, "mosaic"),
+        (call >= 0, GAIN, "."),
         *(
             (values_at(filtered["filter"] == name, doubt) == 1, UNCLEAR, f"filtered_{name}")
             for name in filtered["filter"].unique()
@@ -109,18 +106,14 @@ def judged(
         (True, NORMAL, "."),
     ]
     applies, verdicts, reasons = zip(*rules, strict=True)
-    rule = np.argmax([np.broadcast_to(rows, len(targets)) for rows in applies], axis=0)
+    rule = np.select(list(applies), list(range(len(rules))))
     verdict = pd.Categorical(verdicts, VERDICTS).take(rule)
-    copies = np.select(
-        [verdict == NORMAL, verdict.isin([LOSS, GAIN])],
-        [normal, values_at(passing["copy_number"], call)],
-        np.nan,
-    )
+    copies = np.where(call >= 0, values_at(passing["copy_number"], call), normal)
     return pd.DataFrame(
         {
             "verdict": verdict,
-            "copy_number": copies,
-            "normal_copy_number": normal,
+            "copy_number": pd.array(np.where(verdict.isin(JUDGED), copies, np.nan), "Int64"),
+            "normal_copy_number": pd.array(normal, "Int64"),
             "log2": targets["log2"].to_numpy(),
             "quality": quality,
             "power": power,
@@ -129,8 +122,21 @@ def judged(
     )
 
 
-def is_without_y(evidence: Evidence) -> bool:
-    return as_in_mammals(evidence.sex.name, evidence.ratios.genome) == "female" and not evidence.sex.is_unsure
+def mask_rules(targets: pd.DataFrame) -> list[Rule]:
+    """Another program's ratios may have no masks, or any text in that column."""
+    is_masked = ~(targets["weight"].to_numpy() > 0)
+    masks = filter(str.isidentifier, targets["mask"][is_masked].unique()) if "mask" in targets else ()
+    named = [
+        (is_masked & (targets["mask"] == mask).to_numpy(), NOT_JUDGED, f"masked_{mask}") for mask in masks
+    ]
+    return [*named, (is_masked, NOT_JUDGED, "masked")]
+
+
+def is_absent(targets: pd.DataFrame, evidence: Evidence) -> np.ndarray:
+    """Whether each is on a Y that the sample should not have."""
+    sex, ratios = evidence.sex, evidence.ratios
+    has_none = as_in_mammals(sex.name, ratios.genome) == "female" and not sex.is_unsure
+    return Places.of(ratios.holding(targets)).on_y & has_none
 
 
 def values_at(column: pd.Series, rows: np.ndarray) -> np.ndarray:
@@ -159,7 +165,9 @@ def named_gaps(labels: Labels, is_judged: np.ndarray, applies: np.ndarray) -> di
     gene, low, high = (numbered[name].to_numpy(np.int64) for name in ("gene", "low", "high"))
     reach = numbered.groupby("gene")["high"].cummax().shift(fill_value=0).to_numpy()
     first = changes(gene, np.cumsum(low > reach + 1))
-    for code, one, other in zip(gene[first], low[first], np.maximum.reduceat(high, first), strict=True):
+    for code, one, other in np.column_stack(
+        [gene[first], low[first], np.maximum.reduceat(high, first)]
+    ).tolist():
         words.setdefault(code, []).append(str(one) if one == other else f"{one}-{other}")
     for code, number in gaps["gene"][gaps["low"] > gaps["high"]].value_counts().items():
         words.setdefault(code, []).append(f"{number} unnumbered target{'s' * (number > 1)}")

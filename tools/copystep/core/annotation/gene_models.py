@@ -96,7 +96,9 @@ def measured(transcripts: Transcripts) -> tuple[pd.DataFrame, pd.DataFrame]:
     sizes = extent(exons).drop(index=exons["owner"][overlaps | (exons["end"] <= exons["start"])])
     sizes = sizes.join(extent(coding).add_prefix("coding_").reindex(sizes.index, fill_value=0))
     about = sizes.join(about.reset_index(drop=True)).reset_index()
-    return about[about["strand"].isin(["+", "-"])], exons[["owner", "start", "end"]]
+    # A file that was cut to a panel's regions lacks exons, and the others' numbers would be wrong.
+    is_whole = about["end"] - about["start"] >= about["stated_length"]
+    return about[is_whole & about["strand"].isin(["+", "-"])], exons[["owner", "start", "end"]]
 
 
 def best_of_each_gene(about: pd.DataFrame, spans: pd.DataFrame) -> pd.DataFrame:

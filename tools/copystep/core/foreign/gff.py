@@ -52,7 +52,8 @@ def parse_features(path: Path, text: Iterator[bytes]) -> tuple[pd.DataFrame, Tra
     gene = genes["gene_id"].mask(genes["gene_id"] == genes["name"], "")
     apart = genes["key"].mask(genes["is_gene"], genes["start"].astype(str)).where(gene == "", "")
     spans = genes[["chrom", "start", "end", "name"]].assign(gene=gene, transcript=apart)
-    about = about[["chrom", "name", "transcript", "strand", "rank"]]
+    length = (heads["end"] - heads["start"]).mask(heads["is_part"] | heads["is_gene"], 0)
+    about = about[["chrom", "name", "transcript", "strand", "rank"]].assign(stated_length=length)
     return spans.reset_index(drop=True), Transcripts(about, parts)
 
 

@@ -19,6 +19,7 @@ UNMARKED = 2
 
 class Transcripts(NamedTuple):
     """`about` has chrom, the gene's name, transcript, strand and rank: 0 for MANE Select, 1 for canonical.
+    Its `stated_length`, with the introns, is 0 unless the transcript has a row apart from its exons'.
 
     `parts` are exons and coding stretches: start, end, is_coding, and their `owner`, a row of `about`.
     """
@@ -45,6 +46,7 @@ def from_rows(path: Path, rows: pd.DataFrame) -> Transcripts | None:
         transcript=rows["transcript"].astype(str) if "transcript" in rows else "",
         strand=rows["strand"].astype(str),
         rank=UNMARKED,
+        stated_length=0,
     )
     return Transcripts(about, pd.concat([exons, coding[coding["end"] > coding["start"]]]))
 
