@@ -17,9 +17,7 @@ from copystep.call.output.copy_number import COLUMNS, copy_number_rows
 from copystep.call.output.exons import Exons
 from copystep.call.output.genes import gene_rows
 from copystep.call.output.own_bins import Scale
-from copystep.call.output.scars import genome_figures
 from copystep.call.output.summary import summarize
-from copystep.call.prenatal.method import with_prenatal_summary
 from copystep.call.prenatal.options import PrenatalOptions
 from copystep.call.settings import CallOptions
 from copystep.core.annotation.call_exons import exons_of_calls
@@ -69,6 +67,8 @@ class Called:
         summary, ratios = dict(self.overview), self.evidence.ratios
         settings = summary.pop("settings")
         if summary["assay"] == "tumor":
+            from copystep.call.output.scars import genome_figures  # spares germline runs the tumor's fit
+
             summary |= genome_figures(self.whole_genome, ratios.genome, summary.get("alternatives", []))
         is_judged = self.findings.targets is not None and not covers_genome(ratios.frame)
         return summary | {"targets": self.verdicts.summary() if is_judged else None, "settings": settings}
@@ -143,6 +143,8 @@ def checked_findings(evidence: Evidence, options: CallOptions, posteriors: Table
     balance = pair.balance if pair else None
     findings = METHODS[options.method].run(options, evidence, posteriors=posteriors, balance=balance)
     if options.assay == "nipt" and "chromosomes" not in findings.summary:
+        from copystep.call.prenatal.method import with_prenatal_summary
+
         findings = with_prenatal_summary(findings, evidence, PrenatalOptions.among(options))
     check_tumor_options(findings, options)
     summary, purity = findings.summary, findings.summary.get("purity")

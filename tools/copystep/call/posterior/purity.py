@@ -8,11 +8,9 @@ import pandas as pd
 
 from copystep.call.evidence.prepare import normal_ploidy
 from copystep.call.evidence.sample import Evidence
-from copystep.call.plasma.search import search_arms
 from copystep.call.posterior.lattice import Measured, Mixture
 from copystep.call.posterior.stretches import measure
 from copystep.call.tumor.balance import SHARES, Balance, blurred
-from copystep.call.tumor.fit import fit_tumor
 from copystep.call.tumor.levels import Levels, common_level, levels_of
 from copystep.call.tumor.loci import Loci
 from copystep.core.genome.positions import MAX_POSITION
@@ -42,6 +40,9 @@ def fit_mixture(
         if evidence.ratios.facts.is_cut and not 0.8 < neutral < 1.25:
             neutral = 1.0  # the regions' commonest level is itself a change
         return Mixture(1.0, neutral, normal), {}
+    from copystep.call.plasma.search import search_arms  # spares germline runs these imports
+    from copystep.call.tumor.fit import fit_tumor
+
     sd, length, curves = found.sd, found.length, found.curves
     changed, change = is_changed(measured, common), abs(measured.ratio / common - 1)
     clear, any_size = (
