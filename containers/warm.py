@@ -83,6 +83,7 @@ def exercise(folder: Path) -> None:
     counts, ratios = folder / "case.counts.tsv.gz", folder / "case.ratios.tsv.gz"
     run("run", plain_copy(counts, ["reads"], folder / "reads.tsv"), *common)
     plain_ratios = plain_copy(ratios, ["log2"], folder / "log2.tsv")
+    run("genotype", ratios, "--genotype", case.truth, "-o", folder / "genotypes.vcf")
     for method in methods("normalize"):
         run("run", counts, "--normalize-method", method, *common)
     for method in methods("segment"):

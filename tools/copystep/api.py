@@ -29,6 +29,7 @@ from copystep.core.tables.table import Table
 from copystep.core.tables.writer import InMemory, write_table
 from copystep.count.counter import Counted
 from copystep.count.settings import CountInputs
+from copystep.genotype.settings import GenotypeInputs
 from copystep.normalize.settings import NormalizeInputs
 from copystep.panel.build import Built
 from copystep.panel.settings import PanelInputs
@@ -38,6 +39,8 @@ from copystep.segment.settings import SegmentInputs
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    from copystep.genotype.result import Genotyped
 
 Result = Counted | Built | Segmented | Called
 type Input = str | PathLike[str] | pd.DataFrame | Table | Panel | Result
@@ -108,6 +111,14 @@ def call(segments: Input, ratios: Input, **options: Any) -> Called:
     return called(settings_of(CallInputs, segments=segments, ratios=ratios, **options))
 
 
+@stage(GenotypeInputs)
+def genotype(ratios: Input | Inputs, **options: Any) -> "Genotyped":  # noqa: UP037 (stage reads it)
+    """Give every sample's copy number at the batch's sites, and with a pedigree what each child inherited."""
+    from copystep.genotype.stage import genotyped
+
+    return genotyped(settings_of(GenotypeInputs, ratios=ratios, **options))
+
+
 @stage(PlotInputs)
 def plot(ratios: Input | Inputs = (), **options: Any) -> "Figure":  # noqa: UP037 (stage reads it)
     """Draw one sample or, given a list for each kind of table, a cohort."""
@@ -163,7 +174,7 @@ def settings_of[Kind: Settings](kind: type[Kind], **given: Any) -> Kind:
 def as_file(value: Any, name: str, spec: Option) -> Any:
     """What the stage's readers take. A DataFrame is read by the very rules for a user's file."""
     if isinstance(value, Result):
-        wanted = "counts" if spec.holds == "alignments" else spec.holds
+        wanted = {"alignments": "counts", "vcf": "all_calls"}.get(spec.holds, spec.holds)
         if not hasattr(value, wanted):
             raise UsageError(f"{spec.name} needs {wanted}, which a {type(value).__name__} does not hold")
         value = getattr(value, wanted)

@@ -10,7 +10,6 @@ from copystep.call.evidence.findings import DOUBTS, Findings, complete, numbered
 from copystep.call.evidence.prepare import fit_segments, normal_ploidy, prepare
 from copystep.call.evidence.quality_control import faults_of, verdict
 from copystep.call.evidence.sample import Evidence
-from copystep.call.evidence.sex import Stated
 from copystep.call.methods import METHODS
 from copystep.call.output.chromosomes import chromosome_rows
 from copystep.call.output.copy_number import COLUMNS, copy_number_rows
@@ -28,6 +27,7 @@ from copystep.core.genome.off_target import covers_genome, is_off_target
 from copystep.core.panels.file import Panel
 from copystep.core.runtime.log import note
 from copystep.core.tables.alleles import has_control
+from copystep.core.tables.baselines import Stated
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.table import Table
 
@@ -127,8 +127,9 @@ def call_segments(
     for doubt, number in aside["filter"].value_counts(sort=False).items():
         note(f"{ratios.sample}: {number} {DOUBTS[doubt]}")
     found = {"quality_control": control} | findings.summary
+    carried = Facts(on_targets=not evidence.profile.is_tiled or None).failing(*faults)
     return Called(
-        ratios.holding(described(frame, annotation, evidence), "calls"),
+        ratios.holding(described(frame, annotation, evidence), "calls").knowing(carried),
         segments.holding(numbered_segments(evidence.segments, frame)),
         summarize(evidence, frame, found, options.assay, options.method),
         evidence,

@@ -1,7 +1,5 @@
 """The call stage, from files to files."""
 
-from pathlib import Path
-
 from copystep.call.calls import Called, call_segments
 from copystep.call.evidence.sample import BIN_COLUMNS
 from copystep.call.output.exports import multiqc_content
@@ -14,11 +12,11 @@ from copystep.core.annotation.names import TARGET_NAMES
 from copystep.core.errors import UsageError
 from copystep.core.foreign.pedigree import read_pedigree
 from copystep.core.foreign.spreadsheets import seg_text, tab_separated
+from copystep.core.foreign.vcf import reference_bases
 from copystep.core.io.outputs import Outputs
 from copystep.core.kinds import read_alleles, read_junctions, read_posteriors, read_ratios, read_segments
 from copystep.core.options.shared import AnnotationOptions
 from copystep.core.panels.file import read_panel
-from copystep.core.tables.table import Table
 from copystep.core.tables.writer import write_table
 
 
@@ -81,12 +79,3 @@ def call(settings: CallSettings) -> Called:
         if settings.summary:
             outputs.write_json(settings.summary, summary)
     return made
-
-
-def reference_bases(calls: Table, reference: Path | None) -> list[str]:
-    if reference is None or calls.frame.empty:
-        return ["N"] * len(calls.frame)
-    from copystep.core.foreign.fasta import bases_at  # spares the import of numba
-
-    positions = (calls.frame["start"] - 1).clip(lower=0)
-    return bases_at(reference, calls.genome, list(calls.frame["chrom"]), list(positions))

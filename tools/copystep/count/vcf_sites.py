@@ -1,6 +1,5 @@
 """SNP sites, from a VCF or BCF."""
 
-import re
 from array import array
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from copystep.core.errors import DataError
+from copystep.core.foreign.vcf import stated_genome
 from copystep.core.genome.contigs import Genome
 from copystep.core.genome.positions import genome_positions, on_genome, whole_positions
 from copystep.core.genome.same_build import check_extent, check_stated_build
@@ -50,12 +50,6 @@ def read_sites(path: Path, genome: Genome, owner: Path) -> tuple[np.ndarray, np.
         raise DataError(path, cause, "give SNPs of the same genome")
     places, first = np.unique(genome_positions(rows, "start"), return_index=True)
     return places, np.ascontiguousarray(rows[["ref", "alt"]].to_numpy()[first])
-
-
-def stated_genome(header: list[tuple[str, str]]) -> Genome | None:
-    contigs = [dict(re.findall(r"(\w+)=([^,>]*)", line)) for key, line in header if key == "contig"]
-    sized = [c for c in contigs if "ID" in c and re.fullmatch("[0-9]{1,18}", c.get("length", ""))]
-    return Genome({c["ID"]: int(c["length"]) for c in sized}) if sized else None
 
 
 def passing_in_vcf(path: Path) -> Records:

@@ -5,6 +5,7 @@ import pandas as pd
 
 from copystep.core.genome.positions import genome_positions
 from copystep.core.genome.runs import contig_codes, runs_where
+from copystep.core.tables.missing import EMPTY
 from copystep.core.tables.table import Table
 
 # The shortest empty run that is doubted, allowing for the bins at its ends that are not empty.
@@ -12,7 +13,6 @@ HUMAN_GAP = 9_000  # human builds have hundreds of gaps from 10 kb up
 PLACEHOLDER_GAP = 48_000  # assemblies mark a gap of unknown size with 50 kb of N
 PLAIN_TABLE_GAP = 1_000_000  # a bare table of an unknown genome may well have no gaps
 JUNCTION_REACH = 2_000
-EMPTY = 0.1  # some tools leave a trace of depth even in gaps
 
 
 def possible_gaps(ratios: Table, bins: pd.DataFrame, junctions: pd.DataFrame | None) -> np.ndarray:

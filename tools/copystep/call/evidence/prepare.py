@@ -5,11 +5,11 @@ import pandas as pd
 
 from copystep.call.evidence.gaps import possible_gaps
 from copystep.call.evidence.repeats import possible_repeats
-from copystep.call.evidence.sex import Sex, Stated, find_sex, normal_copy_numbers
 from copystep.core.errors import DataError, UsageError
 from copystep.core.genome.positions import MAX_POSITION, chrom_column, genome_positions
 from copystep.core.genome.runs import bin_ranges, usable_bins
 from copystep.core.stats.noise import LOWEST_RATIO
+from copystep.core.tables.baselines import Sex, Stated, find_sex, with_baselines
 from copystep.core.tables.table import Table
 
 
@@ -32,15 +32,7 @@ def prepare(
     """The bins to call, the sex, and the losses that were set aside, each with its filter."""
     bins = usable_bins(ratios.frame)
     sex = find_sex(ratios.holding(bins), given, assay, ploidy)
-    normal = normal_copy_numbers(ratios.holding(bins), sex, ploidy)
-    if sex.is_flat:
-        share = np.maximum(normal, 1) / ploidy
-        bins = bins.assign(
-            ratio=bins["ratio"] * share, log2=bins["log2"] + np.log2(share), weight=bins["weight"] / share
-        )
-    bins = bins.assign(normal_copy_number=normal, baseline=normal / ploidy)
-    if not normal.all():
-        bins = bins[normal > 0].reset_index(drop=True)
+    bins = with_baselines(ratios.holding(bins), sex, ploidy)
     bins, gaps = set_aside(bins, possible_gaps(ratios, bins, junctions))
     bins, repeats = set_aside(bins, possible_repeats(ratios, bins, segments))
     gaps = gaps.assign(copy_number=0, log2=np.log2(LOWEST_RATIO), filter="PossibleGap")

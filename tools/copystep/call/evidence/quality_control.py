@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from copystep.call.evidence.missing import missing_stretches, scattered_holes
 from copystep.call.evidence.sample import Evidence
 from copystep.core.genome.off_target import targets_of
 from copystep.core.genome.positions import genome_positions
 from copystep.core.stats.depth import wave_variance
 from copystep.core.tables.faults import FAULTS
+from copystep.core.tables.missing import missing_stretches, scattered_holes
 
 NOISIEST_WAVES = 0.1
 MOST_GC_BIAS = 0.03  # beyond it, regions rich in GC lie on a level of their own and mislead a tumor's fit

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from copystep.call.evidence.gaps import EMPTY
 from copystep.core.genome.off_target import covers_genome
 from copystep.core.genome.positions import contig_slices
 from copystep.core.genome.runs import bin_ranges, changes, contig_codes, run_means, run_numbers, runs_where
+from copystep.core.tables.missing import EMPTY
 from copystep.core.tables.table import Table
 
 LONGEST_REPEAT = 1_000_000  # away from centromeres

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from copystep.call.evidence.sex import Sex
 from copystep.core.genome.runs import bin_ranges
 from copystep.core.panels.file import Panel
 from copystep.core.stats.depth import Profile, wave_variance
+from copystep.core.tables.baselines import Sex
 from copystep.core.tables.table import Table
 
 BIN_COLUMNS = ("mask", "reads", "depth", "gc", "mapq", "mappability")  # read beside the ratios, if present

@@ -67,6 +67,7 @@ class Facts:
     y_level_sd: float | None = fact("normalize.y_level_sd", ".6g")
     state_priors: tuple[float, ...] | None = fact("rjmcmc.prior", ".6g")
     ploidy: float | None = fact("call.ploidy")
+    on_targets: bool | None = fact("call.on_targets")
 
     @classmethod
     def read(cls, lines: Mapping[str, str], source: Path | str = "the options") -> Facts:

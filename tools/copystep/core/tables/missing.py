@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from copystep.call.evidence.gaps import EMPTY
 from copystep.core.genome.builds import AUTOSOMES
 from copystep.core.genome.extent import LONGEST_CLONAL_LOSS, LONGEST_GAP, LONGEST_LOSS, is_whole_genome
 from copystep.core.genome.off_target import covers_genome, has_both_kinds, off_target_of, targets_of
@@ -15,6 +14,7 @@ from copystep.core.stats.steps import window_sd
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.table import Table
 
+EMPTY = 0.1  # some tools leave a trace of depth even in gaps
 FEWEST_TARGETS = 20
 CLONAL_PURITY = 0.9
 DEEP_SD = 0.25

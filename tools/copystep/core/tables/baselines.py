@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pandas as pd
 
 from copystep.core.genome.off_target import (
     FEWEST_OFF_TARGET,
@@ -130,3 +131,15 @@ def normal_copy_numbers(bins: Table, sex: Sex, ploidy: int) -> np.ndarray:
     normal[places.on_x] = ploidy if sex.name else 0
     normal[places.x], normal[places.y] = 0 if sex.is_unsure else x, y
     return normal
+
+
+def with_baselines(table: Table, sex: Sex, ploidy: int) -> pd.DataFrame:
+    """The bins that can be called, with their `normal_copy_number` and its ratio, the `baseline`."""
+    bins, normal = table.frame, normal_copy_numbers(table, sex, ploidy)
+    if sex.is_flat:
+        share = np.maximum(normal, 1) / ploidy
+        bins = bins.assign(
+            ratio=bins["ratio"] * share, log2=bins["log2"] + np.log2(share), weight=bins["weight"] / share
+        )
+    bins = bins.assign(normal_copy_number=normal, baseline=normal / ploidy)
+    return bins if normal.all() else bins[normal > 0].reset_index(drop=True)
