@@ -64,7 +64,7 @@ class Pedigree:
 
         def head(member: object) -> object:
             while (above := leader.setdefault(member, member)) != member:
-                member = leader[member] = leader[above]
+                leader[member] = member = leader[above]
             return member
 
         for name, person in self.people.items():
