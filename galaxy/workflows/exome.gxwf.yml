@@ -138,8 +138,10 @@ steps:
         genome: {build: unset}
         components: null
         keep_outliers: false
+      pedigree: null
       assay: unset
       recipe: unset
+      panel_from_batch: false
       algorithm: {method: unset}
       bin_size: null
       counts: null

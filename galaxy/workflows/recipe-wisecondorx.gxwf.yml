@@ -133,8 +133,10 @@ steps:
         genome: {build: unset}
         components: null
         keep_outliers: false
+      pedigree: null
       assay: unset
       recipe: wisecondorx
+      panel_from_batch: false
       algorithm: {method: unset}
       bin_size: null
       counts: null

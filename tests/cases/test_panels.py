@@ -195,9 +195,9 @@ def test_real_samples_of_another_kit():
     assert all(passed("volunteer", built)) and not any(passed("other_kit", built))
 
 
-@pytest.mark.parametrize(("genes", "others", "lacking"), [(200, 6, True), (200, 20, False)])
+@pytest.mark.parametrize(("genes", "others", "lacking"), [(200, 6, True), (200, 20, False), (5, 20, False)])
 def test_a_panel_of_two_kits_that_can_be_told_apart(genes, others, lacking):
-    bins = targets(GENES[:genes])
+    bins = targets(GENES[3::10][:genes] if genes < 20 else GENES)
     controls = captured_controls(bins) + [other_kit(f"k{i:02}.tsv", bins, lacking) for i in range(others)]
     options = (*HG19, *panel(controls, *HG19))
     assert run(captured("a.tsv", bins, LOSS), *options).shows(LOSS)
@@ -205,9 +205,9 @@ def test_a_panel_of_two_kits_that_can_be_told_apart(genes, others, lacking):
     assert failed_for(result, "UnlikePanel", "kit") if lacking else result.shows(LOSS), result
 
 
-@pytest.mark.parametrize(("genes", "lacking"), [(200, True), (4, False)])
+@pytest.mark.parametrize(("genes", "lacking"), [(200, True), (1, False)])
 def test_a_panel_of_two_kits_that_cannot_serve_both(genes, lacking):
-    bins = targets(GENES[: genes * 10 : 10] if genes < 20 else GENES)
+    bins = targets(GENES[:genes])
     controls = captured_controls(bins) + [other_kit(f"k{i:02}.tsv", bins, lacking) for i in range(20)]
     assert refusal(controls, *HG19).refused("k00.*kit|kit.*k00")
 

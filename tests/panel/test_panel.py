@@ -208,11 +208,14 @@ def test_a_common_deletion_is_not_taken_for_normal(tmp_path, controls, copies, c
     assert list(found["copy_number"][there]) == calls
 
 
-def test_a_change_that_controls_share_is_filtered(lab, adults):
-    event = [("6", 30e6, 32.5e6, 1.5)]
-    carriers = [lab.sample(f"shares{i}", event) for i in range(4)]
-    result = Result(lab.sample("sharing", event), lab.build(adults[:8] + carriers)[0])
-    assert result.calls.empty and "\tVariesInPanel\t" in text_of(result.file("calls.vcf.gz"))
+@pytest.mark.parametrize(("levels", "passes"), [((1.5,) * 4, True), ((0.75, 1.25, 1.3, 1.7), False)])
+def test_controls_that_carry_a_change_cast_no_doubt_but_erratic_ones_do(lab, adults, levels, passes):
+    def sample(name, level):
+        return lab.sample(f"{name}{passes}", [("6", 30e6, 32.5e6, level)])
+
+    others = [sample(f"shares{i}", level) for i, level in enumerate(levels)]
+    result = Result(sample("sharing", 1.5), lab.build(adults[:8] + others)[0])
+    assert result.listed("chrom", "start", "end") == [("6", 30e6, 32.5e6)] * passes
 
 
 def test_a_small_gene_panel(tmp_path):

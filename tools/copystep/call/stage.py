@@ -16,6 +16,7 @@ from copystep.core.foreign.vcf import reference_bases
 from copystep.core.io.outputs import Outputs
 from copystep.core.kinds import read_alleles, read_junctions, read_posteriors, read_ratios, read_segments
 from copystep.core.options.shared import AnnotationOptions
+from copystep.core.panels.batch import to_call
 from copystep.core.panels.file import read_panel
 from copystep.core.tables.writer import write_table
 
@@ -36,7 +37,7 @@ def called(settings: CallInputs, columns: tuple[str, ...] = BIN_COLUMNS) -> Call
         read_annotation(AnnotationOptions.among(settings), ratios),
         read_junctions(settings.junctions, ratios) if settings.junctions else None,
         read_alleles(settings.alleles, settings.control_alleles, ratios),
-        read_panel(settings.panel) if settings.panel else None,
+        to_call(read_panel(settings.panel), ratios.facts.batch_member) if settings.panel else None,
         read_posteriors(posteriors, ratios) if posteriors else None,
         read_profile(settings.tumor_profile, ratios) if settings.tumor_profile else None,
     )

@@ -10,8 +10,10 @@ from copystep.core.foreign.pedigree import read_pedigree
 from copystep.core.foreign.tracks import read_share_track
 from copystep.core.io.outputs import Outputs
 from copystep.core.kinds import read_counts
+from copystep.core.panels.batch import to_normalize
 from copystep.core.panels.file import read_panel
 from copystep.core.panels.grid import on_same_genome
+from copystep.core.tables.facts import Facts
 from copystep.core.tables.grids import without_empty_columns, without_unlike_targets
 from copystep.core.tables.table import Table
 from copystep.core.tables.writer import write_table
@@ -35,7 +37,8 @@ def normalized(settings: NormalizeInputs) -> Table:
         if settings.recipe == "wisecondorx" and panel.grid.facts.panel_method != "wisecondorx":
             cause = "it was not built with --recipe wisecondorx"
             raise DataError(panel.grid.source, cause, "give copystep panel the same recipe")
-        counts = on_same_genome(counts, panel.grid)
+        panel, member = to_normalize(panel, counts)
+        counts = on_same_genome(counts, panel.grid).knowing(Facts(batch_member=member))
     if other := panel.grid if panel else control:
         counts = without_unlike_targets(counts, other)
     regions, excluded = (

@@ -9,11 +9,11 @@ import pandas as pd
 from copystep.core.panels.scan import Event, Scan
 from copystep.core.panels.track import Track, measure_waves
 from copystep.core.stats.depth import wave_variance
-from copystep.core.stats.noise import MAD_TO_SD, ratio_variance
+from copystep.core.stats.noise import MAD_TO_SD
+from copystep.panel.bin_noise import BinNoise
 from copystep.panel.controls.cohort import Cohort
 from copystep.panel.controls.fit import Fit
 
-PRIOR_CONTROLS, WORST_SQUARE = 2, 25.0
 FEWEST_TO_JUDGE, OUTLIER_SD = 5, 2.0
 SHORTEST_LARGE, LARGE_SCORE, WHOLE_Z, CLEAR_CHANGE = 3_000_000, 8.0, 4.2, 0.1
 BEYOND_BIAS, FAINTEST_WHOLE, APART_Z = 0.25, 0.015, 6.0
@@ -31,6 +31,7 @@ class Audit:
     """
 
     bins: np.ndarray
+    by_bin: BinNoise
     inflation: np.ndarray
     sd: np.ndarray
     waves: np.ndarray
@@ -55,33 +56,12 @@ class Audit:
         return {"origin": round(float(origin), 4), "scale": round(float(scale), 4)}
 
 
-def bin_noise(cohort: Cohort, fit: Fit, depth: np.ndarray, bins: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Each bin's inflation and SD, and each control's noise."""
-    baseline, poisson = fit.baseline[bins], cohort.signal == "reads"
-    autosomal = cohort.places.autosomal[bins]
-    squares, seen, typical = (np.zeros(len(bins)) for _ in range(3))
-    noise = np.full(len(depth), np.nan)
-    for row, change in enumerate(fit.held_out):
-        change, expected = change[bins].astype(np.float64), baseline * depth[row]
-        known = ~np.isnan(change)
-        if (known & autosomal).sum() < 2:
-            continue
-        variance = ratio_variance((1 + change[known]) * expected[known], expected[known], poisson)
-        noise[row] = np.median(variance * baseline[known])
-        squares[known] += np.minimum(np.square(change[known]) / variance, WORST_SQUARE)
-        typical[known] += variance / noise[row]
-        seen += known
-    beyond_chance = np.maximum(squares - seen - 2 * np.sqrt(2 * seen), 0)
-    inflation = 1 + beyond_chance / (seen + PRIOR_CONTROLS)
-    usual = np.nanmedian(noise) if seen.any() else 1.0
-    variance = usual * np.where(seen > 0, typical / np.maximum(seen, 1), 1 / baseline) * inflation
-    return inflation, np.sqrt(variance), noise / usual
-
-
-def audit_controls(cohort: Cohort, fit: Fit, depth: np.ndarray, faint: bool) -> Audit:
+def audit_controls(cohort: Cohort, fit: Fit, exposure: np.ndarray, depth: np.ndarray, faint: bool) -> Audit:
     """With `faint`, as in NIPT, a variant of a few percent counts as large if it is long."""
     bins = np.flatnonzero(np.isfinite(fit.baseline))
-    inflation, sd, noise = bin_noise(cohort, fit, depth, bins)
+    by_bin = BinNoise(cohort, fit, exposure, bins)
+    inflation, noise = by_bin.inflation(), by_bin.noise
+    sd = np.sqrt(by_bin.variance * inflation)
     frame, rows = cohort.grid.frame.iloc[bins], np.flatnonzero(np.isfinite(noise))
     # One copy of X or Y gives half of the reads, and so twice the variance.
     precision = np.where(cohort.places.autosomal[bins] | faint, 1, 0.5) / sd**2
@@ -99,7 +79,10 @@ def audit_controls(cohort: Cohort, fit: Fit, depth: np.ndarray, faint: bool) -> 
         return event.among(means / np.sqrt(variance))
 
     def is_large(event: Event) -> bool:
-        return (event.after - event.first) * scan.spacing >= SHORTEST_LARGE and abs(event.z) > WHOLE_Z
+        span = frame["end"].iloc[event.after - 1] - frame["start"].iloc[event.first]
+        return (
+            min((event.after - event.first) * scan.spacing, span) >= SHORTEST_LARGE and abs(event.z) > WHOLE_Z
+        )
 
     waves = measure_waves(map(track_of, rows[:MOST_COMPARED])) if len(rows) else np.zeros(1)
     scan = Scan(frame)
@@ -120,9 +103,13 @@ def audit_controls(cohort: Cohort, fit: Fit, depth: np.ndarray, faint: bool) -> 
         best[row] = max((event.score for event in parts), default=np.nan)
         found += [e for e in parts if e.score > LARGE_SCORE and (faint or abs(e.change) > CLEAR_CHANGE)]
         wholes = [locally(event, row) for event in whole_contigs(track, scan)]
+        # Y's depth varies from man to man.
+        wholes = [
+            e for e in wholes if not cohort.places.on_y[bins[e.after - 1]] or abs(e.change) > CLEAR_CHANGE
+        ]
         large[row] = with_wholes([*filter(is_large, found)], [*filter(is_large, wholes + aneuploid)])
     excess = np.sqrt(excess / np.nanmedian(excess)) if len(rows) else excess
-    return Audit(bins, inflation, sd, waves, noise, excess, large, strong, best)
+    return Audit(bins, by_bin, inflation, sd, waves, noise, excess, large, strong, best)
 
 
 def whole_contigs(track: Track, scan: Scan) -> list[Event]:

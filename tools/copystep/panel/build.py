@@ -20,7 +20,7 @@ from copystep.panel.controls.cohort import Cohort
 from copystep.panel.controls.common_deletions import restore_two_copies
 from copystep.panel.controls.exposure import Controls, describe_controls
 from copystep.panel.controls.fetuses import calibrated
-from copystep.panel.controls.fit import Fit, in_use
+from copystep.panel.controls.fit import FOLDS, Fit, folds_of, in_use
 from copystep.panel.controls.holes import find_holes, forget_lost_y
 from copystep.panel.controls.kits import refuse_two_kits
 from copystep.panel.settings import METHODS, PanelOptions
@@ -42,6 +42,7 @@ def resolution_for(options: PanelOptions) -> Resolution:
 def build_panel(cohort: Cohort, options: PanelOptions) -> Built:
     holes = find_holes(cohort, options.assay == "nipt")
     sizes = describe_sizes(cohort)
+    cohort.set_aside.update((row, cohort.counts[row].copy()) for row in np.flatnonzero(holes).tolist())
     cohort.counts[np.flatnonzero(holes)] = np.nan
     controls = describe_controls(cohort, options.assay)
     refuse_lone_aneuploid(cohort, controls.depth)
@@ -58,7 +59,8 @@ def build_panel(cohort: Cohort, options: PanelOptions) -> Built:
             for event in events:
                 exposure[row, first.bins[event.first] : first.bins[event.after - 1] + 1] = 0
         fit, audit = fit_and_audit(cohort, controls, exposure, options)
-    refuse_two_kits(cohort, fit.held_out)
+    if cohort.families is None:
+        refuse_two_kits(cohort, fit.held_out)
     used = in_use(exposure)
     table.insert(1, "used", np.where(used, "yes", "no"))
     if used.sum() < FEW_CONTROLS and not is_tiled(cohort.grid.frame):
@@ -87,7 +89,7 @@ def fit_and_audit(
         fit.held_out[:, on_x] = (1 + change) * (before / controls.x_share / controls.fetal.x_ratio)[
             :, None
         ] - 1
-    return fit, audit_controls(cohort, fit, controls.depth, controls.pregnant)
+    return fit, audit_controls(cohort, fit, exposure, controls.depth, controls.pregnant)
 
 
 def assemble(
@@ -107,11 +109,20 @@ def assemble(
         "held_out": np.minimum(fit.held_out[kept], HIGHEST_CHANGE).astype(np.float16),
         "held_out_noise": audit.noise[kept],
     }
+    if cohort.families is not None:
+        arrays["own_inflation"] = np.ones(cohort.counts.shape, np.float16)
+        for fold in folds_of(used, FOLDS, cohort.families):
+            arrays["own_inflation"][fold] = on_grid(audit.by_bin.inflation(without=np.flatnonzero(fold)))
     if "gc" in cohort.grid.frame:
         arrays["gc"] = cohort.grid.frame["gc"].to_numpy()
     if controls.y_weight is not None:
         arrays["y_weight"] = controls.y_weight
-    identity = cohort.fingerprints, dict(sorted(cohort.grid.facts.lines().items())) | settings, "gc" in arrays
+    identity: tuple = (
+        cohort.fingerprints,
+        dict(sorted(cohort.grid.facts.lines().items())) | settings,
+        "gc" in arrays,
+    )
+    identity += () if cohort.families is None else (cohort.families.tolist(),)
     about = {
         "id": hashlib.sha256(repr(identity).encode()).hexdigest()[:16],
         "signal": cohort.signal,

@@ -40,14 +40,22 @@ def build_by_kind(cohort: Cohort, options: PanelOptions) -> Built:
     males = {control["sample"]: control["male"] for control in sexes}
     on = build_panel(dataclasses.replace(targets, known_males=males), options)
     audit = (
-        between.audit[AUDITED].add_prefix("off_target_").set_axis(rows).convert_dtypes(convert_floating=False)
+        between.audit[AUDITED]
+        .add_prefix("off_target_")
+        .set_axis(rows)
+        .astype({"off_target_fragments": "Int64"})
     )
-    return Built(joined(on.panel, between.panel), pd.concat([on.audit, audit], axis=1))
+    return Built(joined(on.panel, between.panel, rows), pd.concat([on.audit, audit], axis=1))
 
 
 def part_of(cohort: Cohort, rows: np.ndarray, columns: np.ndarray) -> Cohort:
     grid, counts = cohort.grid.holding(only(cohort.grid.frame, columns)), cohort.counts[np.ix_(rows, columns)]
     names, sources = [cohort.names[row] for row in rows], [cohort.sources[row] for row in rows]
-    return Cohort(
+    part = Cohort(
         grid, cohort.signal, names, sources, list(map(fingerprint, counts)), counts, Places.of(grid)
+    )
+    return dataclasses.replace(
+        part,
+        families=None if cohort.families is None else cohort.families[rows],
+        is_between_targets=bool(is_off_target(cohort.grid.frame)[columns].all()),
     )

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from copystep.core.errors import UsageError
 from copystep.core.options import shared
 from copystep.core.options.declaration import REQUIRED, Method, file_out, main_input, option, summaries
 from copystep.panel.wisecondorx.options import WisecondorxOptions
@@ -17,7 +18,7 @@ METHODS = {
 }
 
 
-class EveryMethodsOptions(shared.ThreadsOption, shared.RecipeOption, shared.AssayOption):
+class EveryMethodsOptions(shared.ThreadsOption, shared.BatchOption, shared.RecipeOption, shared.AssayOption):
     method: str = option("projection", "Panel method", "The algorithm.", choices=summaries(METHODS))
     bin_size: int | None = option(
         None,
@@ -43,13 +44,27 @@ class EveryMethodsOptions(shared.ThreadsOption, shared.RecipeOption, shared.Assa
 class PanelOptions(WisecondorxOptions, EveryMethodsOptions):
     stage = "panel"
 
+    def recorded(self) -> dict[str, str]:
+        record = super().recorded()
+        return {key: text for key, text in record.items() if self.panel_from_batch or "from_batch" not in key}
 
-class PanelInputs(PanelOptions, shared.GenomeOption, shared.GcOption, shared.ReferenceOption):
+
+class PanelInputs(
+    PanelOptions, shared.PedigreeInput, shared.GenomeOption, shared.GcOption, shared.ReferenceOption
+):
     counts: tuple[Path, ...] = main_input(
         "counts",
         "Controls",
         "The counts of healthy samples, one file for each, or WisecondorX's sample files.",
     )
+
+    def check_together(self) -> None:
+        if self.panel_from_batch and self.assay == "tumor":
+            raise UsageError("tumors share their changes, and cannot be each other's controls; give --panel")
+        if self.panel_from_batch and self.method != "projection":
+            raise UsageError(
+                "--panel-from-batch needs the default panel method; leave out --recipe and --method"
+            )
 
 
 class PanelSettings(PanelInputs):

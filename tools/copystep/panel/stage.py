@@ -1,9 +1,11 @@
 """The panel stage, from files to files."""
 
 import dataclasses
+from functools import partial
 from pathlib import Path
 
 from copystep.core.errors import DataError
+from copystep.core.foreign.pedigree import read_pedigree
 from copystep.core.foreign.spreadsheets import tab_separated
 from copystep.core.foreign.tracks import read_share_track
 from copystep.core.foreign.wisecondorx import read_npz
@@ -15,16 +17,26 @@ from copystep.core.panels.file import write_panel
 from copystep.core.tables.bins import as_counts
 from copystep.core.tables.grids import without_empty_columns
 from copystep.core.tables.table import Table
+from copystep.panel.batch import build_batch
 from copystep.panel.build import Built, resolution_for
-from copystep.panel.controls.cohort import Cohort, gather
+from copystep.panel.controls.cohort import Cohort, compacted, gather
 from copystep.panel.off_target import build_by_kind
 from copystep.panel.settings import PanelInputs, PanelSettings
 
 
 def built(settings: PanelInputs) -> Built:
-    controls = (read_control(path, settings.genome) for path in settings.counts)
-    cohort = gather(controls, len(settings.counts), settings.bin_size, resolution_for(settings))
-    return build_by_kind(with_gc(cohort, settings), settings)
+    settings.check_together()
+    pedigree = read_pedigree(settings.pedigree) if settings.pedigree else None
+    tables = (read_control(path, settings.genome) for path in settings.counts)
+    controls = compacted(tables, len(settings.counts), settings.bin_size, resolution_for(settings))
+    gathered = partial(gather, bin_size=settings.bin_size, resolution=resolution_for(settings))
+
+    def build(cohort: Cohort) -> Built:
+        return build_by_kind(with_gc(cohort, settings), settings)
+
+    if settings.panel_from_batch:
+        return build_batch(controls, pedigree, gathered, build)
+    return build(gathered(controls))
 
 
 def panel(settings: PanelSettings) -> None:

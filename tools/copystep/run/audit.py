@@ -1,7 +1,6 @@
 """Passes a panel's held-out controls through segment and call, as if they were samples."""
 
 import dataclasses
-from collections import ChainMap
 from functools import partial
 from typing import Any
 
@@ -13,6 +12,7 @@ from copystep.call.stage import called
 from copystep.core.errors import DataError
 from copystep.core.foreign.spreadsheets import as_text_cell, tab_separated
 from copystep.core.io.outputs import Outputs
+from copystep.core.panels.batch import without
 from copystep.core.panels.fetus import FetalModel
 from copystep.core.panels.file import Panel, read_panel
 from copystep.core.panels.kinds import noise_by_bin
@@ -50,15 +50,11 @@ def audit(settings: AuditSettings) -> None:
 
 def call_control(panel: Panel, index: int, settings: AuditSettings) -> dict[str, Any]:
     ratios = held_out_ratios(panel, index)
-    # The control must not be part of its own null distribution.
-    by_control = filter(panel.arrays.__contains__, ("held_out", "held_out_noise", "off_target_noise"))
-    arrays = ChainMap({name: np.delete(panel.arrays[name], index, 0) for name in by_control}, panel.arrays)  # type: ignore[arg-type]
-    about = panel.about | {"held_out": [name for name in panel.about["held_out"] if name != ratios.sample]}
     held = partial(InMemory.of, settings.panel)
     shared = {"ratios": held(ratios), "recipe": settings.recipe, "threads": settings.threads}
     segments = held(segmented(SegmentInputs.of(**shared)).segments)
     assay = settings.assay if settings.assay != "germline" else panel.grid.facts.panel_assay
-    others = held(Panel(panel.grid, about, arrays))
+    others = held(without(panel, [ratios.sample]))
     made = called(CallInputs.of(**shared, segments=segments, panel=others, assay=assay))
     calls = made.calls.frame
     return {

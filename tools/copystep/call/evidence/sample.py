@@ -8,6 +8,7 @@ import pandas as pd
 
 from copystep.core.genome.runs import bin_ranges
 from copystep.core.panels.file import Panel
+from copystep.core.panels.null import Null
 from copystep.core.stats.depth import Profile, wave_variance
 from copystep.core.tables.baselines import Sex
 from copystep.core.tables.table import Table
@@ -36,6 +37,11 @@ class Evidence:
     @cached_property
     def profile(self) -> Profile:
         return Profile(self.bins, self.ratios.facts.read_length)
+
+    @cached_property
+    def null(self) -> Null:
+        assert self.panel is not None
+        return Null(self.panel, self.bins)
 
     @cached_property
     def edges(self) -> np.ndarray:

@@ -5,6 +5,7 @@ import pandas as pd
 
 from copystep.call.posterior.ends import weigh_end
 from copystep.call.posterior.model import Model
+from copystep.call.posterior.stretches import with_inflation
 
 PRIOR_EVENTS = 0.15  # per e-fold of length, before the sample has shown any
 # At the edge of detection most events go unseen. This factor is set by benchmarks/calibration.py.
@@ -24,7 +25,8 @@ def depth_events(model: Model, pieces: pd.DataFrame) -> pd.DataFrame:
     events = events[events["copies"] != events["normal"]].reset_index(drop=True)
     level = model.mixture.ratio(events["copies"].to_numpy(), events["normal"].to_numpy())
     around = events[["left", "right"]].mean(axis=1).fillna(pd.Series(level))
-    events = model.weigh(events.assign(around=around, direction=np.sign(events["copies"] - events["normal"])))
+    events = events.assign(around=around, direction=np.sign(events["copies"] - events["normal"]))
+    events = model.weigh(with_inflation(model.evidence, events))
     rows = list(zip(events.itertuples(), level, strict=True))
     starts = [weigh_end(model.evidence, row.start, row.left, inside, row.bins) for row, inside in rows]
     ends = [weigh_end(model.evidence, row.end, inside, row.right, row.bins) for row, inside in rows]
@@ -52,9 +54,7 @@ def depth_priors(events: pd.DataFrame) -> np.ndarray:
     """Log prior odds, from how many other events of about the same length the sample has."""
     log_length = np.log(np.maximum(events["bins"].to_numpy(), 1))
     grid = np.arange(0, 20, 0.25)
-    closeness = np.exp(-0.5 * np.square((log_length[:, None] - grid) / LENGTH_KERNEL)) / (
-        2.507 * LENGTH_KERNEL
-    )
+    closeness = likeness(log_length[:, None] - grid)
     nearest = np.abs(log_length[:, None] - grid).argmin(axis=1)
     own = closeness[np.arange(len(events)), nearest]
     real = np.zeros(len(events))
@@ -63,6 +63,17 @@ def depth_priors(events: pd.DataFrame) -> np.ndarray:
         log_prior = events["log_share"].to_numpy() + np.log(rate)
         real = chance(log_odds(log_prior, log_prior, events))
     return log_prior
+
+
+def likeness(log_ratio: np.ndarray) -> np.ndarray:
+    """How much an event says of the rate of others, by the ratio of their lengths."""
+    return np.exp(-0.5 * np.square(log_ratio / LENGTH_KERNEL)) / (2.507 * LENGTH_KERNEL)
+
+
+def single_bin_rate(events: pd.DataFrame) -> float:
+    """The rate that one more event of a single bin would be given."""
+    seen = chance(events["odds"].to_numpy(float)) @ likeness(np.log(np.maximum(events["bins"].to_numpy(), 1)))
+    return float(PRIOR_EVENTS + EVENTS_PER_SEEN * seen)
 
 
 def log_odds(log_prior: np.ndarray, depth_log_prior: np.ndarray, events: pd.DataFrame) -> np.ndarray:

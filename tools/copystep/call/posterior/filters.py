@@ -10,7 +10,7 @@ from copystep.call.posterior.model import Model
 from copystep.core.genome.intervals import integrate
 from copystep.core.genome.off_target import targets_of
 from copystep.core.genome.runs import bin_ranges
-from copystep.core.panels.null import Null
+from copystep.core.panels.scatter import Scatter
 from copystep.core.stats.depth import Profile, between, wave_variance
 
 LEAST_MEASURED = 0.3
@@ -113,18 +113,19 @@ def is_ragged(profile: Profile, bins: slice) -> bool:
 def doubt_common_calls(calls: pd.DataFrame, evidence: Evidence) -> pd.DataFrame:
     """Where many controls stray half as far as the sample, their mean need not be two copies.
 
-    An empty stretch is a deletion whatever they hold.
+    An empty stretch is a deletion whatever they hold, and a few plain carriers cast no doubt.
     """
-    assert evidence.panel is not None
-    null, calls = Null(evidence.panel, evidence.bins), calls.reset_index(drop=True)
+    null, calls = evidence.null, calls.reset_index(drop=True)
     first, after = bin_ranges(evidence.bins, calls)
     ratio = np.exp2(calls["log2"].to_numpy(float))
     judged = (calls["filter"] == "PASS") & (calls["type"] != "LOH") & (after > first) & (ratio > NO_COPIES)
     for row in np.flatnonzero(judged):
         size = abs(ratio[row] / evidence.bins["baseline"].iloc[first[row]] - 1)
-        means = null.means(first[row], after[row])
+        means, variances = null.means(first[row], after[row]), null.variances(first[row], after[row])
+        if Scatter(*np.sum(Scatter.of(1 + means, variances), axis=1)).has_clear_carriers:
+            continue
         # What counting noise alone would do in a control is already in the call's quality.
-        strays = (np.abs(means) > size / 2) & (np.abs(null.scores(first[row], after[row])) > 2)
+        strays = (np.abs(means) > size / 2) & (np.square(means) > 2**2 * variances)
         if strays.sum() >= max(FEWEST_SHARING, COMMON_SHARE * np.isfinite(means).sum()):
             calls.loc[row, "filter"] = "VariesInPanel"
     return calls

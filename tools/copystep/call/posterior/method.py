@@ -6,7 +6,7 @@ import pandas as pd
 from copystep.call.evidence.findings import HIGHEST_QUALITY, Findings
 from copystep.call.evidence.sample import Evidence
 from copystep.call.posterior.bridging import bridged
-from copystep.call.posterior.events import depth_events, log_odds
+from copystep.call.posterior.events import depth_events, log_odds, single_bin_rate
 from copystep.call.posterior.filters import doubt_common_calls, verdicts
 from copystep.call.posterior.junction_events import long_reads_per_copy, with_junctions
 from copystep.call.posterior.lattice import Lattice, Mixture
@@ -15,6 +15,7 @@ from copystep.call.posterior.mosaics import Mosaics, mosaic_at
 from copystep.call.posterior.purity import fit_mixture, unless_contradicted
 from copystep.call.posterior.states import assign_states
 from copystep.call.posterior.stretches import measure, pieces_of
+from copystep.call.posterior.targets import judge_targets
 from copystep.call.tumor.balance import Balance, allele_balance, blurred, minor_copies
 from copystep.core.genome.positions import MAX_POSITION, chrom_column
 from copystep.core.stats.noise import LOWEST_RATIO
@@ -67,6 +68,7 @@ def call(
     log_prior = events["log_prior"].to_numpy()
     odds = np.fmax(log_odds(log_prior, log_prior, events), mosaic_at(pieces, events)["mosaic_odds"])
     events = events.assign(odds=odds, fragments=0)
+    rate = single_bin_rate(events[~evidence.profile.is_between_targets(*evidence.profile.ends(events))])
     if evidence.junctions is not None:
         events = with_junctions(model, events).fillna({"fragments": 0, "split_reads": 0, "pairs": 0})
     events = events[events["odds"] > LOWEST_LISTED_ODDS].reset_index(drop=True)
@@ -83,9 +85,11 @@ def call(
         )
     calls = as_calls(model, events)
     calls["filter"] = verdicts(model, events, calls, min_quality, assay == "germline")
+    calls = doubt_common_calls(calls, evidence) if evidence.panel else calls
     return Findings(
-        doubt_common_calls(calls, evidence) if evidence.panel else calls,
+        calls,
         summary,
+        targets=None if evidence.profile.is_tiled else judge_targets(model, calls, rate, min_quality),
         balance_cuts=balance.cuts,
         minor_copies=lambda stretches: with_minor_copies(stretches, balance.over(stretches), mixture)[
             "minor"

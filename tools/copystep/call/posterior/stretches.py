@@ -6,8 +6,10 @@ import pandas as pd
 from copystep.call.evidence.sample import Evidence
 from copystep.call.posterior.lattice import STRAY_READS, Measured
 from copystep.core.genome.positions import MAX_POSITION, genome_positions
+from copystep.core.panels.scatter import Scatter
 
 USUAL_REPEATS = 0.06
+MOST_BINS_COMPARED, PRIOR_CONTROLS = 100, 4
 UNKNOWN_DISPERSION = 1.5  # assumed where ratios do not come from fragment counts
 
 
@@ -16,18 +18,39 @@ def measure(evidence: Evidence, stretches: pd.DataFrame) -> Measured:
     profile, facts = evidence.profile, evidence.ratios.facts
     first, after = profile.ends(stretches)
     ratio, information = profile.measure(first, after, stretches["around"].to_numpy())
-    dispersion = UNKNOWN_DISPERSION if facts.dispersion is None else max(facts.dispersion, 1)
-    excess = (1 - 1 / dispersion) / information
-    systematic = excess + profile.run_waves(evidence.waves_by_kind, first, after)
+    counting, systematic = parts_of_noise(evidence, information)
+    systematic += profile.run_waves(evidence.waves_by_kind, first, after)
+    if "inflation" in stretches:
+        systematic += (stretches["inflation"].fillna(1).to_numpy() - 1) * (counting + systematic)
     if not facts.compared_with:
         # Repeats bias a whole stretch one way, so that error does not average out.
         systematic += np.maximum(profile.repetitiveness(first, after) - USUAL_REPEATS, 0) ** 2
-    counting = 1 / information - excess
     if facts.compared_with:
         # Bias multiplies depth, so it cannot empty what others fill: this is a negative binomial's zero.
         zero = systematic / np.log1p(np.maximum(systematic / counting, 1e-9)) - counting
         systematic = np.where(ratio <= STRAY_READS, zero.clip(0), systematic)
     return Measured(ratio, counting, systematic, after - first)
+
+
+def parts_of_noise(evidence: Evidence, information: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The variance of a ratio between independent bins: that from counting, and the rest."""
+    dispersion = evidence.ratios.facts.dispersion
+    counting = 1 / information / (UNKNOWN_DISPERSION if dispersion is None else max(dispersion, 1))
+    return counting, 1 / information - counting
+
+
+def with_inflation(evidence: Evidence, stretches: pd.DataFrame) -> pd.DataFrame:
+    """Add how many times more the panel's controls vary over each than the weights of its bins foresee."""
+    if evidence.panel is None:
+        return stretches
+    first, after = (np.rint(end).astype(np.int64) for end in evidence.profile.ends(stretches))
+    inflation = np.ones(len(stretches))
+    for row in np.flatnonzero((after - first > 1) & (after - first <= MOST_BINS_COMPARED)):
+        run = first[row], after[row]
+        controls = Scatter.of(1 + evidence.null.means(*run), evidence.null.variances(*run))
+        mean_square, number = Scatter(*np.sum(controls, axis=1)).mean_square()
+        inflation[row] += max(number * (mean_square - 1) - np.sqrt(2 * number), 0) / (number + PRIOR_CONTROLS)
+    return stretches.assign(inflation=inflation)
 
 
 def pieces_of(evidence: Evidence, cuts: np.ndarray) -> pd.DataFrame:

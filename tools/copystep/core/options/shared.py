@@ -72,6 +72,15 @@ class PanelInput(Settings):
     )
 
 
+class BatchOption(Settings):
+    panel_from_batch: bool = option(
+        False,
+        "Panel from the batch",
+        "The samples are each other's controls. None is compared with itself or, given a pedigree, its "
+        "relatives.",
+    )
+
+
 class PedigreeInput(Settings):
     pedigree: Path | None = file_in(
         "pedigree",

@@ -5,7 +5,7 @@ import math
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tokenize import TokenError
 from typing import IO, Any
@@ -27,6 +27,7 @@ from copystep.core.tables.writer import InMemory
 
 PANEL_FORMAT = 1
 HEADER = "panel.json"
+REMEDY = "give a whole file that copystep panel wrote"
 MAX_HEADER_BYTES, MAX_PANEL_BYTES = 128 << 20, 32 << 30
 DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, ValueError, TypeError, EOFError, RuntimeError, OSError)
 
@@ -38,19 +39,20 @@ class Panel:
     grid: Table
     about: dict[str, Any]
     arrays: Mapping[str, np.ndarray]
+    other_kits: tuple[Panel, ...] = ()
 
 
 class StoredArrays(Mapping[str, np.ndarray]):
     """Reads each array when it is first asked for, since a stage needs only some of them."""
 
-    def __init__(self, path: Path, names: list[str]) -> None:
-        self.path, self.names = path, names
+    def __init__(self, path: Path, folder: str, names: list[str]) -> None:
+        self.path, self.folder, self.names = path, folder, names
         self.loaded: dict[str, np.ndarray] = {}
 
     def __getitem__(self, name: str) -> np.ndarray:
         if name not in self.loaded:
             try:
-                with zipfile.ZipFile(self.path) as archive, archive.open(f"{name}.npy") as file:
+                with zipfile.ZipFile(self.path) as archive, archive.open(f"{self.folder}{name}.npy") as file:
                     self.loaded[name] = read_array(file, archive.getinfo(file.name).file_size)
             except (*DAMAGE, SyntaxError, TokenError) as error:
                 raise DataError(self.path, f"the panel's {name} is damaged", CUT_OFF) from error
@@ -76,7 +78,17 @@ def read_array(file: IO[bytes], size: int) -> np.ndarray:
     return np.lib.format.read_array(file, allow_pickle=False)
 
 
+def kit_folder(number: int) -> str:
+    return f"kit{number + 1}/" if number else ""
+
+
 def write_panel(outputs: Outputs, path: Path, panel: Panel) -> None:
+    with outputs.open_plain(path) as target, zipfile.ZipFile(target, "w") as archive:
+        for number, kit in enumerate((panel, *panel.other_kits)):
+            write_kit(archive, kit_folder(number), kit)
+
+
+def write_kit(archive: zipfile.ZipFile, folder: str, panel: Panel) -> None:
     frame, genome = panel.grid.frame, panel.grid.genome
     bins = {"contig": frame["chrom"].cat.codes, "start": frame["start"], "end": frame["end"]}
     arrays = {name: column.to_numpy(np.int64) for name, column in bins.items()} | dict(panel.arrays)
@@ -84,40 +96,45 @@ def write_panel(outputs: Outputs, path: Path, panel: Panel) -> None:
     header["settings"] = panel.grid.facts.lines()
     header |= {"contigs": genome.lengths, "exact_lengths": genome.exact, "arrays": list(arrays)}
     # A bare ZipInfo has a fixed date, so the same controls give the same bytes.
-    with outputs.open_plain(path) as target, zipfile.ZipFile(target, "w") as archive:
-        archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(header | panel.about, indent=1, allow_nan=False))
-        for name, values in arrays.items():
-            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as file:
-                np.lib.format.write_array(file, np.ascontiguousarray(values), allow_pickle=False)
+    archive.writestr(
+        zipfile.ZipInfo(folder + HEADER), json.dumps(header | panel.about, indent=1, allow_nan=False)
+    )
+    for name, values in arrays.items():
+        with archive.open(zipfile.ZipInfo(f"{folder}{name}.npy"), "w") as file:
+            np.lib.format.write_array(file, np.ascontiguousarray(values), allow_pickle=False)
 
 
 def read_panel(path: Path) -> Panel:
     if isinstance(path, InMemory) and isinstance(path.content, Panel):
         return path.content
-    remedy = "give a whole file that copystep panel wrote"
     path.open("rb").close()  # so that a lack of permission is not taken for damage
     try:
         with zipfile.ZipFile(path) as archive:
             if "pca_components.npy" in archive.namelist():
                 cause = "this is a WisecondorX reference"
                 raise DataError(path, cause, "build a panel from its sample files with copystep panel")
-            sizes = {member.filename: member.file_size for member in archive.infolist()}
-            inflated = sum(sizes.values())
-            check_limit(path, inflated, MAX_PANEL_BYTES, "bytes", remedy)
+            inflated = sum(member.file_size for member in archive.infolist())
+            check_limit(path, inflated, MAX_PANEL_BYTES, "bytes", REMEDY)
             check_expansion(path, inflated, path.stat().st_size)
-            check_limit(path, sizes[HEADER], MAX_HEADER_BYTES, "bytes of header", remedy)
-            about = json.loads(archive.read(HEADER))
-        if about["format"] != PANEL_FORMAT:
-            cause = f"its format version is {about['format']}, and this release reads {PANEL_FORMAT}"
-            raise DataError(path, cause, "upgrade copystep")
-        genome, facts = Genome(about["contigs"], about["exact_lengths"]), Facts.read(about["settings"], path)
-        check_contigs(path, len(genome.lengths))
-        check_rows(path, sizes["start.npy"] // 8)
-        arrays = StoredArrays(path, about["arrays"])
-        chrom = chrom_column(arrays["contig"], genome)
-        frame = pd.DataFrame({"chrom": chrom, "start": arrays["start"], "end": arrays["end"]})
-        if OFF_TARGET in arrays:
-            frame[OFF_TARGET] = arrays[OFF_TARGET].astype(np.int64)
+            kits = max(sum(name.endswith(HEADER) for name in archive.namelist()), 1)
+            first, *others = (read_kit(path, archive, kit_folder(number)) for number in range(kits))
     except DAMAGE as error:
-        raise DataError(path, "this is not a panel, or it is cut off or damaged", remedy) from error
+        raise DataError(path, "this is not a panel, or it is cut off or damaged", REMEDY) from error
+    return replace(first, other_kits=tuple(others))
+
+
+def read_kit(path: Path, archive: zipfile.ZipFile, folder: str) -> Panel:
+    check_limit(path, archive.getinfo(folder + HEADER).file_size, MAX_HEADER_BYTES, "bytes of header", REMEDY)
+    about = json.loads(archive.read(folder + HEADER))
+    if about["format"] != PANEL_FORMAT:
+        cause = f"its format version is {about['format']}, and this release reads {PANEL_FORMAT}"
+        raise DataError(path, cause, "upgrade copystep")
+    genome, facts = Genome(about["contigs"], about["exact_lengths"]), Facts.read(about["settings"], path)
+    check_contigs(path, len(genome.lengths))
+    check_rows(path, archive.getinfo(f"{folder}start.npy").file_size // 8)
+    arrays = StoredArrays(path, folder, about["arrays"])
+    chrom = chrom_column(arrays["contig"], genome)
+    frame = pd.DataFrame({"chrom": chrom, "start": arrays["start"], "end": arrays["end"]})
+    if OFF_TARGET in arrays:
+        frame[OFF_TARGET] = arrays[OFF_TARGET].astype(np.int64)
     return Panel(Table("panel", "panel", genome, frame, facts, path), about, arrays)

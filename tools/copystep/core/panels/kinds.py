@@ -12,16 +12,20 @@ from copystep.core.genome.off_target import (
     off_target_of,
     targets_of,
 )
+from copystep.core.panels.batch import BY_MEMBER
 from copystep.core.panels.file import Panel
 
-BY_BIN = ("baseline", "inflation", "sd", "gc", "patterns", "held_out")
+BY_BIN = ("baseline", "inflation", "sd", "gc", "patterns", "held_out", *BY_MEMBER)
 # The arrays that the off-target bins have a second of, and its name.
 OWN = {"held_out_noise": "off_target_noise", "waves": "off_target_waves"}
 TO_NORMALIZE = ("baseline", "inflation", "sd", "gc", "patterns", "held_out_noise")
 
 
-def joined(targets: Panel, off_target: Panel) -> Panel:
-    """The controls are those of the targets. A row of `patterns` holds one pattern of each kind."""
+def joined(targets: Panel, off_target: Panel, members: np.ndarray) -> Panel:
+    """The controls are those of the targets, of whom `members` have off-target bins too.
+
+    A row of `patterns` holds one pattern of each kind.
+    """
     grid = interleaved(targets.grid.frame, off_target.grid.frame)
     is_off, theirs = is_off_target(grid), dict(off_target.arrays)
     names = off_target.about["held_out"]
@@ -29,6 +33,9 @@ def joined(targets: Panel, off_target: Panel) -> Panel:
     unknown = np.full((1, is_off.sum()), np.nan, theirs["held_out"].dtype)
     theirs["held_out"] = np.append(theirs["held_out"], unknown, axis=0)[rows]
     theirs["held_out_noise"] = np.append(theirs["held_out_noise"], 1)[rows]
+    for name in filter(theirs.__contains__, BY_MEMBER):
+        theirs[name] = np.full((len(targets.arrays[name]), is_off.sum()), np.nan, theirs[name].dtype)
+        theirs[name][members] = off_target.arrays[name]
     arrays = dict(targets.arrays) | {second: theirs[name] for name, second in OWN.items()}
     for name in filter(arrays.__contains__, BY_BIN):
         parts = arrays[name], theirs[name]
@@ -55,7 +62,11 @@ def parted(panel: Panel) -> tuple[Panel, Panel | None]:
     noise = {"held_out_noise": stored[OWN["held_out_noise"]]}
     return (
         Panel(panel.grid.holding(targets_of(frame)), panel.about, arrays(~is_off) | fetal),
-        Panel(panel.grid.holding(off_target_of(frame)), panel.about, arrays(is_off) | noise),
+        Panel(
+            panel.grid.holding(off_target_of(frame)),
+            panel.about | {"by_blocks": False},
+            arrays(is_off) | noise,
+        ),
     )
 
 

@@ -61,10 +61,14 @@ class Null:
 
     def scores(self, first: int, after: int) -> np.ndarray:
         """Those means as z-scores, each against the noise of its own control."""
+        return self.means(first, after) / np.sqrt(self.variances(first, after))
+
+    def variances(self, first: int, after: int) -> np.ndarray:
+        """Of each control's mean, if the run were like any other."""
         columns = self.columns(first, after)
         weight = self.weight[columns].astype(np.float64)
         counting = weight**2 @ self.variance[columns] / max(weight.sum(), 1e-9) ** 2
         is_off = weight @ self.is_off[columns] > weight.sum() / 2
         noise, by_width = (self.arrays[name] for name in (OWN.values() if is_off else OWN))
         waves = wave_variance(by_width, np.array(np.count_nonzero(weight[self.is_off[columns] == is_off])))
-        return self.means(first, after) / np.sqrt(counting * noise + waves + 1e-12)
+        return counting * noise + waves + 1e-12

@@ -62,6 +62,7 @@ class Facts:
     sex: SexName | None = fact("normalize.sex")
     control_sex: SexName | None = fact("normalize.control_sex")
     in_panel: str | None = fact("normalize.in_panel", needs="panel_controls")
+    batch_member: str | None = fact("normalize.batch_member")
     off_panel: bool | None = fact("normalize.off_panel")
     y_level: float | None = fact("normalize.y_level", ".6g", needs="y_level_sd")
     y_level_sd: float | None = fact("normalize.y_level_sd", ".6g")

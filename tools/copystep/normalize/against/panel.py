@@ -7,8 +7,9 @@ from copystep.core.panels.fetus import mean_count, y_level
 from copystep.core.panels.file import Panel
 from copystep.core.panels.grid import fingerprint, fragments_of
 from copystep.core.panels.projection import Projection
+from copystep.core.panels.regression import Blocks, Regression
 from copystep.core.runtime.log import note
-from copystep.core.stats.noise import DEEP_BIN, LN2, ratio_variance
+from copystep.core.stats.noise import DEEP_BIN, LN2, dispersion, neighbour_scores, ratio_variance
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.grids import regrid, typical_width
 from copystep.core.tables.places import Places
@@ -74,8 +75,7 @@ def projected(
     if "mappability" in frame:
         mask.add("low_mappability", ~(frame["mappability"] >= correction.min_mappability))
     expected, usable = scaled_to_autosomes(counts, observed, baseline, mask), mask.usable
-    projection = Projection(baseline[usable], panel.arrays["patterns"][:, usable], places.autosomal[usable])
-    expected[usable] = projection.expected(observed[usable])
+    expected[usable] = model_of(panel, counts, usable).expected(observed[usable])
     if "gc" in frame and "gc" not in panel.arrays:
         bias = correction.bias(frame.assign(observed=observed, expected=expected), usable)
         mask.add("extreme_gc", ~(bias > LOWEST_BIAS))
@@ -84,6 +84,13 @@ def projected(
     variance[usable] = ratio_variance(observed[usable], expected[usable], panel.about["signal"] == "reads")
     corrected = "gc" in frame or "gc" in panel.arrays or panel.about["components"] >= 3
     variance *= panel.arrays["inflation"]
+    if panel.about.get("by_blocks"):
+        effective = 1 / variance[usable]
+        variance *= max(
+            dispersion(neighbour_scores((observed / expected)[usable] * effective, effective)), 1e-3
+        )
+    if panel.about["signal"] == "reads":
+        variance = np.maximum(variance, 1 / expected)
     # Biases multiply, so however much deep bins vary, none empties several in a row.
     empty = np.flatnonzero(usable)[(observed < STRAY_SHARE * expected)[usable]]
     follows = np.diff(np.cumsum(usable)[empty]) == 1
@@ -91,6 +98,16 @@ def projected(
     emptied = emptied[expected[emptied] >= DEEP_BIN]
     variance[emptied] = np.minimum(variance[emptied], 1 / DEEP_BIN)
     return expected, variance, Facts(gc_corrected=corrected)
+
+
+def model_of(panel: Panel, counts: Table, usable: np.ndarray) -> Projection | Regression:
+    baseline, patterns = panel.arrays["baseline"][usable], panel.arrays["patterns"][:, usable]
+    bins = counts.holding(counts.frame.loc[usable, ["chrom", "start", "end"]])
+    if panel.about.get("by_blocks"):
+        return Regression(
+            baseline, patterns, Blocks(bins.frame, Places.of(bins), panel.arrays["sd"][usable] ** -2)
+        )
+    return Projection(baseline, patterns, Places.of(bins).autosomal)
 
 
 def panel_facts(counts: Table, panel: Panel, observed: np.ndarray, places: Places) -> Facts:

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from copystep.core.errors import DataError, UsageError
-from copystep.core.genome.off_target import OFF_TARGET
+from copystep.core.genome.off_target import OFF_TARGET, covers_genome
+from copystep.core.panels.batch import identity
 from copystep.core.panels.grid import fingerprint, fragments_of, on_same_genome
 from copystep.core.runtime.log import Progress, note
 from copystep.core.tables.facts import Facts
@@ -24,7 +25,10 @@ SIGNALS = {"reads": np.float32, "depth": np.float64}
 
 @dataclass(frozen=True)
 class Cohort:
-    """`counts` is NaN where a control says nothing. The rows are in the order of the names."""
+    """`counts` is NaN where a control says nothing. The rows are in the order of the names.
+
+    The controls of a batch are samples too, and have `families`: a number for each, equal for relatives.
+    """
 
     grid: Table
     signal: str
@@ -34,6 +38,13 @@ class Cohort:
     counts: np.ndarray
     places: Places
     known_males: dict[str, bool] = field(default_factory=dict)
+    families: np.ndarray | None = None
+    is_between_targets: bool = False
+    set_aside: dict[int, np.ndarray] = field(default_factory=dict)  # the counts of incomplete controls
+
+    @property
+    def is_on_targets(self) -> bool:
+        return not (self.is_between_targets or is_tiled(self.grid.frame) or covers_genome(self.grid.frame))
 
     def listed(self, rows: np.ndarray) -> str:
         more = f" and {len(rows) - MOST_LISTED} more" if len(rows) > MOST_LISTED else ""
@@ -46,6 +57,7 @@ class Control:
 
     bins: Table
     fragments: dict[str, np.ndarray]
+    identity: str
 
     def summed(self, signal: str, grid: Table) -> np.ndarray:
         """A row that is absent counts as an empty one."""
@@ -60,8 +72,10 @@ class Control:
         return np.bincount(home[inside], numbered.frame["value"].to_numpy()[inside], len(grid.frame))
 
 
-def gather(tables: Iterator[Table], number: int, bin_size: int | None, resolution: Resolution) -> Cohort:
-    """Nothing depends on the order in which a shell or a workflow lists the files."""
+def compacted(
+    tables: Iterator[Table], number: int, bin_size: int | None, resolution: Resolution
+) -> list[Control]:
+    """In the order of their names: nothing depends on how a shell or a workflow lists the files."""
     controls: list[Control] = []
     with Progress("Reading controls", number) as progress:
         for table in tables:
@@ -70,14 +84,33 @@ def gather(tables: Iterator[Table], number: int, bin_size: int | None, resolutio
             if twin := next((c.bins for c in controls[:-1] if c.bins.frame.equals(bins.frame)), None):
                 controls[-1].bins = bins.holding(twin.frame)
             progress.advance()
-    controls.sort(key=lambda control: control.bins.sample)
+    return sorted(controls, key=lambda control: control.bins.sample)
+
+
+def on_one_grid(controls: list[Control]) -> tuple[Table, str, list[np.ndarray]]:
+    """The grid, the signal and each control's row. The list is emptied, to free its memory."""
     grid = shared_grid([control.bins for control in controls])
     signal = "reads" if all("reads" in control.fragments for control in controls) else "depth"
-    names, sources = [c.bins.sample for c in controls], [c.bins.source for c in controls]
+    return grid, signal, [controls.pop(0).summed(signal, grid) for _ in range(len(controls))]
+
+
+def go_together(one: Control, other: Control) -> None:
+    """Raises the error that a panel of the two would."""
+    if one.bins.frame is other.bins.frame and one.fragments.keys() == other.fragments.keys():
+        on_same_genome(other.bins, one.bins)
+    else:
+        on_one_grid([one, other])
+
+
+def gather(controls: list[Control], bin_size: int | None, resolution: Resolution) -> Cohort:
+    check_names(controls)
+    names, sources, number = (
+        [c.bins.sample for c in controls],
+        [c.bins.source for c in controls],
+        len(controls),
+    )
     width = max(typical_width(control.bins.frame) for control in controls)
-    rows = []
-    while controls:
-        rows.append(controls.pop(0).summed(signal, grid))
+    grid, signal, rows = on_one_grid(controls)
     if is_tiled(grid.frame):
         size = bin_size or resolution.size(width, len(grid.frame), number, usual_count(rows))
         grid = widen(grid, rows, max(size, width))
@@ -86,8 +119,11 @@ def gather(tables: Iterator[Table], number: int, bin_size: int | None, resolutio
             f"{grid.source}: its bins are targets or are wider than {bin_size:,} bp, and are kept as they are"
         )
     prints = [fingerprint(row) for row in rows]
-    check_distinct(names, "the sample name", sources, rows)
-    check_distinct(prints, "the very counts", sources, rows)
+    check_distinct(
+        [key if np.nansum(row) else None for key, row in zip(prints, rows, strict=True)],
+        "the very counts",
+        sources,
+    )
     return Cohort(grid, signal, names, sources, prints, np.stack(rows, dtype=np.float32), Places.of(grid))
 
 
@@ -96,10 +132,13 @@ def compact(counts: Table, number: int, bin_size: int | None, resolution: Resolu
     frame, width = counts.frame, typical_width(counts.frame)
     bins = counts.holding(frame.filter(["chrom", "start", "end", "gc", "n_fraction", OFF_TARGET]))
     signals = [signal for signal in SIGNALS if signal in frame] or ["reads"]
-    control = Control(bins, {s: np.nan_to_num(fragments_of(counts, s)).astype(SIGNALS[s]) for s in signals})
+    fragments = {s: np.nan_to_num(fragments_of(counts, s)).astype(SIGNALS[s]) for s in signals}
+    control = Control(bins, fragments, identity(counts))
     if (size := resolution.size(width, len(frame), number)) > width and is_tiled(frame):
         wide = widened(bins, max(bin_size or size, width))
-        control = Control(wide, {s: control.summed(s, wide).astype(SIGNALS[s]) for s in signals})
+        control = Control(
+            wide, {s: control.summed(s, wide).astype(SIGNALS[s]) for s in signals}, control.identity
+        )
     if len(control.bins.frame) * number > MOST_CELLS:
         raise UsageError(f"controls times bins is over the limit of {MOST_CELLS:,}; give a larger --bin-size")
     return control
@@ -137,9 +176,13 @@ def widen(grid: Table, rows: list[np.ndarray], size: int) -> Table:
     return wide if len(wide.frame) < len(grid.frame) else grid
 
 
-def check_distinct(keys: list[str], what: str, sources: list[Path], rows: list[np.ndarray]) -> None:
+def check_names(controls: list[Control]) -> None:
+    check_distinct([c.bins.sample for c in controls], "the sample name", [c.bins.source for c in controls])
+
+
+def check_distinct(keys: list[str | None], what: str, sources: list[Path]) -> None:
     for index, key in enumerate(keys):
-        if keys.index(key) < index and np.nansum(rows[index]) > 0:
+        if key is not None and keys.index(key) < index:
             raise DataError(
                 sources[index], f"it has {what} of {sources[keys.index(key)]}", "give each control once"
             )

@@ -100,7 +100,8 @@ def common_deletions(
         overlap = locus.overlaps(lost)
         if not tiled:  # a target that keeps reads without a copy has a paralogue's, and cannot be genotyped
             overlap[overlap < OVERLAPS[-2]] = 0
-        if overlap.any():
+        # An erratic bait fits three levels too, and would then seem steady.
+        if np.count_nonzero(overlap) > (not tiled):
             share[rows] -= np.outer(lost, overlap)
             done = near[overlap > 0][-1] + 1
             yield near, share

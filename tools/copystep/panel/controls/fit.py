@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+FOLDS = 10
+
 
 @dataclass(frozen=True)
 class Fit:
@@ -24,7 +26,17 @@ def in_use(exposure: np.ndarray) -> np.ndarray:
     return exposure.max(axis=1) > 0
 
 
-def folds_of(used: np.ndarray, most: int) -> list[np.ndarray]:
-    """For each fold, which of the controls it holds out. A single control cannot be."""
+def folds_of(used: np.ndarray, most: int, families: np.ndarray | None = None) -> list[np.ndarray]:
+    """For each fold, which of the controls it holds out. A single control cannot be.
+
+    With `families`, relatives share a fold, and those who are not `used` have one too.
+    """
+    if families is not None:
+        sizes, fold = np.bincount(families, used), np.zeros(families.max() + 1, int)
+        filled = np.zeros(min(most, int(np.count_nonzero(sizes))))
+        for family in np.argsort(-sizes, kind="stable"):
+            fold[family] = filled.argmin()
+            filled[fold[family]] += sizes[family]
+        return [fold[families] == number for number in range(len(filled))] if len(filled) > 1 else []
     count = min(most, int(used.sum()))
     return [used & (np.cumsum(used) % count == fold) for fold in range(count)] if count > 1 else []

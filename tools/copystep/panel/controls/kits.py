@@ -1,4 +1,6 @@
-"""Refuses controls of two kinds, if the panel cannot predict either."""
+"""Tells capture kits apart. A batch is divided by them, and a panel refuses two that it cannot predict."""
+
+from collections.abc import Callable
 
 import numpy as np
 
@@ -8,6 +10,7 @@ from copystep.panel.controls.cohort import Cohort
 
 MOST_BINS = 5000
 APART, LEAST_DIFFERENCE = 2.5, 0.12
+KITS_APART, FARTHEST = 0.25, 2.0  # in log depth
 
 
 def refuse_two_kits(cohort: Cohort, held_out: np.ndarray) -> None:
@@ -32,3 +35,33 @@ def refuse_two_kits(cohort: Cohort, held_out: np.ndarray) -> None:
             f"differ from {cohort.listed(others)} by {difference:.0%} in a typical bin"
         )
         raise DataError(cohort.sources[own[0]], cause, "build a panel for each")
+
+
+def kits_among(
+    counts: np.ndarray, bins: np.ndarray, are_enough: Callable[[np.ndarray], bool]
+) -> list[np.ndarray]:
+    """The rows of each kit. A sample that has too few like it joins the nearest, and is an outlier there."""
+    columns, everyone = np.flatnonzero(bins), np.arange(len(counts))
+    counts = np.nan_to_num(counts[:, columns[:: 1 + len(columns) // MOST_BINS]]).astype(np.float64)
+    if not counts.size:
+        return [everyone]
+    mean = np.maximum(counts.mean(axis=1, keepdims=True), 1e-9)
+    profiles = np.log(counts / mean + np.exp(-FARTHEST))
+    # Each sample's counting noise and roughness are in its distance to every other, its nearest included.
+    squares = np.square(profiles).mean(axis=1)
+    distance = squares + squares[:, None] - 2 * profiles @ profiles.T / counts.shape[1]
+    own = np.sort(distance, axis=1)[:, 1] / 2
+    is_like = distance < np.maximum(
+        KITS_APART**2 + own + own[:, None], APART**2 * 2 * np.minimum(own, own[:, None])
+    )
+    is_like &= (own < APART**2 * np.median(own)) & (own < APART**2 * np.median(own))[:, None]
+    label = everyone
+    while (label != (lowest := np.minimum(label, np.where(is_like, label, len(label)).min(axis=1)))).any():
+        label = lowest
+    kits = list(filter(are_enough, (np.flatnonzero(label == first) for first in np.unique(label))))
+    if len(kits) < 2:
+        return [everyone]
+    nearest = np.argmin([np.median(distance[:, kit], axis=1) for kit in kits], axis=0)
+    for number, kit in enumerate(kits):
+        nearest[kit] = number
+    return [np.flatnonzero(nearest == number) for number in range(len(kits))]

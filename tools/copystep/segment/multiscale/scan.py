@@ -76,6 +76,30 @@ def contrast(y1: float, e1: float, y2: float, e2: float, wave: float) -> float:
 
 
 @kernel
+def next_promising(
+    observed: np.ndarray,
+    expected: np.ndarray,
+    starts: tuple[int, int, int],
+    length: int,
+    totals: tuple[float, float],
+    bar: float,
+) -> int:
+    """The first of the `starts` (first, last, stride) whose run may score over `bar`, or -1.
+
+    Most of the search is spent in this loop, which is faster on its own.
+    """
+    (low, last, stride), (mean, total_e) = starts, totals
+    for start in range(low, last + stride, stride):
+        first = min(start, last)
+        left, right = np.uint64(first), np.uint64(first + length)  # unsigned indexes need no check
+        y, e = observed[right] - observed[left], expected[right] - expected[left]
+        # Pearson's statistic bounds the likelihood ratio, and needs no logarithm.
+        if (y - mean * e) ** 2 * total_e > bar * mean * e * (total_e - e):
+            return first
+    return -1
+
+
+@kernel
 def best_arc(counts: Counts, low: int, high: int, spans: np.ndarray, cost: float) -> tuple[int, int]:
     """The run of bins in [low, high) that differs most from the rest, or (low, low) if none is worth it.
 
@@ -91,17 +115,17 @@ def best_arc(counts: Counts, low: int, high: int, spans: np.ndarray, cost: float
         lowest = NEAR_MISS * (cost + math.log(max(min(spans[0], spans[-1]) / min(length, rest), 1.0)))
         wave, price = wave_and_price(counts, spans, low, high, low, low + length, cost)
         stride = max(1, min(length, rest) // STARTS_PER_LENGTH)
-        for start in range(low, high - length + stride, stride):
-            first = min(start, high - length)
-            left, right = np.uint64(first), np.uint64(first + length)  # unsigned indexes need no check
-            y, e = observed[right] - observed[left], expected[right] - expected[left]
-            # Pearson's statistic bounds the likelihood ratio, and needs no logarithm.
-            if (y - mean * e) ** 2 * total_e > (best + lowest) * mean * e * (total_e - e):
-                if is_mixed:
-                    wave, price = wave_and_price(counts, spans, low, high, first, first + length, cost)
-                score = contrast(y, e, total_y - y, total_e - e, wave) - price
-                if score > best:
-                    best, best_first, best_after = score, first, first + length
+        last, totals = high - length, (mean, total_e)
+        first = next_promising(observed, expected, (low, last, stride), length, totals, best + lowest)
+        while first >= 0:
+            y, e = observed[first + length] - observed[first], expected[first + length] - expected[first]
+            if is_mixed:
+                wave, price = wave_and_price(counts, spans, low, high, first, first + length, cost)
+            score = contrast(y, e, total_y - y, total_e - e, wave) - price
+            if score > best:
+                best, best_first, best_after = score, first, first + length
+            starts = first + stride, last, stride
+            first = next_promising(observed, expected, starts, length, totals, best + lowest)
         length = max(length + 1, int(length * LENGTH_STEP))
     return best_first, best_after
 

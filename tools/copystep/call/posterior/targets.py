@@ -1,0 +1,109 @@
+"""How sure each target's verdict is, and whether a change of it alone would have been seen."""
+
+import numpy as np
+import pandas as pd
+
+from copystep.call.evidence.findings import HIGHEST_QUALITY
+from copystep.call.posterior.events import chance, log_odds
+from copystep.call.posterior.lattice import STRAY_READS, Lattice, Measured
+from copystep.call.posterior.model import Model
+from copystep.call.posterior.stretches import parts_of_noise
+from copystep.core.genome.runs import bin_ranges, contig_codes
+from copystep.core.stats.depth import half_deviance
+
+WEIGHTS = 40  # the odds are tabled for so many weights of a target, and interpolated
+ROOTS = np.linspace(0.01, 1.6, 320)  # of the ratio to the normal level
+TRUE_MISFIT = 0.05  # copies: by how much a real change of one target misses its level
+REACH = 10  # targets beyond a call's end
+PHRED = 10 / np.log(10)
+
+
+def judge_targets(model: Model, calls: pd.DataFrame, rate: float, min_quality: float) -> pd.DataFrame:
+    """`quality` and `power` for each bin. `rate` is that of events of one bin, in an e-fold of length."""
+    evidence, profile = model.evidence, model.evidence.profile
+    normal = evidence.bins["normal_copy_number"].to_numpy()
+    ratio = profile.observed / profile.expected / model.contig_bias[contig_codes(evidence.bins)]
+    log_prior, log_weight = np.log(rate / (2 * profile.kinds[0].size)), np.log(profile.expected)
+    changed, power = np.zeros((2, profile.size))
+    for copies, lattice in model.lattices.items():
+        if not len(rows := np.flatnonzero((normal == copies) & ~profile.is_off)):
+            continue
+        steps = np.linspace(log_weight[rows].min(), log_weight[rows].max() + 1e-6, WEIGHTS)
+        table = Table(model, lattice, np.exp(steps), log_prior)
+        power[rows] = np.interp(
+            log_weight[rows], steps, table.power(np.log(np.expm1(min_quality / PHRED) + 1e-9))
+        )
+        root = np.sqrt(ratio[rows] / lattice.ratio[0])
+        places = (
+            np.interp(at, grid, np.arange(len(grid)))
+            for at, grid in ((log_weight[rows], steps), (root, ROOTS))
+        )
+        changed[rows] = chance(bilinear(np.logaddexp(*table.odds), *places))
+    wrong = near_calls(model, calls[(calls["filter"] == "PASS") & (calls["type"] != "LOH")], ratio, changed)
+    quality = np.minimum(-PHRED * np.log(np.maximum(wrong, 1e-12)), HIGHEST_QUALITY)
+    # Only other samples show that a lone target is no artefact.
+    power *= bool(evidence.ratios.facts.compared_with)
+    return pd.DataFrame({"quality": quality.round(1) + 0.0, "power": power.round(3)})
+
+
+class Table:
+    """The `odds` of a loss and of a gain of a lone target, by its weight and by the `ROOTS`."""
+
+    def __init__(self, model: Model, lattice: Lattice, weights: np.ndarray, log_prior: float) -> None:
+        self.model, self.lattice = model, lattice
+        counting, systematic = parts_of_noise(model.evidence, np.repeat(weights, len(ROOTS)))
+        ratio = np.tile(ROOTS**2 * lattice.ratio[0], len(weights))
+        systematic += model.evidence.waves_by_kind[0][0]
+        self.measured = Measured(ratio, counting, systematic, np.ones(len(ratio)))
+        fit = np.where(lattice.subclonal, -np.inf, lattice.fit(self.measured))
+        artefact, self.odds = lattice.artefact_fit(self.measured), []
+        for direction in (-1, 1):
+            prior = lattice.log_prior[states := np.sign(lattice.change) == direction]
+            factor = np.logaddexp.reduce(fit[:, states] + prior, axis=1) - np.logaddexp.reduce(prior)
+            weighed = pd.DataFrame({"factor": factor, "artefact": artefact})
+            self.odds.append(
+                log_odds(np.array(log_prior), np.array(log_prior), weighed).reshape(len(weights), -1)
+            )
+
+    def power(self, least_odds: float) -> np.ndarray:
+        """For each weight, the mean chance that a loss and that a gain of one copy pass."""
+        found, mixture, normal = [], self.model.mixture, self.lattice.copies[0]
+        for direction, odds in zip((-1, 1), self.odds, strict=True):
+            level = float(mixture.ratio(normal + direction, normal))
+            variance = (self.measured.sd(level) ** 2 + (TRUE_MISFIT * mixture.step) ** 2) / level
+            density = (
+                np.exp(-half_deviance(self.measured.ratio, level) / variance).reshape(odds.shape) + 1e-300
+            )
+            found.append((density * (odds >= least_odds)).sum(axis=1) / density.sum(axis=1))
+        return np.mean(found, axis=0)
+
+
+def bilinear(table: np.ndarray, row: np.ndarray, column: np.ndarray) -> np.ndarray:
+    i, j = (np.minimum(at.astype(int), size - 2) for at, size in zip((row, column), table.shape, strict=True))
+    low, high = (table[at, j] + (column - j) * (table[at, j + 1] - table[at, j]) for at in (i, i + 1))
+    return low + (row - i) * (high - low)
+
+
+def near_calls(model: Model, calls: pd.DataFrame, ratio: np.ndarray, changed: np.ndarray) -> np.ndarray:
+    """The chance that each target is on the wrong side: a call may be false, or end a few targets away."""
+    evidence, profile, wrong = model.evidence, model.evidence.profile, changed.copy()
+    weight = 1 / (1 / profile.expected + evidence.waves_by_kind[0][0])
+    inside = np.zeros(profile.size, bool)
+    for call, first, after in zip(calls.itertuples(), *bin_ranges(evidence.bins, calls), strict=True):
+        if first == after:
+            continue
+        contig = np.searchsorted(profile.contig_edges, first, "right")
+        low = max(first - REACH, profile.contig_edges[contig - 1])
+        near = np.arange(low, min(after + REACH, profile.contig_edges[contig]))
+        usual = model.mixture.ratio(call.normal_copy_number, call.normal_copy_number)
+        gain = half_deviance(ratio[near], usual) - half_deviance(ratio[near], max(2**call.log2, STRAY_READS))
+        total = np.append(0, np.cumsum(gain * weight[near]))
+        # The log likelihood of all the runs that hold each target, and of all the runs.
+        starts = np.logaddexp.accumulate(-total[:-1])
+        holding = starts + np.logaddexp.accumulate(total[:0:-1])[::-1]
+        carries = np.exp(holding - np.logaddexp.reduce(starts + total[1:])) * (1 - 10 ** (-call.quality / 10))
+        own = (near >= first) & (near < after)
+        beside = np.where(inside[near], wrong[near], np.maximum(wrong[near], carries))
+        wrong[near] = np.where(own, 1 - carries, beside)
+        inside[near[own]] = True
+    return wrong

@@ -1,0 +1,75 @@
+"""Learns the biases of targets, which are deep, from the controls' own profiles."""
+
+import numpy as np
+
+from copystep.core.panels.projection import HIGHEST_WEIGHT, soft_log
+from copystep.core.panels.regression import Blocks, Regression
+from copystep.core.tables.places import Places
+from copystep.panel.controls.cohort import Cohort
+from copystep.panel.controls.fit import folds_of, in_use
+
+MEDIAN_SQUARE = 0.455  # of a standard normal
+OWN_VARIANT = 3.4**2
+PRIOR_CONTROLS = 10
+CLEANING_FOLDS, COMPONENTS = 5, 15
+MOST_COMPARED = 20_000
+
+
+class TargetBiases:
+    """`profiles` are the controls' log ratios to `usual`, with predictions in place of their variants."""
+
+    def __init__(
+        self, cohort: Cohort, exposure: np.ndarray, bins: np.ndarray, usual: np.ndarray, known: np.ndarray
+    ) -> None:
+        self.usual, self.known, self.used = usual, known, in_use(exposure)
+        self.grid = cohort.grid.holding(cohort.grid.frame.iloc[bins])
+        self.counts, self.expected = cohort.counts[:, bins], exposure[:, bins] * usual.astype(np.float32)
+        self.depth = exposure.max(axis=1)
+        self.clean(np.zeros_like(self.expected))
+        self.clean(self.predicted())
+
+    def clean(self, predicted: np.ndarray) -> None:
+        """Also gives each control its `trust`, the inverse of the noise that the others cannot predict."""
+        expected = self.expected * np.exp(predicted)
+        change, known = soft_log(self.counts, expected), (expected > 0) & ~np.isnan(self.counts)
+        # On the root's scale a gain is as plain as a loss.
+        squares = 4 * np.square(np.sqrt(np.nan_to_num(self.counts)) - np.sqrt(expected))
+        squares = np.where(known, squares / (1 + expected / HIGHEST_WEIGHT), np.nan)
+        noise = np.maximum(typical_square(squares[:, :: 1 + squares.shape[1] // MOST_COMPARED]), 1e-3)
+        squares /= noise[:, None]
+        count = known.sum(axis=0)
+        erratic = (count * typical_square(squares.T) + PRIOR_CONTROLS) / (count + PRIOR_CONTROLS)
+        self.profiles = predicted + np.where(squares < OWN_VARIANT * erratic, change, 0)
+        depth = np.maximum(self.depth, 1e-9) * np.median(self.usual)
+        self.trust = np.where(self.used, depth / (1 + depth / HIGHEST_WEIGHT) / noise, 0)
+        self.trust = np.minimum(self.trust / np.median(self.trust[self.used]), 2)
+        precision = self.usual / (1 + self.usual / HIGHEST_WEIGHT) / erratic
+        self.blocks = Blocks(self.grid.frame, Places.of(self.grid), precision)
+        rows = self.blocks.rows(self.profiles)
+        self.likeness = rows @ rows.T
+
+    def predicted(self) -> np.ndarray:
+        predicted = np.zeros_like(self.expected)
+        for fold in folds_of(self.used, CLEANING_FOLDS):
+            others = self.train(self.used & ~fold, COMPONENTS)
+            for row in np.flatnonzero(fold):
+                seen = np.where(self.expected[row] > 0, self.counts[row], np.nan).astype(np.float64)
+                due = others.expected(seen) / (self.usual * self.depth[row])
+                predicted[row] = np.log(np.where(due > 0, due, 1))
+        return predicted
+
+    def train(self, members: np.ndarray, components: int) -> Regression:
+        """The members' weighted mean, and the principal components of their departures from it."""
+        share = np.where(members, self.trust, 0) / self.trust[members].sum()
+        centring = (np.sqrt(share)[:, None] * (np.eye(len(share)) - share))[members]
+        wanted = min(components, len(centring) - 1)
+        axes = np.linalg.eigh(centring @ self.likeness @ centring.T)[1][:, len(centring) - wanted :]
+        mean, *learned = np.vstack([share, axes.T @ centring]).astype(np.float32) @ self.profiles
+        return Regression(self.usual * np.exp(mean), np.vstack([self.known, *learned]), self.blocks)
+
+
+def typical_square(squares: np.ndarray) -> np.ndarray:
+    """The variance that each row's median implies. NaN is unknown, and a row of nothing else gives 1."""
+    ranked, count = np.sort(np.ascontiguousarray(squares), axis=1), (~np.isnan(squares)).sum(axis=1)
+    middle = [ranked[np.arange(len(count)), np.maximum(at, 0) // 2] for at in (count - 1, count)]
+    return np.nan_to_num((middle[0] + middle[1]) / 2 / MEDIAN_SQUARE, nan=1)
