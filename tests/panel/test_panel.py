@@ -7,7 +7,7 @@ import pytest
 from copystep.core.errors import CopystepError
 from copystep.core.panels.file import read_panel
 from copystep.core.panels.haar import Haar
-from helpers import copystep, refusal, rows, save, text_of
+from helpers import copystep, refusal, rows, save
 from panel.simulated import Laboratory, Result, exons, tiles
 
 EVENTS = [("2", 10e6, 13e6, 0), ("5", 100e6, 110e6, 1.5), ("8", 80e6, 85e6, 0.5)]

@@ -34,7 +34,7 @@ class Scatter(NamedTuple):
 
     @property
     def has_clear_carriers(self) -> np.ndarray:
-        """Whether they are few, and all lie close to whole copy numbers, for their noise or their distance."""
+        """Whether they are few, and all lie near whole copy numbers for their noise or distance."""
 
         def fits(squares: np.ndarray, number: np.ndarray) -> np.ndarray:
             apart = self.carriers_squares / np.maximum(self.carriers, 1)
