@@ -2,11 +2,13 @@
 
 include { COMPOSITION } from './modules/composition'
 include { COUNTING ; COUNTING as FIND_BREAKPOINTS } from './modules/counting'
-include { PANEL } from './modules/panel'
+include { COUNT as NAME_COUNTS } from './modules/count'
+include { PANEL ; PANEL as BATCH_PANEL } from './modules/panel'
 include { AUDIT } from './modules/audit'
 include { NORMALIZE } from './modules/normalize'
 include { SEGMENT } from './modules/segment'
 include { CALL } from './modules/call'
+include { GENOTYPE } from './modules/genotype'
 include { PLOT ; PLOT as COHORT } from './modules/plot'
 include { batchOf ; holding ; jobFor ; withTables } from './modules/jobs'
 include { checkedParameters ; helpText } from './modules/parameters'
@@ -35,17 +37,28 @@ workflow COPYSTEP {
     if (plan.recount) {
         uncounted = FIND_BREAKPOINTS(uncounted, plan).map { meta, sample -> [meta, holding(sample, [breakpoints: sample.tables.junctions])] }
     }
-    def counted = COUNTING(uncounted, plan).mix(samples.filter { _meta, sample -> sample.tables.counts })
+    // A panel must get whole counts, under the name by which the pedigree and its audit know them.
+    def unnamed = samples.filter { _meta, sample -> sample.tables.counts && sample.isMember }
+    NAME_COUNTS(unnamed.map { meta, sample -> jobFor(plan.naming, meta, holding(sample, [alignments: sample.tables.counts])) })
+    def counted = COUNTING(uncounted, plan)
+        .mix(unnamed.join(NAME_COUNTS.out.files).map { meta, sample, files -> withTables(plan.naming, meta, sample, files) })
+        .mix(samples.filter { _meta, sample -> sample.tables.counts && !sample.isMember })
 
     def cases = counted.filter { _meta, sample -> sample.role == 'case' }
     def unmatched = cases.filter { _meta, sample -> !sample.control }
-    def controls = rows.count { row -> row.role == 'control' }
-    if (controls) {
-        // A panel that lacked a failed control would quietly change every result, so then none is built.
-        def members = counted.filter { _meta, sample -> sample.role == 'control' }.toList().filter { all -> all.size() == controls }
-        PANEL(members.map { all -> jobFor(plan.panel, [id: 'panel'], batchOf(all)) })
-        def panel = PANEL.out.files.map { meta, files -> withTables(plan.panel, meta, batchOf([]), files)[1] }
-        AUDIT(panel.map { built -> jobFor(plan.audit, [id: 'panel'], built) })
+    def members = rows.count { row -> row.isMember }
+    if (members) {
+        // A batch goes on without a failed library. Controls were chosen, and a panel that lacked one would quietly change every result.
+        def job = counted
+            .filter { _meta, sample -> sample.isMember }
+            .toList()
+            .filter { all -> plan.batch ? all : all.size() == members }
+            .map { all -> jobFor(plan.panel, [id: 'panel'], batchOf(all)) }
+        def written = plan.batch ? BATCH_PANEL(job).files : PANEL(job).files
+        def panel = written.map { meta, files -> withTables(plan.panel, meta, batchOf([]), files)[1] }
+        if (!plan.batch && members > 1) {
+            AUDIT(panel.map { built -> jobFor(plan.audit, [id: 'panel'], built) })
+        }
         unmatched = unmatched.combine(panel).map { meta, sample, built -> [meta, holding(sample, [panel: built.tables.panel])] }
     }
     def compared = cases
@@ -74,6 +87,11 @@ workflow COPYSTEP {
     def called = segmented
         .join(CALL.out.files)
         .map { meta, sample, files -> withTables(plan.call, meta, sample, files) }
+
+    if (plan.assay == 'germline') {
+        def together = called.toList().filter { all -> all.size() > (plan.genotype.files.genotype ? 0 : 1) }.map { all -> batchOf(all) }
+        GENOTYPE(together.map { all -> jobFor(plan.genotype, [id: 'cohort'], holding(all, [calls: all.tables.vcf])) })
+    }
 
     if (plan.plots) {
         PLOT(called.map { meta, sample -> jobFor(plan.plot, meta, sample) })

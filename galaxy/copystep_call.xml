@@ -54,6 +54,7 @@ Set *Kind of sample* for anything but a germline sample.
 **Outputs**
 
 - *Calls*: those that pass, as BED. The VCF also holds the filtered ones, with the reason.
+- *Exon table*: each target of an exome or gene panel, with its copy number and whether it could be judged.
 - *Copy number table* and *Chromosome table*: a tumor's whole genome, and its arms, against its own ploidy.
 - *Summary*: sex, purity, noise and the smallest event that could have been seen, for **copystep plot**.
 

@@ -38,6 +38,9 @@ protocol, and reuse it.
 The counts of the controls, from **copystep count**, as a collection or as several datasets. They must have
 been prepared, sequenced and counted like the samples that you will test. More controls give fewer false calls.
 
+With no controls, give the counts of the whole run and choose the panel from the batch. Each sample is then judged
+against the others, and with a pedigree never against its relatives.
+
 **Outputs**
 
 - *Panel of normals*, for **copystep normalize** and **copystep call**. Give it to both.

@@ -17,6 +17,8 @@ process CALL {
     script:
     """
     copystep-call ${argumentsOf(job, source, reference, others)} --threads=${task.cpus} ${task.ext.args ?: ''} 2>&1
+    # A sample that is not on targets has no exons.
+    if grep -qx '##rows=0' ${meta.id}.exons.tsv; then rm ${meta.id}.exons.tsv; fi
     """
 
     stub:

@@ -8,7 +8,7 @@ def jobFor(step, meta, sample) {
     def tables = (fed - [main]).collectEntries { input -> [input.name, listOf(sample.tables[input.name])] }
     def others = (step.files + tables).findAll { name, _paths -> name != 'reference' }
     def positional = step.inputs.find { input -> input.role == 'main' }?.name
-    def settings = step.settings + sample.settings.subMap(step.flags.keySet()).collectEntries { name, text -> [name, [text]] }
+    def settings = step.settings + sample.settings.subMap(step.flags.keySet()).collectEntries { name, text -> [name, listOf(text)] }
     def job = [
         prefixes: others.collectMany { name, paths -> [name == positional ? '' : step.flags[name] + '='] * paths.size() },
         words: settings.collectMany { name, values -> values.collect { value -> step.flags[name] + (value == true ? '' : '=' + value) } },
@@ -37,7 +37,8 @@ def holding(sample, tables) {
 
 // Many samples as one, whose tables are lists. Sorted, so that results and -resume do not depend on timing.
 def batchOf(samples) {
-    def tables = samples.toSorted { entry -> entry[0].id }.collect { entry -> entry[1].tables }
+    def sorted = samples.toSorted { entry -> entry[0].id }
+    def tables = sorted.collect { entry -> entry[1].tables }
     def names = tables.collectMany { own -> own.keySet().toList() }.toSet()
-    return [settings: [:], tables: names.collectEntries { name -> [name, tables.findResults { own -> own[name] }] }]
+    return [settings: [samples: sorted.collect { entry -> entry[0].id }], tables: names.collectEntries { name -> [name, tables.findResults { own -> own[name] }] }]
 }

@@ -9,12 +9,18 @@ def planFor(given) {
     if (extras - table.extras) {
         error("--also cannot be '${(extras - table.extras).first()}'; choose among ${table.extras.join(', ')}")
     }
-    def isTumor = given.assay ? given.assay == 'tumor' : table.tumor_recipes.contains(given.recipe)
-    def steps = table.steps.collectEntries { name, step -> [name, stepPlan(step, given, extras, isTumor)] }
+    def assay = given.assay ?: table.tumor_recipes.contains(given.recipe) ? 'tumor' : 'germline'
+    def recount = table.recounting_recipes.contains(given.recipe)
+    def batch = given['panel-from-batch'] as Boolean
+    checkTogether(given, assay, batch, recount, methodOf(table.steps.panel, given))
+    def steps = table.steps.collectEntries { name, step -> [name, stepPlan(step, given, extras, assay == 'tumor')] }
+    def countsOnly = steps.count.outputs.findAll { output -> output.table == 'counts' }
     return steps + [
+        panel: steps.panel + [files: steps.panel.files.findAll { name, _paths -> batch || name != 'pedigree' }],
+        naming: steps.count + [settings: [:], files: [:], outputs: countsOnly],
         importing: steps.count + [
             files: steps.count.files.findAll { name, _paths -> name != 'snps' },
-            outputs: steps.count.outputs.findAll { output -> output.table == 'counts' },
+            outputs: countsOnly,
         ],
         piece: steps.count + [
             flags: steps.count.flags + [piece: '--piece'],
@@ -22,13 +28,38 @@ def planFor(given) {
         ],
         pieceBytes: given['piece-gigabytes'] ? given['piece-gigabytes'].toBigDecimal() * 1e9 : null,
         rebin: given['bin-size'] || table.rebinning_recipes.contains(given.recipe),
-        recount: table.recounting_recipes.contains(given.recipe),
+        recount: recount,
+        assay: assay,
+        batch: batch,
+        fewestInBatch: table.fewest_in_batch,
         plots: !given['no-plots'],
     ]
 }
 
+def checkTogether(given, assay, batch, recount, panelMethod) {
+    if (batch && given.panel) {
+        error('--panel-from-batch and --panel each give the expected depth; give one of them')
+    }
+    if (batch && assay == 'tumor') {
+        error("tumors share their changes, and cannot be each other's controls; give --panel")
+    }
+    if (batch && panelMethod != 'projection') {
+        error('--panel-from-batch needs the default panel method; leave out --recipe and --panel-method')
+    }
+    if (batch && recount) {
+        error("--recipe ${given.recipe} cuts each sample's own bins, so it takes no --panel-from-batch")
+    }
+    if (given.genotype && assay != 'germline') {
+        error('--genotype needs --assay germline')
+    }
+}
+
+def methodOf(step, given) {
+    return given[step.stage + '-method'] ?: step.method_by_recipe[given.recipe ?: '']
+}
+
 def stepPlan(step, given, extras, isTumor) {
-    def method = given[step.stage + '-method'] ?: step.method_by_recipe[given.recipe ?: '']
+    def method = methodOf(step, given)
     def applies = { option -> (!option.methods || option.methods.contains(method)) && (isTumor || !option.for_tumors) }
     def isFile = { option -> option.role == 'input' || (option.builds && !option.builds.contains(given[option.parameter].toLowerCase())) }
     def valuesOf = { option -> option.many ? given[option.parameter].tokenize(',')*.trim() : [given[option.parameter]] }

@@ -1,122 +1,91 @@
 // Reads the samplesheet as people and spreadsheets save it, and refuses a bad one with every faulty row.
+// Its columns and rules are those of tools/copystep/run/sheet_rules.py, which also explains what a rule sees.
 
-include { faultOf ; faultOfFile ; fileParameter ; located ; schemaProperties } from './parameters'
-
-def startingColumns() {
-    return ['alignments', 'counts', 'ratios']
-}
-
-// Files that go with the one that a sample starts from.
-def sideColumns() {
-    return ['index', 'tumor_profile']
-}
-
-// Columns that override the parameter of the same name for one sample.
-def settingColumns() {
-    return ['sex', 'purity', 'ploidy']
-}
+include { faultOfFile ; fileParameter ; located } from './parameters'
 
 def sheetRules() {
-    return new groovy.json.JsonSlurper().parseText(projectDir.resolve('assets/schema_input.json').text).items['properties']
-}
-
-// Text pasted from a page or a mail brings spaces that do not break.
-def trimmed(cell) {
-    return cell.replace('\u00A0', ' ').replace('\u200B', '').trim()
+    return new groovy.json.JsonSlurper().parseText(projectDir.resolve('assets/samplesheet.json').text)
 }
 
 def cellsOf(line, separator) {
-    def cells = line.split(separator + '(?=(?:[^"]*"[^"]*")*[^"]*$)', -1).collect { cell -> trimmed(cell) }
-    return cells.collect { cell -> cell ==~ /".*"/ ? cell.substring(1, cell.size() - 1).replace('""', '"') : cell }.collect { cell -> trimmed(cell) }
+    def cells = line.split(separator + '(?=(?:[^"]*"[^"]*")*[^"]*$)', -1)*.trim()
+    return cells.collect { cell -> cell ==~ /".*"/ ? cell.substring(1, cell.size() - 1).replace('""', '"') : cell }*.trim()
 }
 
-// A spreadsheet's error, such as #REF!, is no comment.
-def isComment(line) {
-    return line.startsWith('#') && !(line ==~ /#(N\/A|[A-Z\/0]+[!?]).*/)
+def filledIn(message, facts) {
+    return message.replaceAll(/\{(\w+)\}/) { _all, name -> facts[name] ?: '' }
 }
 
-// Each row's cells by column, with its line number.
-def rowsOf(sheet) {
-    def lines = sheet.getText('UTF-8').replace('\uFEFF', '').readLines()
-    def separators = [',', ';', '\t']
-    def known = sheetRules().keySet()
-    def namesIn = { line, separator -> cellsOf(line.toLowerCase().replaceFirst('^#', ''), separator) }
-    def isHeader = { names -> names.contains('sample') && names.intersect(startingColumns()) }
-    def top = lines.findIndexOf { line -> separators.any { separator -> isHeader.call(namesIn.call(line, separator)) } }
+def meaningOf(column, text, names, rules) {
+    if (text ==~ rules.empty && !(column in rules.kinds.name && text in names)) {
+        return ''
+    }
+    if (column in rules.kinds.setting) {
+        return rules.spellings.getOrDefault(text.toLowerCase(), text.toLowerCase().replace(',', '.'))
+    }
+    return column in rules.kinds.word ? text.toLowerCase() : text
+}
+
+// The filled cells of each row that has any, with its line number.
+def rowsOf(sheet, rules) {
+    if (sheet.size() > rules.most_bytes) {
+        error("${sheet}: ${rules.faults['size']}")
+    }
+    // Text pasted from a page or a mail brings spaces that do not break, and some that do not show.
+    def lines = sheet.getText('UTF-8').replace('\uFEFF', '').replace('\u200B', '').replace('\u00A0', ' ').readLines()
+    def namesIn = { line, separator -> cellsOf(line.toLowerCase().replaceFirst('^#', ''), separator)*.replaceAll('[ -]+', '_') }
+    def isHeader = { names -> names.contains('sample') && names.intersect(rules.kinds.start) }
+    def top = lines.findIndexOf { line -> rules.separators.any { separator -> isHeader.call(namesIn.call(line, separator)) } }
     if (top < 0) {
-        error("${sheet}: no line names the columns sample and one of ${startingColumns().join(', ')}; add such a header, and save as CSV UTF-8")
+        error("${sheet}: ${rules.faults.header}")
     }
-    def separator = separators.find { candidate -> isHeader.call(namesIn.call(lines[top], candidate)) }
+    def separator = rules.separators.find { candidate -> isHeader.call(namesIn.call(lines[top], candidate)) }
     def columns = namesIn.call(lines[top], separator)
-    def stray = columns.find { column -> column && (!known.contains(column) || columns.count(column) > 1) }
+    def stray = columns.find { column -> column && (!rules.kinds.values().flatten().contains(column) || columns.count(column) > 1) }
     if (stray) {
-        error("${sheet}: the column '${stray}' is unknown or repeated; the columns are ${known.join(', ')}")
+        error("${sheet}: ${filledIn(rules.faults.column, [column: stray])}")
     }
-    def rows = lines.withIndex().drop(top + 1).findAll { line, _index -> !isComment(line) }.collect { line, index ->
+    def rows = lines.withIndex().drop(top + 1).findAll { line, _index -> !(line ==~ rules.comment) }.collect { line, index ->
         def filled = cellsOf(line, separator).withIndex().findAll { cell, _at -> cell }
         [line: index + 1, cells: filled.collectEntries { cell, at -> [columns[at] ?: 'unnamed', cell] }]
     }
-    // R writes NA in an empty cell, which is a name only if a sample has it.
-    def names = rows.collect { row -> row.cells.sample }
-    def isFilled = { column, text -> !(text.toUpperCase() in ['NA', 'N/A']) || (column in ['sample', 'control'] && text in names) }
-    return rows.collect { row -> row + [cells: row.cells.findAll(isFilled)] }.findAll { row -> row.cells }
+    def names = rows.collect { row -> row.cells.sample }.toSet()
+    def meant = { cells -> cells.collectEntries { column, text -> [column, meaningOf(column, text, names, rules)] }.findAll { _column, text -> text } }
+    return rows.collect { row -> row + [cells: meant.call(row.cells)] }.findAll { row -> row.cells }
 }
 
-def settingsOf(cells) {
-    def spellings = [f: 'female', xx: 'female', m: 'male', xy: 'male']
-    def stated = cells.subMap(settingColumns()).findAll { _column, text -> text.toLowerCase() != 'unknown' }
-    return stated.collectEntries { column, text -> [column, spellings[text.toLowerCase()] ?: text.toLowerCase()] }
+// Each row's cells, and the rest that the rules look at.
+def withRelations(rows, rules) {
+    def byName = rows.groupBy { row -> row.cells.sample ?: '' }
+    def byLowerName = rows.groupBy { row -> row.cells.sample?.toLowerCase() ?: '' }
+    def controls = rows.findResults { row -> row.cells.control }.toSet()
+    return rows.collect { row ->
+        def cells = row.cells
+        def other = { named -> named && named.first().line != row.line ? named.first().line.toString() : '' }
+        def beyond = rules.limits.findAll { column, _limits -> cells[column] && cells[column] ==~ rules.number }.collectEntries { column, limits ->
+            def value = cells[column].toBigDecimal()
+            ['beyond_' + column, value < limits[0] ? 'minimum' : value > limits[1] ? 'maximum' : '']
+        }
+        cells + beyond + [
+            line: row.line,
+            starts: cells.subMap(rules.kinds.start).size().toString(),
+            earlier_row: other.call(byLowerName[cells.sample?.toLowerCase() ?: '']),
+            control_row: other.call(byName[cells.control ?: '']),
+            part: cells.role ?: controls.contains(cells.sample) ? 'matched' : 'case',
+            serves: controls.contains(cells.sample) ? 'yes' : '',
+        ]
+    }
 }
 
-def faultsOf(row, context) {
-    def cells = row.cells
-    def control = context.byName[cells.control]?.first()
-    def first = context.byLowerName[cells.sample?.toLowerCase()].first()
-    def faults = []
-    if (!(cells.sample ==~ context.rules.sample.pattern) || !cells.sample) {
-        faults << "the sample name '${cells.sample ?: ''}' cannot be used; start with a letter or digit, then use only those and _ . -"
-    }
-    else if (first.line != row.line) {
-        faults << "the sample ${cells.sample} is already in row ${first.line}; give each sample one row"
-    }
-    if (cells.unnamed) {
-        faults << "'${cells.unnamed}' is in a column with no name"
-    }
-    if (cells.subMap(startingColumns()).size() != 1) {
-        faults << "fill in exactly one of ${startingColumns().join(', ')}"
-    }
-    if (cells.index && !(cells.alignments && cells.index ==~ /.*\.(bai|csi|crai)/)) {
-        faults << 'an index belongs to alignments, and ends in .bai, .csi or .crai'
-    }
-    if (cells.role && !(cells.role.toLowerCase() in context.rules.role['enum'])) {
-        faults << "the role cannot be '${cells.role}'; choose case or control"
-    }
-    if (cells.control && (!control || control.line == row.line)) {
-        faults << "the control '${cells.control}' must be the sample name of another row"
-    }
-    if (cells.ratios && (cells.control || roleOf(cells, context) == 'control' || context.controls.contains(cells.sample))) {
-        faults << 'ratios can neither have nor be a control; give alignments or counts'
-    }
-    if (cells.control && roleOf(cells, context) in ['control', 'matched']) {
-        faults << 'a control cannot have a control; to call this sample too, set its role to case'
-    }
-    if (roleOf(cells, context) == 'control' && context.readyPanel) {
-        faults << 'controls would build a panel, but --panel gives one; leave out one or the other'
-    }
-    if (context.recount && (cells.control || roleOf(cells, context) == 'control')) {
-        faults << "this recipe cuts each sample's own bins, so it takes no control"
-    }
-    faults += cells.subMap(startingColumns() + sideColumns()).collect { _column, text -> faultOfFile(located(text, context.folder)) }
-    faults += settingsOf(cells).collect { column, text ->
-        def fault = faultOf(context.schema[column], text)
-        fault ? "${column} ${fault}" : null
-    }
-    return faults.findAll().collect { fault -> "row ${row.line}: ${fault}" }
+def filesOf(row, folder, rules) {
+    return row.subMap(rules.kinds.start + rules.kinds.file).collectEntries { column, text -> [column, located(text, folder)] }
 }
 
-// A case is called and a control joins the panel. A row with no role that another names as its control is only counted.
-def roleOf(cells, context) {
-    return cells.role?.toLowerCase() ?: context.controls.contains(cells.sample) ? 'matched' : 'case'
+def faultsOf(row, folder, rules) {
+    def matches = { patterns -> patterns.every { name, pattern -> (row[name] ?: '') ==~ '(?s)' + pattern } }
+    def broken = rules.rules.findAll { rule -> matches.call(rule['when']) && !(rule.unless && matches.call(rule.unless)) }
+    def faults = broken.collect { rule -> filledIn(rule.fault, row) } + filesOf(row, folder, rules).values().findResults { path -> faultOfFile(path) }
+    return faults.collect { fault -> "row ${row.line}: ${fault}" }
 }
 
 // As in `copystep run`, our own counts go straight to normalize, and the count stage imports any others.
@@ -137,29 +106,28 @@ def readSamplesheet(given, plan) {
         error('--input is missing; give a samplesheet, or see --help')
     }
     def sheet = fileParameter('input', given.input)
-    def rows = rowsOf(sheet)
-    def context = [
-        folder: sheet.parent,
-        recount: plan.recount,
-        readyPanel: given.panel,
-        schema: schemaProperties(),
-        rules: sheetRules(),
-        byName: rows.findAll { row -> row.cells.sample }.groupBy { row -> row.cells.sample },
-        byLowerName: rows.groupBy { row -> row.cells.sample?.toLowerCase() },
-        controls: rows.findResults { row -> row.cells.control }.toSet(),
-    ]
-    def faults = rows ? rows.collectMany { row -> faultsOf(row, context) } : ['it lists no samples']
+    def rules = sheetRules()
+    def run = [panel: given.panel, batch: plan.batch, recount: plan.recount].collectEntries { name, isSet -> [name, isSet ? 'yes' : ''] }
+    def rows = withRelations(rowsOf(sheet, rules), rules).collect { row -> row + run + [assay: plan.assay] }
+    if (!rows) {
+        error("${sheet}: ${rules.faults['empty']}")
+    }
+    def faults = rows.collectMany { row -> faultsOf(row, sheet.parent, rules) }
     if (faults) {
         error((["${sheet} cannot be used:"] + faults).join('\n  '))
     }
+    if (plan.batch && rows.size() < plan.fewestInBatch) {
+        error("--panel-from-batch needs at least ${plan.fewestInBatch} samples, and there are ${rows.size()}; add others of the kit, or give --panel")
+    }
     return rows.collect { row ->
-        def tables = row.cells.subMap(startingColumns() + sideColumns()).collectEntries { column, text -> [column, located(text, sheet.parent)] }
+        def tables = filesOf(row, sheet.parent, rules)
         def imported = tables.counts && needsImport(tables.counts, plan)
         [
-            id: row.cells.sample,
-            role: roleOf(row.cells, context),
-            control: row.cells.control,
-            settings: settingsOf(row.cells) + [sample: row.cells.sample],
+            id: row.sample,
+            role: row.part,
+            control: row.control,
+            isMember: plan.batch || row.part == 'control',
+            settings: row.subMap(rules.kinds.setting + ['sample']),
             counting: imported ? 'importing' : 'count',
             tables: imported ? [alignments: tables.counts] + tables.subMap(['tumor_profile']) : tables,
         ]

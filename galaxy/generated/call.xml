@@ -214,7 +214,7 @@ $advanced.trust_sex
             <option value="bedgraph">Ratios as bedGraph</option>
             <option value="multiqc">MultiQC summary</option>
             <option value="gene_table">Gene table</option>
-            <option value="exons">Exon table</option>
+            <option value="exons" selected="true">Exon table</option>
             <option value="copy_number" selected="true">Copy number table</option>
             <option value="chromosomes" selected="true">Chromosome table</option>
             <option value="wisecondorx_bins">WisecondorX bins</option>

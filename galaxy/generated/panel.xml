@@ -61,6 +61,7 @@ $advanced.keep_outliers
             <option value="wisecondorx">wisecondorx: WisecondorX, reference bins within the sample, for NIPT and shallow genomes with a panel of normals</option>
             <option value="slm">slm: SLMSuite's shifting level model, with the default caller</option>
         </param>
+        <param argument="--panel-from-batch" type="boolean" truevalue="--panel-from-batch" falsevalue="" checked="false" label="Panel from the batch" help="The samples are each other's controls. None is compared with itself or, given a pedigree, its relatives." />
         <expand macro="reference" cached="false" none="true" />
         <param argument="--gc" type="data" format="wig,bedgraph,tabular,tabular.gz,tsv,csv,txt" optional="true" label="GC track" help="GC content as WIG or bedGraph, on any grid." />
         <param argument="--pedigree" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Pedigree" help="A PED file of sexes and of who is whose child. Its second column has the samples' names." />
@@ -79,7 +80,6 @@ $advanced.keep_outliers
                 <param argument="--y-cutoff" type="float" optional="true" min="0" max="1" label="Share of Y reads in a male" help="A sample with a larger share of its reads on Y is male. Default: fitted to the controls." />
             </when>
         </conditional>
-        <param argument="--panel-from-batch" type="boolean" truevalue="--panel-from-batch" falsevalue="" checked="false" label="Panel from the batch" help="The samples are each other's controls. None is compared with itself or, given a pedigree, its relatives." />
         <param argument="--bin-size" type="integer" optional="true" min="10" max="1000000000" label="Bin size" help="In bases: a multiple of the controls' own. Default: chosen from their depth. Targets stay whole." />
         <param name="wanted" type="select" multiple="true" optional="true" display="checkboxes" label="Files to write">
             <option value="audit" selected="true">Audit</option>

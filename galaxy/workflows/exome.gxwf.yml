@@ -33,6 +33,18 @@ inputs:
     format: [bed, picard_interval_list]
     doc: The kit's BED file or interval list.
     position: {left: 0, top: 480}
+  Pedigree:
+    type: data
+    format: [tabular, tabular.gz, tsv, csv, txt]
+    optional: true
+    doc: A PED file, with the samples under their names in the list.
+    position: {left: 0, top: 600}
+  Sites to genotype:
+    type: data
+    format: [bed, vcf, vcf_bgzip]
+    optional: true
+    doc: 'Where to give every sample''s copy number, as BED or VCF. Default: at the calls.'
+    position: {left: 0, top: 720}
 outputs:
   Counts: {outputSource: count/output}
   Junctions: {outputSource: count/junctions}
@@ -43,8 +55,10 @@ outputs:
   Segments: {outputSource: segment/output}
   Calls as VCF: {outputSource: call/vcf}
   Segments as SEG: {outputSource: call/seg}
+  Exon table: {outputSource: call/exons}
   Calls: {outputSource: call/output}
   Summary: {outputSource: call/summary}
+  Genotypes: {outputSource: genotype/output}
   Figure: {outputSource: plot/output}
   Interactive report: {outputSource: plot/report}
   Report as PDF: {outputSource: plot/pdf_report}
@@ -182,7 +196,7 @@ steps:
       counts: null
       control: null
       mappability: null
-    in: {reference|fasta: Reference genome, panel: panel/output, counts: count/output}
+    in: {reference|fasta: Reference genome, panel: panel/output, pedigree: Pedigree, counts: count/output}
     out:
       output: {rename: Ratios}
   segment:
@@ -238,19 +252,42 @@ steps:
       ratios: null
       alleles: null
       tumor_profile: null
-      wanted: [vcf, seg, summary]
-    in: {junctions: count/junctions, reference|fasta: Reference genome, genes: Genes, panel: panel/output, segments: segment/output,
-      ratios: normalize/output}
+      wanted: [vcf, seg, exons, summary]
+    in: {junctions: count/junctions, reference|fasta: Reference genome, genes: Genes, panel: panel/output, pedigree: Pedigree,
+      segments: segment/output, ratios: normalize/output}
     out:
       vcf: {rename: Calls as VCF}
       seg: {rename: Segments as SEG}
+      exons: {rename: Exon table}
       output: {rename: Calls}
       summary: {rename: Summary}
+  genotype:
+    doc: Give every sample's copy number at the sites of a batch, and say what is inherited.
+    tool_id: copystep_genotype
+    tool_version: 0.1.0+galaxy0
+    position: {left: 2880, top: 480}
+    state:
+      advanced:
+        vcf_version: unset
+        genome: {build: unset}
+        samples: null
+      pedigree: null
+      reference: {source: history}
+      genes: null
+      cytobands: null
+      known_regions: null
+      ratios: null
+      calls: null
+      genotype: null
+    in: {pedigree: Pedigree, reference|fasta: Reference genome, genes: Genes, ratios: normalize/output, calls: call/vcf,
+      genotype: Sites to genotype}
+    out:
+      output: {rename: Genotypes}
   plot:
     doc: Draw figures and write the report.
     tool_id: copystep_plot
     tool_version: 0.1.0+galaxy0
-    position: {left: 2880, top: 480}
+    position: {left: 3200, top: 540}
     state:
       junctions: null
       genes: null
@@ -283,7 +320,7 @@ steps:
     doc: Draw figures and write the report.
     tool_id: copystep_cohort
     tool_version: 0.1.0+galaxy0
-    position: {left: 3200, top: 540}
+    position: {left: 3520, top: 600}
     state:
       advanced:
         seg_without_chr: false

@@ -23,6 +23,18 @@ inputs:
     optional: true
     doc: 'To name the genes in each call: GTF, GFF3 or BED.'
     position: {left: 0, top: 240}
+  Pedigree:
+    type: data
+    format: [tabular, tabular.gz, tsv, csv, txt]
+    optional: true
+    doc: A PED file, with the samples under their names in the list.
+    position: {left: 0, top: 360}
+  Sites to genotype:
+    type: data
+    format: [bed, vcf, vcf_bgzip]
+    optional: true
+    doc: 'Where to give every sample''s copy number, as BED or VCF. Default: at the calls.'
+    position: {left: 0, top: 480}
 outputs:
   Counts: {outputSource: count/output}
   Junctions: {outputSource: count/junctions}
@@ -32,6 +44,7 @@ outputs:
   Segments as SEG: {outputSource: call/seg}
   Calls: {outputSource: call/output}
   Summary: {outputSource: call/summary}
+  Genotypes: {outputSource: genotype/output}
   Figure: {outputSource: plot/output}
   Interactive report: {outputSource: plot/report}
   Report as PDF: {outputSource: plot/pdf_report}
@@ -106,7 +119,7 @@ steps:
       counts: null
       control: null
       mappability: null
-    in: {reference|fasta: Reference genome, counts: count/output}
+    in: {reference|fasta: Reference genome, pedigree: Pedigree, counts: count/output}
     out:
       output: {rename: Ratios}
   segment:
@@ -163,18 +176,40 @@ steps:
       alleles: null
       tumor_profile: null
       wanted: [vcf, seg, summary]
-    in: {junctions: count/junctions, reference|fasta: Reference genome, genes: Genes, segments: segment/output,
+    in: {junctions: count/junctions, reference|fasta: Reference genome, genes: Genes, pedigree: Pedigree, segments: segment/output,
       ratios: normalize/output}
     out:
       vcf: {rename: Calls as VCF}
       seg: {rename: Segments as SEG}
       output: {rename: Calls}
       summary: {rename: Summary}
+  genotype:
+    doc: Give every sample's copy number at the sites of a batch, and say what is inherited.
+    tool_id: copystep_genotype
+    tool_version: 0.1.0+galaxy0
+    position: {left: 1920, top: 300}
+    state:
+      advanced:
+        vcf_version: unset
+        genome: {build: unset}
+        samples: null
+      pedigree: null
+      reference: {source: history}
+      genes: null
+      cytobands: null
+      known_regions: null
+      ratios: null
+      calls: null
+      genotype: null
+    in: {pedigree: Pedigree, reference|fasta: Reference genome, genes: Genes, ratios: normalize/output, calls: call/vcf,
+      genotype: Sites to genotype}
+    out:
+      output: {rename: Genotypes}
   plot:
     doc: Draw figures and write the report.
     tool_id: copystep_plot
     tool_version: 0.1.0+galaxy0
-    position: {left: 1920, top: 300}
+    position: {left: 2240, top: 360}
     state:
       junctions: null
       genes: null
@@ -207,7 +242,7 @@ steps:
     doc: Draw figures and write the report.
     tool_id: copystep_cohort
     tool_version: 0.1.0+galaxy0
-    position: {left: 2240, top: 360}
+    position: {left: 2560, top: 420}
     state:
       advanced:
         seg_without_chr: false

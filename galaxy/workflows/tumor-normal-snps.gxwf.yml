@@ -65,7 +65,7 @@ steps:
     doc: Separate the tumors from their normals.
     tool_id: __UNZIP_COLLECTION__
     tool_version: 1.0.0
-    position: {left: 320, top: 0}
+    position: {left: 640, top: 60}
     in: {input: Tumor and normal pairs}
   count normals:
     doc: Count reads in bins along the genome, and gather junctions and allele depths in the same pass.

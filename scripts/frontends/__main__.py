@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from scripts.frontends import galaxy_forms, galaxy_workflows, nextflow, reference
+from scripts.frontends import galaxy_forms, galaxy_workflows, nextflow, reference, samplesheet
 from scripts.frontends.steps import ROOT
 
 WHOLLY_GENERATED = ("galaxy/generated/*", "galaxy/workflows/*")
@@ -13,7 +13,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="change nothing, and fail if a file is stale")
     check = parser.parse_args().check
-    parts = (galaxy_forms, galaxy_workflows, nextflow, reference)
+    parts = (galaxy_forms, galaxy_workflows, nextflow, samplesheet, reference)
     wanted = {ROOT / name: text for part in parts for name, text in part.files().items()}
     stale = [path for path, text in wanted.items() if not path.exists() or path.read_text("utf-8") != text]
     stale += [path for pattern in WHOLLY_GENERATED for path in ROOT.glob(pattern) if path not in wanted]

@@ -25,6 +25,7 @@ INPUT_FORMATS = {
     "panel": "npz",
     **dict.fromkeys(("chromosomes", "junctions", "posteriors"), "tabular,tabular.gz"),
     "genes": "gtf,gtf.gz,gff3,gff3.gz,bed,tabular",
+    "sites": f"bed,vcf,vcf_bgzip,{TABLES}",
     "summary": "json",
     "track": f"wig,bedgraph,{TABLES}",
     "vcf": "vcf,vcf_bgzip,bcf,bcf_uncompressed",
@@ -45,6 +46,7 @@ FIRST_FIELDS = (
     "junctions",
     "control",
     "panel",
+    "panel_from_batch",
     "reference",
 )
 
@@ -80,7 +82,7 @@ def add_field(parent: Element, step: Step, spec: Option) -> None:
     elif spec.holds == "genome":
         add(parent, "expand", macro="genome")
     elif spec.type is Path:
-        formats = INPUT_FORMATS.get(spec.holds, TABLES)
+        formats = "vcf_bgzip,vcf,bed" if is_genotyped(step, spec) else INPUT_FORMATS.get(spec.holds, TABLES)
         details = {"optional": not is_needed(spec) or None, "multiple": spec.many or None}
         add(parent, "param", **named, type="data", format=formats, **details, **described)
     elif spec.type is bool:
@@ -117,6 +119,10 @@ def add_field(parent: Element, step: Step, spec: Option) -> None:
             max=spec.maximum,
             **described,
         )
+
+
+def is_genotyped(step: Step, spec: Option) -> bool:
+    return (step.name, spec.name) == ("genotype", "calls")
 
 
 def is_needed(spec: Option) -> bool:

@@ -6,7 +6,15 @@ from typing import Any
 
 import yaml
 from scripts.frontends import steps
-from scripts.frontends.galaxy_forms import INPUT_FORMATS, UNSET, branches_of, is_checkbox, is_ticked, variable
+from scripts.frontends.galaxy_forms import (
+    INPUT_FORMATS,
+    TABLES,
+    UNSET,
+    branches_of,
+    is_checkbox,
+    is_ticked,
+    variable,
+)
 from scripts.frontends.steps import STEP, Step
 
 from copystep import __version__
@@ -15,10 +23,12 @@ from copystep.core.options.declaration import Option
 from copystep.core.options.recipes import RECIPES
 from copystep.run.settings import TUMOR_TABLES
 
+OPERATIONS = {"__UNZIP_COLLECTION__": "1.0.0", "__FILTER_FAILED_DATASETS__": "1.1.0"}
+
 
 @dataclass(frozen=True)
 class Study:
-    """`settings` are by option name, or by STAGE_method. `compare` is empty, "pairs" or "panel"."""
+    """`settings` are by option name, or by STAGE_method. `compare` is empty, "pairs", "panel" or "batch"."""
 
     label: str
     doc: str
@@ -26,6 +36,7 @@ class Study:
     compare: str = ""
     targets: bool = False
     snps: bool = False
+    genotypes: bool = False
     asks_assay: bool = False
 
     @property
@@ -56,12 +67,25 @@ STUDIES = {
         "panel",
     ),
     "exome": Study(
-        "exomes", "Calls exomes or gene panels against a panel of normals.", compare="panel", targets=True
+        "exomes",
+        "Calls exomes or gene panels against a panel of normals.",
+        compare="panel",
+        targets=True,
+        genotypes=True,
+    ),
+    "sequencing-run": Study(
+        "a sequencing run, with no controls",
+        "Calls each exome, gene panel or genome of a run against the others, and genotypes them together.",
+        {"panel_from_batch": True},
+        "batch",
+        targets=True,
+        genotypes=True,
     ),
     "joint-cohort": Study(
         "cohort with shared breakpoints",
         "Segments the samples together by joint-slm, in bins of 1 kb, then calls each.",
         {"segment_method": "joint-slm", "bin_size": 1000},
+        genotypes=True,
     ),
     **{
         f"recipe-{name}": Study(
@@ -142,6 +166,7 @@ class Workflow:
             for spec in step.options("output")
             if is_ticked(spec)
             and (self.study.may_be_tumor or spec.name not in TUMOR_TABLES)
+            and (self.study.targets or spec.name != "exons")
             and (spec.name not in steps.NEEDS or (spec.name == "alleles" and self.study.snps))
             and (not spec.methods or method in spec.methods)
         ]
@@ -152,7 +177,7 @@ class Workflow:
             "doc": COMMANDS[step.stage].summary,
             "tool_id": f"copystep_{step.name}",
             "tool_version": tool_version(),
-            "position": {"left": 320 * (len(self.steps) + 1), "top": 60 * len(self.steps)},
+            "position": self.next_position(),
             "state": state,
             "in": links,
             "out": {name: {"rename": title} if shown else {"hide": True} for name, title in titles.items()},
@@ -160,6 +185,20 @@ class Workflow:
         if shown:
             self.outputs |= {title: {"outputSource": f"{label}/{name}"} for name, title in titles.items()}
         return tables | {steps.table_of(spec): f"{label}/{spec.name}" for spec in outputs}
+
+    def rearrange(self, label: str, doc: str, tool: str, collection: str) -> str:
+        """Add one of Galaxy's own operations on collections."""
+        self.steps[label] = {
+            "doc": doc,
+            "tool_id": tool,
+            "tool_version": OPERATIONS[tool],
+            "position": self.next_position(),
+            "in": {"input": collection},
+        }
+        return f"{label}/output"
+
+    def next_position(self) -> dict[str, int]:
+        return {"left": 320 * (len(self.steps) + 1), "top": 60 * len(self.steps)}
 
     def count(self, label: str, alignments: str, shown: bool = True) -> dict[str, str]:
         tables = {"alignments": alignments}
@@ -175,13 +214,8 @@ def counted_samples(flow: Workflow) -> dict[str, str]:
     if flow.study.compare == "pairs":
         doc = "A list of pairs of BAM or CRAM files: the tumor first (forward), its normal second (reverse)."
         pairs = flow.ask_samples("Tumor and normal pairs", doc, "list:paired")
-        flow.steps["split pairs"] = {
-            "doc": "Separate the tumors from their normals.",
-            "tool_id": "__UNZIP_COLLECTION__",
-            "tool_version": "1.0.0",
-            "position": {"left": 320, "top": 0},
-            "in": {"input": pairs},
-        }
+        doc = "Separate the tumors from their normals."
+        flow.rearrange("split pairs", doc, "__UNZIP_COLLECTION__", pairs)
         control = flow.count("count normals", "split pairs/reverse", False)
         tables = flow.count("count", "split pairs/forward") | {"control": control["counts"]}
         return tables | ({"control_alleles": control["alleles"]} if flow.study.snps else {})
@@ -196,6 +230,15 @@ def counted_samples(flow: Workflow) -> dict[str, str]:
         panel = flow.add("panel", STEP["panel"], flow.count("count controls", controls, False))
         flow.add("audit", STEP["audit"], panel)
         tables["panel"] = panel["panel"]
+    if flow.study.genotypes:
+        doc = "A PED file, with the samples under their names in the list."
+        details: dict[str, Any] = {"type": "data", "format": TABLES.split(","), "optional": True}
+        tables["pedigree"] = flow.ask("Pedigree", doc, **details)
+    if flow.study.compare == "batch":
+        for name in ("counts", "junctions"):
+            doc = "Go on without the libraries that could not be counted."
+            tables[name] = flow.rearrange(f"good {name}", doc, "__FILTER_FAILED_DATASETS__", tables[name])
+        tables["panel"] = flow.add("panel", STEP["panel"], tables)["panel"]
     return tables
 
 
@@ -207,7 +250,10 @@ def workflow(study: Study) -> dict[str, Any]:
     flow.shared["genes"] = flow.ask("Genes", "To name the genes in each call: GTF, GFF3 or BED.", **details)
     if study.targets:
         doc, formats = "The kit's BED file or interval list.", ["bed", "picard_interval_list"]
-        flow.shared["targets"] = flow.ask("Capture targets", doc, type="data", format=formats)
+        details = {"type": "data", "format": formats} | (
+            {"optional": True} if study.compare == "batch" else {}
+        )
+        flow.shared["targets"] = flow.ask("Capture targets", doc, **details)
     if study.snps:
         doc, formats = "Common SNPs, at which to count each allele's reads.", INPUT_FORMATS["vcf"].split(",")
         flow.shared["snps"] = flow.ask("SNP sites", doc, type="data", format=formats)
@@ -219,6 +265,12 @@ def workflow(study: Study) -> dict[str, Any]:
     tables |= {"cohort": tables["ratios"]}
     for name in ("segment", "call"):
         tables = flow.add(name, STEP[name], tables)
+    if study.genotypes:
+        doc = "Where to give every sample's copy number, as BED or VCF. Default: at the calls."
+        sites = flow.ask(
+            "Sites to genotype", doc, type="data", format=["bed", "vcf", "vcf_bgzip"], optional=True
+        )
+        flow.add("genotype", STEP["genotype"], tables | {"calls": tables["vcf"], "genotype": sites})
     for name in ("plot", "cohort"):
         flow.add(name, STEP[name], tables)
     collections_first = sorted(flow.inputs.items(), key=lambda entry: entry[1]["type"] != "collection")

@@ -11,7 +11,7 @@ from copystep import __version__
 from copystep.cli import COMMANDS
 from copystep.core.options.declaration import Option
 from copystep.core.options.recipes import RECIPES
-from copystep.run.settings import TUMOR_TABLES
+from copystep.run.settings import FEWEST_IN_BATCH, TUMOR_TABLES
 
 JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", Path: "string"}
 # Inputs that the workflow fills in from the samplesheet or from other tasks.
@@ -49,7 +49,7 @@ def own_parameters() -> dict[str, dict[str, Any]]:
             ),
             "outdir": text("The folder of results.", format="directory-path", default="results"),
             "also": text(f"Further files to write, separated by commas: {', '.join(extras())}."),
-            "no-plots": flag("Write tables only: no figures, reports or cohort files."),
+            "no-plots": flag("Write tables only: no figures or reports."),
             "piece-gigabytes": {
                 "type": "number",
                 "description": "Count a larger BAM or CRAM in parallel pieces of about this size.",
@@ -73,7 +73,8 @@ def own_parameters() -> dict[str, dict[str, Any]]:
 def parameter_of(step: Step, spec: Option) -> str | None:
     """Named as in `copystep run`. None if the workflow, not the user, gives the value."""
     fed = spec.name in (WIRED | step.tables_before) - {"panel", "composition"}
-    if spec.role in ("main", "output", "resource") or spec.name == "sample" or (spec.role == "input" and fed):
+    is_name = spec.name in ("sample", "samples")
+    if spec.role in ("main", "output", "resource") or is_name or (spec.role == "input" and fed):
         return None
     return f"{step.stage}-method" if spec.name == "method" else spec.flag[2:]
 
@@ -145,6 +146,7 @@ def routes() -> dict[str, Any]:
     return {
         "$comment": steps.NOTICE,
         "extras": extras(),
+        "fewest_in_batch": FEWEST_IN_BATCH,
         "recounting_recipes": [name for name, recipe in RECIPES.items() if recipe.recount_at_breakpoints],
         "tumor_recipes": [name for name in RECIPES if STEP["call"].default_of("assay", name) == "tumor"],
         "rebinning_recipes": [

@@ -11,7 +11,7 @@ from copystep.cli import COMMANDS
 from copystep.core.genome.builds import BUILDS
 from copystep.core.options.declaration import Option
 from copystep.core.options.recipes import RECIPES
-from copystep.run.settings import EXTRAS, TUMOR_TABLES
+from copystep.run.settings import EXONS, EXTRAS, GENOTYPE_FILES, PANEL_FILES, TUMOR_TABLES
 
 ROOT = Path(__file__).parents[2]
 NOTICE = "Written by `make generate` from the stages' options. Do not edit."
@@ -23,8 +23,8 @@ USUAL_OUTPUTS = {
     "counts": "counts.tsv.gz",
     "junctions": "junctions.tsv.gz",
     "alleles": "alleles.tsv.gz",
-    "panel": "panel.npz",
-    "audit": "audit.tsv",
+    "panel": PANEL_FILES["output"],
+    "audit": PANEL_FILES["audit"],
     "ratios": "ratios.tsv.gz",
     "segments": "segments.tsv",
     "posteriors": "posteriors.tsv.gz",
@@ -32,7 +32,10 @@ USUAL_OUTPUTS = {
     "vcf": "calls.vcf.gz",
     "seg": "seg",
     "summary": "summary.json",
+    "exons": EXONS,
     **TUMOR_TABLES,
+    "genotypes": GENOTYPE_FILES["output"],
+    "family_table": GENOTYPE_FILES["family_table"],
     "figure": "genome.png",
     "report": "report.html",
     "quality_table": "quality.tsv",
@@ -40,7 +43,7 @@ USUAL_OUTPUTS = {
     "gene_matrix": "genes.tsv",
 }
 # Outputs that are written exactly when this input is given.
-NEEDS = {"alleles": "snps", "gene_matrix": "genes"}
+NEEDS = {"alleles": "snps", "gene_matrix": "genes", "family_table": "pedigree"}
 EXTENSIONS = {"bed": "bed", "bedgraph": "bedgraph", "figure": "png", "json": "json", "report": "html"}
 
 
@@ -111,6 +114,7 @@ STEPS = [
     Step("normalize", "normalize", "normalize"),
     Step("segment", "segment", "segment"),
     Step("call", "call", "call"),
+    Step("genotype", "genotype", "call", batch=True),
     Step(
         "plot",
         "plot",

@@ -2,6 +2,7 @@
 
 import contextlib
 import time
+from collections import Counter
 
 import yaml
 from bioblend.util import attach_file
@@ -9,7 +10,7 @@ from bioblend.util import attach_file
 from platforms.support import REFERENCE, ROOT
 
 DATATYPES = {".bam": "bam", ".fa.gz": "fasta.gz", ".fa": "fasta", ".bed": "bed", ".json": "json"}
-DATATYPES |= {".tsv": "tabular", ".tsv.gz": "tabular.gz", ".vcf": "vcf"}
+DATATYPES |= {".tsv": "tabular", ".tsv.gz": "tabular.gz", ".vcf": "vcf", ".ped": "tabular"}
 
 
 class User:
@@ -78,18 +79,19 @@ class User:
             imported["id"], given, history_name=workflow, inputs_by="name"
         )
 
-    def finish(self, invocation):
-        """The finished invocation and its jobs, all of which must have succeeded."""
+    def finish(self, invocation, failures=0):
+        """The finished invocation, all of whose other jobs must have succeeded."""
         for _ in range(450):
             shown = self.api.invocations.show_invocation(invocation["id"])
             jobs = self.api.jobs.get_jobs(history_id=shown["history_id"])
-            states = {job["state"] for job in jobs}
-            if "error" in states or (shown["state"] not in ("new", "ready") and states <= {"ok"}):
+            states = Counter(job["state"] for job in jobs) - Counter(error=failures)
+            if "error" in states or (shown["state"] not in ("new", "ready") and states.keys() <= {"ok"}):
                 break
             time.sleep(2)
         jobs = [self.api.jobs.show_job(job["id"], full_details=True) for job in jobs]
-        assert [(job["tool_id"], job["stderr"]) for job in jobs if job["state"] == "error"] == []
-        assert states == {"ok"} and shown["state"] in ("scheduled", "completed"), shown["messages"]
+        failed = [(job["tool_id"], job["stderr"]) for job in jobs if job["state"] == "error"]
+        assert len(failed) == failures, failed
+        assert states.keys() == {"ok"} and shown["state"] in ("scheduled", "completed"), shown["messages"]
         return shown
 
     def output(self, invocation, label, sample=None):

@@ -10,7 +10,7 @@ from copystep.simulate.alignments import simulate_sample
 from copystep.simulate.counts import simulate_counts
 from copystep.simulate.genomes import Event, random_sequence
 from helpers import copystep, save
-from platforms.support import CASE, NORMAL, REFERENCE, direct
+from platforms.support import CASE, DATA, NORMAL, REFERENCE, direct
 
 MINIATURE = {f"chr{number}": 1_000_000 for number in range(1, 23)}
 
@@ -38,7 +38,7 @@ class Study:
         return direct(folder, self.case, **details, **self.options)
 
 
-def exome(folder):
+def exome(folder, seeds=(11, 12)):
     targets = folder / "targets.bed"
     contigs = {"chr1": 150_000, "chr2": 100_000}
     targets.write_text(
@@ -47,11 +47,27 @@ def exome(folder):
         )
     )
     controls = {"c0": NORMAL}
-    for seed in (11, 12):
+    for seed in seeds:
         controls[f"c{seed}"] = simulate_sample(
             folder, events=(), seed=seed, sample=f"c{seed}", contigs=contigs
         ).alignments
     return Study(CASE, controls, REFERENCE, {"targets": targets}, ("chr1", "DEL"))
+
+
+class SequencingRun:
+    """A trio and others on targets, with no controls. `expected` is from the one command."""
+
+    def __init__(self, folder):
+        study = exome(folder, range(11, 15))
+        self.samples = dict(sorted({"case": study.case, **study.controls}.items()))
+        self.options = study.options | {"pedigree": folder / "family.ped", "genes": DATA / "genes.bed"}
+        self.options["pedigree"].write_text("F\tcase\tc0\tc11\t2\t2\n")
+        self.sheet = "sample,alignments\n" + "".join(
+            f"{name},{path}\n" for name, path in self.samples.items()
+        )
+        (folder / "run.csv").write_text(self.sheet)
+        given = {"samplesheet": folder / "run.csv", "panel_from_batch": True}
+        self.expected = direct(folder / "direct", **given, **self.options)
 
 
 def pregnancies(folder, **options):

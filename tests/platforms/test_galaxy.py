@@ -13,7 +13,7 @@ from pypdf import PdfReader
 from copystep.core.options.recipes import RECIPES
 from platforms.galaxy_server import running_galaxy
 from platforms.galaxy_user import User
-from platforms.studies import STUDIES
+from platforms.studies import STUDIES, SequencingRun
 from platforms.support import AWKWARD_NAME, CASE, NORMAL, ROOT, assert_alike, direct, engine, execute
 
 pytestmark = [pytest.mark.platform, pytest.mark.xdist_group("galaxy")]
@@ -114,6 +114,18 @@ def test_a_panel_is_built_from_the_controls(workflow, in_containers, tmp_path):
     done = user.finish(user.invoke(workflow, inputs))
     assert_same(user, done, "case", study.expected(tmp_path / "direct"))
     assert all(name.encode() in user.output(done, "Calls in controls") for name in study.controls)
+
+
+def test_a_sequencing_run_goes_from_bams_to_exons_and_genotypes(on_path, tmp_path):
+    study = SequencingRun(tmp_path)
+    labels = {"targets": "Capture targets", "pedigree": "Pedigree", "genes": "Genes"}
+    inputs = {labels[name]: path for name, path in study.options.items()}
+    inputs["Samples"] = study.samples | {"no reads": inputs["Genes"]}
+    done = on_path.finish(on_path.invoke("sequencing-run", inputs), failures=1)
+    for label, ending in {"Calls": "calls.bed", "Exon table": "exons.tsv"}.items():
+        for name in study.samples:
+            assert on_path.output(done, label, name) == (study.expected / f"{name}.{ending}").read_bytes()
+    assert on_path.output(done, "Genotypes") == (study.expected / "cohort/genotypes.vcf.gz").read_bytes()
 
 
 def test_a_cohort_shares_breakpoints(on_path, tmp_path):

@@ -75,7 +75,7 @@ def test_new_options_are_noticed_and_need_only_regenerating(tmp_path):
     assert "scores" in properties["also"]["description"]
 
 
-@pytest.mark.parametrize("stage", [*STAGES, "panel"])
+@pytest.mark.parametrize("stage", [*STAGES, "panel", "genotype"])
 def test_galaxy_passes_every_flag_of_the_executable(stage):
     macros = (ROOT / "galaxy/macros.xml").read_text()
     forms = [path.read_text() for path in ROOT.glob("galaxy/generated/*.xml")]
@@ -91,7 +91,7 @@ def test_galaxy_passes_every_flag_of_the_executable(stage):
 def test_nextflow_names_parameters_as_run_does():
     properties = schema_properties()
     per_sample = {"inputs", "sample", "control", "junctions", "alleles", "breakpoints", "threads"}
-    per_sample |= {"control_alleles"}
+    per_sample |= {"control_alleles", "samplesheet"}  # which is --input
     for spec in RunSettings.options():
         if spec.name not in per_sample:
             rules = properties[spec.flag.removeprefix("--")]

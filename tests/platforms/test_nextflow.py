@@ -9,8 +9,8 @@ import pysam
 import pytest
 
 from copystep.core.options.recipes import RECIPES
-from helpers import header, rows
-from platforms.studies import STUDIES
+from helpers import header, rows, text_of
+from platforms.studies import STUDIES, SequencingRun
 from platforms.support import (
     AWKWARD_NAME,
     CASE,
@@ -91,6 +91,7 @@ def test_the_test_profile_gives_the_calls_of_copystep_run(tmp_path):
     assert result(tmp_path, "single", "genome.png").read_bytes().startswith(b"\x89PNG")
     assert not result(tmp_path, "single", "copy_number.tsv").exists()
     assert "paired" in (tmp_path / "results/cohort/quality.tsv").read_text()
+    assert "\tpaired\tsingle\n" in text_of(tmp_path / "results/cohort/genotypes.vcf.gz")
     assert "call: copystep " in (tmp_path / "results/pipeline_info/versions.yml").read_text()
 
 
@@ -119,7 +120,14 @@ def test_a_spreadsheets_sheet_with_a_shared_control_runs_and_resumes_under_the_s
     options = ["--no-plots", "--keep-duplicates", "false", "--snps", DATA / "snps.vcf"]
     said = pipeline(tmp_path, *options, sheet=sheet, status=1, **STRICT)
     assert "COUNT (D) failed with status 1: copystep count: error: source/cut.bam: " in said
-    assert tasks(tmp_path) == {"COMPOSITION": 1, "COUNT": 3, "NORMALIZE": 3, "SEGMENT": 3, "CALL": 3}
+    assert tasks(tmp_path) == {
+        "COMPOSITION": 1,
+        "COUNT": 3,
+        "NORMALIZE": 3,
+        "SEGMENT": 3,
+        "CALL": 3,
+        "GENOTYPE": 1,
+    }
     expected = direct(
         tmp_path / "direct", CASE, sample="007", control=NORMAL, sex="female", snps=DATA / "snps.vcf"
     )
@@ -132,7 +140,7 @@ def test_a_spreadsheets_sheet_with_a_shared_control_runs_and_resumes_under_the_s
         sheet=sheet.replace("D;cut.bam;;;\r\n", ""),
         **STRICT,
     )
-    assert tasks(tmp_path) == {"CALL": 3}
+    assert tasks(tmp_path) == {"CALL": 3, "GENOTYPE": 1}
     assert header(result(tmp_path, "B"))["call.min_quality"] == "0.0"
     assert result(tmp_path, "B", "copystep_mqc.json").exists()
 
@@ -157,6 +165,41 @@ def test_a_panel_is_built_from_the_rows_marked_as_controls(name, tmp_path):
     assert all(name in (tmp_path / "results/panel/false_calls.tsv").read_text() for name in study.controls)
 
 
+def files_in(folder, *patterns):
+    return {path.name: path.read_bytes() for pattern in patterns for path in folder.glob(pattern)}
+
+
+def test_a_sequencing_run_goes_from_bams_to_the_files_of_copystep_run(tmp_path):
+    study = SequencingRun(tmp_path)
+    (tmp_path / "cut.bam").write_bytes(CASE.read_bytes()[:200_000])
+    options = [
+        "--no-plots",
+        "--panel-from-batch",
+        *(f"--{name}={path}" for name, path in study.options.items()),
+    ]
+    said = pipeline(
+        tmp_path, *options, sheet=study.sheet + "cut,cut.bam\n", profile="test", status=1, **STRICT
+    )
+    assert "COUNT (cut) failed" in said
+    assert files_in(tmp_path / "results", "samples/*/*", "cohort/*") == files_in(
+        study.expected, "*.*", "cohort/*"
+    )
+    assert {"case.exons.tsv", "genotypes.vcf.gz", "panel.npz"} <= files_in(
+        study.expected, "*.*", "cohort/*"
+    ).keys()
+    assert PLANTED[0] in rows(result(tmp_path, "case"))[["chrom", "type"]].itertuples(index=False)
+
+
+def test_a_sheet_of_counts_gives_the_files_of_copystep_run(tmp_path):
+    names = {"b": "control1", "a": "control2", "control3": "control3"}
+    sheet = f"sample,counts,role\npatient,{DATA}/case.counts.tsv.gz,\n"
+    sheet += "".join(f"{name},{DATA}/{file}.counts.tsv.gz,control\n" for name, file in names.items())
+    pipeline(tmp_path, "--no-plots", "--genotype", DATA / "genes.bed", sheet=sheet, profile="test")
+    expected = direct(tmp_path / "direct", samplesheet=tmp_path / "sheet.csv", genotype=DATA / "genes.bed")
+    shared = ("panel/*", "cohort/*")
+    assert files_in(tmp_path / "results", "samples/*/*", *shared) == files_in(expected, "*.*", *shared)
+
+
 def test_a_large_file_is_counted_in_pieces_to_the_same_bytes(tmp_path):
     pysam.index(shutil.copy(CASE, str(tmp_path / "deep.bam")))
     options = ["--piece-gigabytes", CASE.stat().st_size / 2.5e9, "--snps", DATA / "snps.vcf", "--no-plots"]
@@ -164,8 +207,7 @@ def test_a_large_file_is_counted_in_pieces_to_the_same_bytes(tmp_path):
     assert "WARN" not in said
     assert tasks(tmp_path) == {"COUNT_PIECE": 3, "MERGE": 1, "NORMALIZE": 1, "SEGMENT": 1, "CALL": 1}
     expected = direct(tmp_path / "direct", CASE, snps=DATA / "snps.vcf")
-    published = {path.name: path.read_bytes() for path in (tmp_path / "results/samples").glob("*/*")}
-    assert published == {path.name: path.read_bytes() for path in expected.iterdir()}
+    assert files_in(tmp_path / "results", "samples/*/*") == files_in(expected, "*")
 
 
 def test_a_ready_panel_goes_to_normalize_and_call(tmp_path):

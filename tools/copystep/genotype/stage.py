@@ -30,8 +30,11 @@ def genotyped(settings: GenotypeInputs) -> Genotyped:
         pedigree.check_names([*members])
 
     def read(path: Path) -> Table:
-        return ahead.pop(path, None) or read_ratios(path, genome=settings.genome, columns=BIN_COLUMNS)
+        return ahead.pop(path, None) or read_ratios(
+            path, sample=names.get(path), genome=settings.genome, columns=BIN_COLUMNS
+        )
 
+    names = dict(zip(settings.ratios, settings.samples, strict=False))
     ahead: dict[Path, Table] = {}  # the first file gives the genome, and may be a pipe
     first = ahead[settings.ratios[0]] = read(settings.ratios[0])
     genome = shared_genome(first, (member.calls for member in members.values()))

@@ -5,9 +5,20 @@ from pathlib import Path
 from typing import Any
 
 from copystep.call.cli import COMMAND as CALL
-from copystep.core.options.declaration import REQUIRED, Option, Settings, file_out, main_input, option
+from copystep.core.options.declaration import (
+    REQUIRED,
+    Option,
+    Settings,
+    file_in,
+    file_out,
+    main_input,
+    option,
+)
+from copystep.core.options.recipes import RECIPES
 from copystep.count.cli import COMMAND as COUNT
+from copystep.genotype.cli import COMMAND as GENOTYPE
 from copystep.normalize.cli import COMMAND as NORMALIZE
+from copystep.panel.cli import COMMAND as PANEL
 from copystep.plot.cli import COMMAND as PLOT
 from copystep.segment.cli import COMMAND as SEGMENT
 
@@ -19,6 +30,7 @@ CHAINED = (
     "summary",
     "posteriors",
     "cohort",
+    "samples",
     "piece",
     "copy_number",
     "chromosomes",
@@ -36,8 +48,15 @@ EXTRAS = {
 }
 # Outputs of the call stage that every tumor gets.
 TUMOR_TABLES = {"copy_number": "copy_number.tsv", "chromosomes": "chromosomes.tsv"}
-# In the order in which they run.
+EXONS = "exons.tsv"
+# Outputs of the stages that take all the samples, and their files.
+PANEL_FILES = {"output": "panel.npz", "audit": "audit.tsv"}
+GENOTYPE_FILES = {"output": "genotypes.vcf.gz", "family_table": "families.tsv"}
+FEWEST_IN_BATCH = 4  # each needs three others
+BEFORE_RATIOS = ("control", "regions", "exclude", "targets", "gc", "mappability", "snps", "bin_size")
+# Those of one sample, in the order in which they run.
 STAGES = {command.name: command for command in (COUNT, NORMALIZE, SEGMENT, CALL, PLOT)}
+COMMANDS = STAGES | {command.name: command for command in (PANEL, GENOTYPE)}
 
 
 def run_name(stage: str, spec: Option) -> str | None:
@@ -50,7 +69,7 @@ def run_name(stage: str, spec: Option) -> str | None:
 def stage_options() -> type[Settings]:
     fields: dict[str, Any] = {}
     types: dict[str, Any] = {}
-    for stage, command in STAGES.items():
+    for stage, command in COMMANDS.items():
         declared = {field.name: field for field in dataclasses.fields(command.settings)}  # type: ignore[arg-type]
         for spec in command.settings.options():
             name = run_name(stage, spec)
@@ -67,6 +86,12 @@ class RunOptions(Settings):
         "",
         "Samples",
         "Alignments, counts or ratios, one file for each sample. The chain starts where each needs it to.",
+        (),
+    )
+    samplesheet: Path | None = file_in(
+        "table",
+        "Samplesheet",
+        "In place of the inputs: a CSV file with a row for each sample, and its control, role and sex.",
     )
     outdir: Path = file_out("folder", "Results", "The folder for the results.", REQUIRED)
     also: tuple[str, ...] = option(
@@ -82,16 +107,19 @@ class RunOptions(Settings):
 
 
 class RunSettings(stage_options(), RunOptions):  # type: ignore[misc]
-    def with_files(self, **files: Path | tuple[Path, ...]) -> RunSettings:
-        return RunSettings(**self.given | files)
+    @property
+    def recounts(self) -> bool:
+        return bool(self.recipe) and RECIPES[self.recipe].recount_at_breakpoints
+
+    def for_call(self) -> Any:
+        return self.for_stage("call", segments="", ratios="", output="")
 
     def tumor_tables(self) -> dict[str, str]:
-        is_tumor = self.for_stage("call", segments="", ratios="", output="").assay == "tumor"
-        return TUMOR_TABLES if is_tumor else {}
+        return TUMOR_TABLES if self.for_call().assay == "tumor" else {}
 
     def for_stage(self, stage: str, **files: Any) -> Any:
         """A stage's settings. `files` are its main input and its outputs, and override the user's."""
-        kind = STAGES[stage].settings
+        kind = COMMANDS[stage].settings
         chosen = {
             spec.name: self.given[name]
             for spec in kind.options()
