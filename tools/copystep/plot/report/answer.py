@@ -64,8 +64,8 @@ def facts(sample: Sample) -> KeyFigures:
     if targets := get("targets"):
         judged = f"{targets['judged']:,.0f} of {targets['total']:,.0f}"
         missed = targets.get("exons_without_target")
-        remark = f"{wording.counted(round(missed), 'exon')} of their genes had none. " if missed else ""
-        rows.append(("Targets judged", judged, f"{remark}The exon table has the verdict on each"))
+        remark = f", and {wording.counted(round(missed), 'exon')} with no target" if missed else ""
+        rows.append(("Targets judged", judged, f"The exon table lists them{remark}"))
     if summary:
         rows.append(("Smallest detectable event", *limit_text(sample)))
     return KeyFigures(rows)
@@ -198,9 +198,10 @@ def call_sentence(call: pd.Series, cells: str) -> str:
         details.append(f"in {call['cell_fraction']:.0%} of {cells}")
     if call.get("origin", ".") not in (".", "NA"):
         details.append(call["origin"])
+    genes, exons = call.get("genes", "."), call.get("exons", ".")
     names = (
         wording.names_text(call.get("known_regions", "."), "known regions", 2),
-        wording.names_text(call.get("genes", "."), "genes", 4),
+        wording.names_text(exons if exons.startswith(f"{genes} ") else genes, "genes", 4),
     )
     overlaps = " and ".join(filter(None, names))
     return text + f": {', '.join(details)}" * bool(details) + f"; overlaps {overlaps}" * bool(overlaps)
