@@ -18,14 +18,17 @@ HEIGHTS = 1.04 ** np.arange(-30, 32)
 FLOORS = {0.0: 0.75, 0.1: 0.12, 0.2: 0.06, 0.3: 0.04, 0.4: 0.03}
 NOISES = {(0.02, 0.25): 0.1, (0.02, 1): 0.65, (0.05, 1): 0.17, (0.1, 1): 0.06, (0.2, 1): 0.02}
 SCALES = np.array([(height, floor, *noise) for height in HEIGHTS for floor in FLOORS for noise in NOISES])
+GRID_SD = (0.015, 0.03)  # of the log of a height, and of a floor, about its place in the grid
 SCALE_PRIOR = np.array([FLOORS[floor] * NOISES[scatter, waves] for _, floor, scatter, waves in SCALES])
-USUAL_BIAS, RAW_BIAS = 0.02, 0.05  # the SD of the height, with other samples to compare with and without
-SHIFTED, SHIFT = 0.03, 0.5  # the chance of a height far from 1, and the SD of its log
+# With other samples to compare with, and without: the SD of the height, and the chance of a far greater bias.
+USUAL_BIAS, FAR_BIAS = {True: 0.02, False: 0.05}, {True: 0.005, False: 0.02}
+OTHER_BASELINE = 0.05  # the chance that those samples do not average two copies
+FAR = 0.5  # the SD of the log of the height in either case
 LONGEST_ODD = 300_000  # longer sites rarely have any but the plain scale
 # The prior of the haplotypes' frequencies, as counts.
 NORMAL_COUNT, EXPECTED_COUNT, UNEXPECTED_COUNT, EACH_FURTHER_COPY = 2.0, 0.1, 0.002, 0.2
 FEWEST_ALLELES, MOST_ALLELES = 5, 16
-STRAY_READS, STRAY_SD = 0.015, 0.03  # the ratio with no copy
+STRAY_READS = 0.015  # the ratio with no copy
 CHANGED_SD = 0.04  # by which one copy may miss its level, as when the variant's ends are not quite the site's
 FREEDOM = 9  # of Student's t, for the long tails of real noise
 HOPELESS, NEGLIGIBLE = 25.0, 14.0  # log likelihoods behind the best scale
@@ -55,27 +58,39 @@ def variant_counts(alleles: int, loss: float, gain: float) -> np.ndarray:
     return np.array([loss, 0, *gain * EACH_FURTHER_COPY ** np.arange(alleles - 2)])
 
 
+def scales_for(
+    variants: np.ndarray, is_compared: bool, repeats: float, length: int
+) -> tuple[np.ndarray, ...]:
+    """Those worth weighing, the prior counts of haplotypes under each, and its log prior."""
+    height, floor, scatter, _ = SCALES.T
+    rarity, alleles = min(LONGEST_ODD / length, 1) ** 2, np.arange(len(variants))
+    near, far = (
+        np.exp(-np.square(np.log(height) / sd) / 2) / sd
+        for sd in (math.hypot(USUAL_BIAS[is_compared], repeats * (not is_compared)), FAR)
+    )
+    prior = np.array(
+        [near + FAR_BIAS[is_compared] * rarity * far, is_compared * OTHER_BASELINE * rarity * far]
+    )
+    prior = (prior * SCALE_PRIOR * np.where((floor > 0) | (scatter > scatter.min()), rarity, 1)).ravel()
+    # If the controls are like the samples, a height says how many copies a haplotype usually has.
+    usual = np.append(np.ones(len(height)), 1 / height)
+    kept = np.flatnonzero(prior > prior.max() * math.exp(-HOPELESS))
+    counts = variants + NORMAL_COUNT * np.maximum(1 - abs(alleles - usual[kept, None]), (alleles == 1) / 2)
+    return SCALES[kept % len(SCALES)], counts, np.log(prior[kept])
+
+
 def fit_levels(
     cells: np.ndarray, ploidy: int, variants: np.ndarray, is_compared: bool, length: int
 ) -> Levels:
     """`variants` are the prior counts of the haplotypes but the normal one."""
-    height, floor, scatter, _ = SCALES.T
-    rarity = min(LONGEST_ODD / length, 1) ** 2
-    bias = USUAL_BIAS if is_compared else math.hypot(RAW_BIAS, np.median(cells["repeats"]))
-    widths = ((1, bias), (SHIFTED * rarity, SHIFT))
-    prior = sum(share / sd * np.exp(-np.square(np.log(height) / sd) / 2) for share, sd in widths)
-    prior *= SCALE_PRIOR * np.where((floor > 0) | (scatter > scatter.min()), rarity, 1)
-    # Against other samples, ratio 1 is what people usually have, so a height says how many copies that is.
-    usual = 1 / height if is_compared else np.ones(len(height))
-    counts = variants + NORMAL_COUNT * np.maximum(1 - abs(np.arange(len(variants)) - usual[:, None]), 0)
-    counts[:, 1] = np.maximum(counts[:, 1], NORMAL_COUNT / 2)
-
-    order = np.lexsort((cells["ratio"], cells["counting"] + cells["systematic"]))
+    scales, counts, log_prior = scales_for(variants, is_compared, cells["repeats"].mean(), length)
+    # The surest come first. Those alike are shuffled, since a long row of one genotype would mislead.
+    order = np.lexsort((np.random.default_rng(0).random(len(cells)), cells["counting"] + cells["systematic"]))
     samples = np.column_stack([cells[name][order] for name in ("ratio", "counting", "systematic", "normal")])
     samples, states = samples.astype(np.float64), ploidy * (len(variants) - 1) + 1
-    weight = weigh_scales(samples, ploidy, SCALES, counts, np.log(prior), states)
-    *tables, frequencies = explain(samples, ploidy, SCALES, counts, weight, states)
-    top, bottom = SCALES[weight.argmax(), :2]
+    weight = weigh_scales(samples, ploidy, scales, counts, log_prior, states)
+    *tables, frequencies = explain(samples, ploidy, scales, counts, weight, states)
+    top, bottom = scales[weight.argmax(), :2]
     measured = (ploidy * cells["ratio"] / top - bottom * cells["normal"]) / (1 - bottom)
     fit, chance, misfit, apart = (table[np.argsort(order)] for table in tables)
     return Levels(fit, chance, misfit, apart, measured.clip(0), frequencies)
@@ -93,9 +108,9 @@ def deviation(
     """A ratio's squared distance from a level in SDs, and the variance, on Poisson's scale of deviance."""
     level = level_of(copies, sample[3], ploidy, scale)
     # It must not depend on how the levels are numbered, or a quiet site would favour half the height.
-    missed = CHANGED_SD**2 * abs(ploidy * level - sample[3]) if copies else STRAY_SD**2
+    missed = CHANGED_SD**2 * abs(ploidy * level - sample[3]) / max(level, 0.05)
     # Noise scales with the level, but a deep loss is no surer for that than its surroundings are.
-    variance = sample[1] + (sample[2] * scale[3] + scale[2] ** 2) * max(level, 0.5) + missed / level
+    variance = sample[1] + (sample[2] * scale[3] + scale[2] ** 2) * max(level, 0.5) + missed
     return 2 * (ratio * math.log(max(ratio, 1e-300) / level) - ratio + level) / variance, variance
 
 
@@ -138,6 +153,30 @@ def add_sample(
 
 
 @kernel
+def refine(sample: np.ndarray, ploidy: int, chance: np.ndarray, scale: np.ndarray, known: np.ndarray) -> None:
+    """Moves the height and floor towards a sample, or among many the luck of the grid would decide.
+
+    `known` is the information on each so far.
+    """
+    total, up, raised = chance.sum(), 0.0, 0.0
+    for copies in range(len(chance)):
+        if chance[copies] > 0.01 * total:
+            level, by_floor = (
+                level_of(copies, sample[3], ploidy, scale),
+                scale[0] * (sample[3] - copies) / ploidy,
+            )
+            square, variance = deviation(sample[0], copies, sample, ploidy, scale)
+            weight = chance[copies] / total * (FREEDOM + 1) / (FREEDOM + square) / (variance * level)
+            up, raised = (
+                up + weight * (sample[0] - level) * level,
+                raised + weight * (sample[0] - level) * by_floor,
+            )
+            known[0], known[1] = known[0] + weight * level**2, known[1] + weight * by_floor**2
+    scale[0] *= math.exp(up / known[0])
+    scale[1] = min(max(scale[1] + raised / known[1], 0), 0.5)
+
+
+@kernel
 def weigh_scales(
     samples: np.ndarray,
     ploidy: int,
@@ -146,13 +185,18 @@ def weigh_scales(
     log_prior: np.ndarray,
     states: int,
 ) -> np.ndarray:
-    """The posterior of each. Every sample is predicted from those before it, and hopeless scales drop out."""
+    """The posterior of each. Every sample is predicted from those before it, and hopeless scales drop out.
+
+    The `scales` are refined in place.
+    """
     counts, score, alive = counts.copy(), log_prior.copy(), np.arange(len(scales))
     own, work = np.zeros(counts.shape[1]), np.zeros((3, states))
+    known = np.ones((len(scales), 2)) / np.square(np.array(GRID_SD))
     for sample in samples:
         for row in alive:
             own[:] = 0
             score[row] += math.log(add_sample(sample, ploidy, scales[row], counts[row], own, work))
+            refine(sample, ploidy, work[1], scales[row], known[row])
         alive = alive[score[alive] > score[alive].max() - HOPELESS]
     weight, behind = np.zeros(len(scales)), score[alive].max() - score[alive]
     weight[alive] = np.exp(-behind) * (behind < NEGLIGIBLE)
