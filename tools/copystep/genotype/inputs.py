@@ -18,7 +18,7 @@ from copystep.core.runtime.log import note
 from copystep.core.tables.table import Table
 from copystep.core.tables.writer import InMemory
 from copystep.genotype.members import COLUMNS, Member, read_member
-from copystep.genotype.sites import ENDS, with_bounds
+from copystep.genotype.sites import ENDS, bounds_of
 from copystep.genotype.vcf_input import is_vcf, parse_vcf
 
 
@@ -78,7 +78,9 @@ def read_sites(path: Path, main: Table) -> pd.DataFrame:
             f"it has no deletion, duplication or region on the contigs of {main.source}",
             "give sites as BED or VCF",
         )
-    sites = with_bounds(sites).sort_values(["chrom", "start", "end", "name", "type"], ignore_index=True)
+    sites = sites.assign(**bounds_of(sites)).sort_values(
+        ["chrom", "start", "end", "name", "type"], ignore_index=True
+    )
     return sites[["chrom", *ENDS, "type"]].assign(name=distinct(sites["name"].tolist()))
 
 

@@ -8,15 +8,16 @@ import pandas as pd
 
 from copystep.core.errors import DataError
 from copystep.core.io.inputs import read_bytes, sample_name
-from copystep.core.kinds import CALL_NUMBERS
 from copystep.core.tables.faults import FAULTS
 from copystep.core.tables.reader import read_table, require_columns
 from copystep.core.tables.table import Table
-from copystep.genotype.sites import ENDS, with_bounds
+from copystep.genotype.sites import ENDS, bounds_of
 from copystep.genotype.vcf_input import is_vcf, parse_vcf
 
 # The panel may be what is changed there, which the batch can show.
 TAKEN = ("PASS", "VariesInPanel")
+NUMBERS = (*ENDS, "copy_number", "cell_fraction", "quality", "split_reads", "pairs")
+ABSENT: dict[str, object] = {"filter": "PASS", "exons": ".", **dict.fromkeys(NUMBERS, np.nan)}
 COLUMNS = {
     "exons": object,
     **dict.fromkeys(ENDS, np.int64),
@@ -40,30 +41,28 @@ def read_member(path: Path) -> Member:
     if is_vcf(data):
         table = parse_vcf(path, data, of_one_sample=True)
     else:
-        table = read_table(
-            path, ["calls"], CALL_NUMBERS, only=("type", "filter", "exons", *CALL_NUMBERS), text=[data]
-        )
+        table = read_table(path, ["calls"], NUMBERS, only=("type", *ABSENT), text=[data])
         require_columns(path, table.frame.columns, ["type"])
     facts = table.facts
     if (assay := facts.settings.get("call.assay", "germline")) != "germline":
         raise DataError(path, f"it was called with --assay {assay}", "only germline samples have genotypes")
-    calls = with_bounds(
-        table.frame.assign(**{name: np.nan for name in CALL_NUMBERS if name not in table.frame})
-    )
-    verdict = calls["filter"].astype(str) if "filter" in calls else pd.Series("PASS", calls.index)
-    named = (name for names in verdict.unique() for name in names.split(";") if name in FAULTS)
+    frame = table.frame
+    given = {name: frame[name].to_numpy() for name in frame.columns.drop("chrom")}
+    given = {name: np.full(len(frame), value) for name, value in ABSENT.items()} | given
+    named = (name for names in dict.fromkeys(given["filter"]) for name in names.split(";") if name in FAULTS)
     faults = tuple(dict.fromkeys((*(facts.faults or ()), *named)))
-    is_taken = verdict.isin(TAKEN) & calls["type"].isin(["DEL", "DUP"]) & (calls["end"] > calls["start"])
-    calls = calls.assign(
-        exons=calls.get("exons", "."),
-        is_gain=calls["type"] == "DUP",
-        has_passed=verdict == "PASS",
-        is_mosaic=calls["cell_fraction"] < 1,
-        is_joined=(calls["split_reads"] > 0) | (calls["pairs"] > 0),
-        doubt=(10 ** (-calls["quality"] / 10)).fillna(0),
-        on_targets=bool(facts.on_targets),
-    )[is_taken & (not faults)]
-    calls = calls[["chrom", *COLUMNS]].astype(COLUMNS)
+    is_taken = np.isin(given["filter"], TAKEN) & np.isin(given["type"], ["DEL", "DUP"]) & (not faults)
+    is_taken &= given["end"] > given["start"]
+    given |= bounds_of(frame) | {
+        "is_gain": given["type"] == "DUP",
+        "has_passed": given["filter"] == "PASS",
+        "is_mosaic": given["cell_fraction"] < 1,
+        "is_joined": (given["split_reads"] > 0) | (given["pairs"] > 0),
+        "doubt": np.nan_to_num(10 ** (-given["quality"].clip(0) / 10)),
+        "on_targets": np.full(len(frame), bool(facts.on_targets)),
+    }
+    columns = {name: given[name][is_taken].astype(kind) for name, kind in COLUMNS.items()}
+    calls = pd.DataFrame({"chrom": frame["chrom"].array[is_taken], **columns})
     name = sample_name(Path(path.name.replace(".calls.", ".")), None, table.sample)
-    held = Table("calls", name, table.genome, calls.reset_index(drop=True), source=path)
+    held = Table("calls", name, table.genome, calls, source=path)
     return Member(held, facts.settings.get("call.sex"), round(facts.ploidy or 2), faults)

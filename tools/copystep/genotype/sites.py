@@ -48,11 +48,15 @@ class Spans(NamedTuple):
         return alike
 
 
-def with_bounds(spans: pd.DataFrame) -> pd.DataFrame:
-    """An end with no interval is exact."""
-    given = spans.reindex(columns=ENDS)
-    return spans.assign(
-        **{name: given[name].fillna(given[name.split("_")[0]]).astype(np.int64) for name in ENDS}
+def bounds_of(spans: pd.DataFrame) -> dict[str, np.ndarray]:
+    """The ENDS. One with no interval is exact."""
+    given = spans.reindex(columns=ENDS).to_numpy(np.float64)
+    return dict(
+        zip(
+            ENDS,
+            np.where(np.isnan(given), given[:, [0, 0, 0, 3, 3, 3]], given).T.astype(np.int64),
+            strict=True,
+        )
     )
 
 
