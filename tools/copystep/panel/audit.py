@@ -18,6 +18,7 @@ FEWEST_TO_JUDGE, OUTLIER_SD = 5, 2.0
 SHORTEST_LARGE, LARGE_SCORE, WHOLE_Z, CLEAR_CHANGE = 3_000_000, 8.0, 4.2, 0.1
 BEYOND_BIAS, FAINTEST_WHOLE, APART_Z = 0.25, 0.015, 6.0
 MOST_COMPARED, WORTH_COMPARING = 100, -3.0
+LENGTHS = 12
 TAIL_SHARE, PRIOR_IN_TAIL = 0.2, 10
 CHANCE_OF_EVEN_ODDS = 0.1  # that the best faint event of a calibrated, healthy genome has a score above 0
 
@@ -40,6 +41,15 @@ class Audit:
     large: list[list[Event]]
     strong: np.ndarray
     best: np.ndarray
+    by_length: np.ndarray
+
+    def events(self) -> list[float]:
+        """A usual control's strong ones of 1, 2, 4 ... bins. One with very many is noisy, and counts for less."""
+        rows = np.isfinite(self.strong)
+        if not rows.any():
+            return []
+        share = np.minimum(2 * (np.median(self.strong[rows]) + 1) / np.maximum(self.strong[rows], 1), 1)
+        return (share @ self.by_length[rows] / rows.sum()).round(3).tolist()
 
     @property
     def outliers(self) -> np.ndarray:
@@ -87,6 +97,7 @@ def audit_controls(cohort: Cohort, fit: Fit, exposure: np.ndarray, depth: np.nda
     waves = measure_waves(map(track_of, rows[:MOST_COMPARED])) if len(rows) else np.zeros(1)
     scan = Scan(frame)
     excess, strong, best = (np.full(len(depth), np.nan) for _ in range(3))
+    by_length = np.zeros((len(depth), LENGTHS))
     large: list[list[Event]] = [[] for _ in depth]
     autosomes = [contig for contig in scan.contigs if cohort.places.autosomal[bins[contig[0]]]]
     apart = standing_apart(
@@ -97,6 +108,8 @@ def audit_controls(cohort: Cohort, fit: Fit, exposure: np.ndarray, depth: np.nda
         excess[row] = track.judge_noise() * noise[row] * depth[row]
         found = scan.strong(track)
         strong[row] = len(found)
+        for event in found:
+            by_length[row, min(round(np.log2(event.after - event.first)), LENGTHS - 1)] += 1
         found = [locally(event, row) for event in found if is_large(event)]
         parts = [event for contig in range(len(scan.contigs)) for event in scan.faint(track, contig, None)]
         parts = [locally(event, row) if event.score > WORTH_COMPARING else event for event in parts]
@@ -109,7 +122,7 @@ def audit_controls(cohort: Cohort, fit: Fit, exposure: np.ndarray, depth: np.nda
         ]
         large[row] = with_wholes([*filter(is_large, found)], [*filter(is_large, wholes + aneuploid)])
     excess = np.sqrt(excess / np.nanmedian(excess)) if len(rows) else excess
-    return Audit(bins, by_bin, inflation, sd, waves, noise, excess, large, strong, best)
+    return Audit(bins, by_bin, inflation, sd, waves, noise, excess, large, strong, best, by_length)
 
 
 def whole_contigs(track: Track, scan: Scan) -> list[Event]:

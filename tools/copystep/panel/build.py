@@ -138,6 +138,7 @@ def assemble(
         "held_out": [cohort.names[row] for row in kept],
         "fetal": dataclasses.asdict(controls.fetal) if controls.fetal else None,
         "tail": audit.tail(),
+        "events": audit.events(),
     }
     return Panel(cohort.grid.knowing(Facts.read(settings)), about | fit.about, arrays)
 

@@ -5,12 +5,12 @@ import pandas as pd
 
 from copystep.call.posterior.ends import weigh_end
 from copystep.call.posterior.model import Model
+from copystep.call.posterior.peers import Peers, likeness
 from copystep.call.posterior.stretches import with_inflation
 
 PRIOR_EVENTS = 0.15  # per e-fold of length, before the sample has shown any
 # At the edge of detection most events go unseen. This factor is set by benchmarks/calibration.py.
 EVENTS_PER_SEEN = 3.5
-LENGTH_KERNEL = 1.3
 ARTEFACT_RATE = 0.05  # local biases per true event
 
 
@@ -45,13 +45,13 @@ def depth_events(model: Model, pieces: pd.DataFrame) -> pd.DataFrame:
     )
     # Events between the targets say nothing of how common those on them are.
     log_prior, is_between = np.zeros(len(events)), profile.is_between_targets(*run)
-    for kind in (is_between, ~is_between):
-        log_prior[kind] = depth_priors(events[kind])
+    for kind, peers in ((is_between, Peers()), (~is_between, model.peers)):
+        log_prior[kind] = depth_priors(events[kind], peers)
     return events.assign(log_prior=log_prior)
 
 
-def depth_priors(events: pd.DataFrame) -> np.ndarray:
-    """Log prior odds, from how many other events of about the same length the sample has."""
+def depth_priors(events: pd.DataFrame, peers: Peers) -> np.ndarray:
+    """Log prior odds, from how many other events of about the same length the sample or its peers have."""
     log_length = np.log(np.maximum(events["bins"].to_numpy(), 1))
     grid = np.arange(0, 20, 0.25)
     closeness = likeness(log_length[:, None] - grid)
@@ -59,21 +59,20 @@ def depth_priors(events: pd.DataFrame) -> np.ndarray:
     own = closeness[np.arange(len(events)), nearest]
     real = np.zeros(len(events))
     for _ in range(6):
-        rate = PRIOR_EVENTS + EVENTS_PER_SEEN * ((real @ closeness)[nearest] - real * own)
+        rate = rate_from((real @ closeness)[nearest] - real * own, peers.seen(log_length))
         log_prior = events["log_share"].to_numpy() + np.log(rate)
         real = chance(log_odds(log_prior, log_prior, events))
     return log_prior
 
 
-def likeness(log_ratio: np.ndarray) -> np.ndarray:
-    """How much an event says of the rate of others, by the ratio of their lengths."""
-    return np.exp(-0.5 * np.square(log_ratio / LENGTH_KERNEL)) / (2.507 * LENGTH_KERNEL)
+def rate_from(own: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+    return PRIOR_EVENTS + EVENTS_PER_SEEN * np.maximum(own, theirs)
 
 
-def single_bin_rate(events: pd.DataFrame) -> float:
+def single_bin_rate(events: pd.DataFrame, peers: Peers) -> float:
     """The rate that one more event of a single bin would be given."""
     seen = chance(events["odds"].to_numpy(float)) @ likeness(np.log(np.maximum(events["bins"].to_numpy(), 1)))
-    return float(PRIOR_EVENTS + EVENTS_PER_SEEN * seen)
+    return float(rate_from(seen, peers.seen(np.zeros(()))))
 
 
 def log_odds(log_prior: np.ndarray, depth_log_prior: np.ndarray, events: pd.DataFrame) -> np.ndarray:

@@ -46,6 +46,7 @@ class Measured:
     counting: np.ndarray
     systematic: np.ndarray
     bins: np.ndarray
+    tail_share: float = 1.0
 
     def sd(self, level: np.ndarray | float) -> np.ndarray:
         return np.sqrt(level * self.counting + level**2 * self.systematic)
@@ -57,7 +58,8 @@ class Measured:
         # Waves scale with the level, but a deep loss is no surer for that than its surroundings are.
         wavy = self.systematic[:, None] * np.maximum(level, 0.5)
         total = np.full(deviance.shape, -np.inf)
-        weights = (*TAIL_WEIGHTS[:2], TAIL_WEIGHTS[2] / np.maximum(self.bins[:, None], 1))
+        body, near, far = TAIL_WEIGHTS
+        weights = body, near * self.tail_share, far * self.tail_share / np.maximum(self.bins[:, None], 1)
         for scale, weight in zip(TAIL_SCALES, weights, strict=True):
             variance = steady + scale * wavy
             total = np.logaddexp(total, np.log(weight) - 0.5 * np.log(variance) - deviance / variance)

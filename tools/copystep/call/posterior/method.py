@@ -12,6 +12,7 @@ from copystep.call.posterior.junction_events import long_reads_per_copy, with_ju
 from copystep.call.posterior.lattice import Lattice, Mixture
 from copystep.call.posterior.model import Model
 from copystep.call.posterior.mosaics import Mosaics, mosaic_at
+from copystep.call.posterior.peers import Peers
 from copystep.call.posterior.purity import fit_mixture, unless_contradicted
 from copystep.call.posterior.states import assign_states
 from copystep.call.posterior.stretches import measure, pieces_of
@@ -55,9 +56,8 @@ def call(
         mosaics = Mosaics(evidence, mixture, pieces)
         pieces, summary["lowest_cell_fraction"] = mosaics.marked(), mosaics.lowest_fraction()
     shortest_subclonal = SHORTEST_SUBCLONAL if is_tumor else np.inf
-    model = Model(
-        evidence, mixture, lattices, shortest_subclonal, np.ones(len(evidence.ratios.genome.lengths))
-    )
+    no_bias, peers = np.ones(len(evidence.ratios.genome.lengths)), Peers.of(evidence, assay == "germline")
+    model = Model(evidence, mixture, lattices, shortest_subclonal, no_bias, peers)
     model = model.with_contig_bias(assign_states(model, pieces))
 
     pieces = assign_states(model, pieces)
@@ -68,7 +68,9 @@ def call(
     log_prior = events["log_prior"].to_numpy()
     odds = np.fmax(log_odds(log_prior, log_prior, events), mosaic_at(pieces, events)["mosaic_odds"])
     events = events.assign(odds=odds, fragments=0)
-    rate = single_bin_rate(events[~evidence.profile.is_between_targets(*evidence.profile.ends(events))])
+    rate = single_bin_rate(
+        events[~evidence.profile.is_between_targets(*evidence.profile.ends(events))], peers
+    )
     if evidence.junctions is not None:
         events = with_junctions(model, events).fillna({"fragments": 0, "split_reads": 0, "pairs": 0})
     events = events[events["odds"] > LOWEST_LISTED_ODDS].reset_index(drop=True)

@@ -8,6 +8,7 @@ import pandas as pd
 from copystep.call.evidence.sample import Evidence
 from copystep.call.posterior.contig_bias import remaining_biases
 from copystep.call.posterior.lattice import Lattice, Measured, Mixture
+from copystep.call.posterior.peers import Peers
 from copystep.call.posterior.stretches import measure
 from copystep.core.genome.positions import MAX_POSITION
 
@@ -22,12 +23,13 @@ class Model:
     lattices: dict[int, Lattice]
     shortest_subclonal: float
     contig_bias: np.ndarray
+    peers: Peers
 
     def measure(self, stretches: pd.DataFrame) -> Measured:
         """Ratios without the small bias that each whole contig has."""
         bias = self.contig_bias[stretches["start"].to_numpy(np.int64) // MAX_POSITION]
         measured = measure(self.evidence, stretches)
-        return replace(measured, ratio=measured.ratio / bias)
+        return replace(measured, ratio=measured.ratio / bias, tail_share=self.peers.tail_share)
 
     def with_contig_bias(self, pieces: pd.DataFrame) -> Model:
         """Learn those biases from the pieces at or next to the normal copy number."""

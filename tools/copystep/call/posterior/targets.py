@@ -54,7 +54,7 @@ class Table:
         counting, systematic = parts_of_noise(model.evidence, np.repeat(weights, len(ROOTS)))
         ratio = np.tile(ROOTS**2 * lattice.ratio[0], len(weights))
         systematic += model.evidence.waves_by_kind[0][0]
-        self.measured = Measured(ratio, counting, systematic, np.ones(len(ratio)))
+        self.measured = Measured(ratio, counting, systematic, np.ones(len(ratio)), model.peers.tail_share)
         fit = np.where(lattice.subclonal, -np.inf, lattice.fit(self.measured))
         artefact, self.odds = lattice.artefact_fit(self.measured), []
         for direction in (-1, 1):
