@@ -1,8 +1,7 @@
 #!/usr/bin/env nextflow
 
 include { COMPOSITION } from './modules/composition'
-include { COUNTING ; COUNTING as FIND_BREAKPOINTS } from './modules/counting'
-include { COUNT as NAME_COUNTS } from './modules/count'
+include { COUNTING ; COUNTING as FIND_BREAKPOINTS ; NAMING } from './modules/counting'
 include { PANEL ; PANEL as BATCH_PANEL } from './modules/panel'
 include { AUDIT } from './modules/audit'
 include { NORMALIZE } from './modules/normalize'
@@ -37,11 +36,8 @@ workflow COPYSTEP {
     if (plan.recount) {
         uncounted = FIND_BREAKPOINTS(uncounted, plan).map { meta, sample -> [meta, holding(sample, [breakpoints: sample.tables.junctions])] }
     }
-    // A panel must get whole counts, under the name by which the pedigree and its audit know them.
-    def unnamed = samples.filter { _meta, sample -> sample.tables.counts && sample.isMember }
-    NAME_COUNTS(unnamed.map { meta, sample -> jobFor(plan.naming, meta, holding(sample, [alignments: sample.tables.counts])) })
     def counted = COUNTING(uncounted, plan)
-        .mix(unnamed.join(NAME_COUNTS.out.files).map { meta, sample, files -> withTables(plan.naming, meta, sample, files) })
+        .mix(NAMING(samples.filter { _meta, sample -> sample.tables.counts && sample.isMember }, plan))
         .mix(samples.filter { _meta, sample -> sample.tables.counts && !sample.isMember })
 
     def cases = counted.filter { _meta, sample -> sample.role == 'case' }

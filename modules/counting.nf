@@ -1,6 +1,6 @@
 // Counts each sample in one task or, if its file is large, in pieces that are then merged.
 
-include { COUNT ; COUNT as COUNT_PIECE } from './count'
+include { COUNT ; COUNT as COUNT_PIECE ; COUNT as NAME_COUNTS } from './count'
 include { MERGE } from './merge'
 include { holding ; jobFor ; withTables } from './jobs'
 
@@ -27,6 +27,19 @@ def pieceJobs(plan, meta, sample) {
 def mergeJob(plan, meta, sample, pieces) {
     def job = jobFor(plan.count, meta, sample)
     return [meta, job[1], pieces.toSorted { piece -> piece[0] }.collect { piece -> piece[1] }] + job.drop(3)
+}
+
+// A panel must get whole counts, under the name by which the pedigree and its audit know them.
+workflow NAMING {
+    take:
+    samples
+    plan
+
+    main:
+    NAME_COUNTS(samples.map { meta, sample -> jobFor(plan.naming, meta, holding(sample, [alignments: sample.tables.counts])) })
+
+    emit:
+    samples.join(NAME_COUNTS.out.files).map { meta, sample, files -> withTables(plan.naming, meta, sample, files) }
 }
 
 workflow COUNTING {

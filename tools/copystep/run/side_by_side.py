@@ -25,7 +25,8 @@ def side_by_side(work: Callable[[Chain], None], chains: list[Chain]) -> Iterator
         outcome, settings = Future[None](), chain.settings
         chain.settings = settings.but(threads=threads // at_once)
         try:
-            outcome.set_result(work(chain))
+            work(chain)
+            outcome.set_result(None)
         except Exception as error:
             outcome.set_exception(error)
         chain.settings = settings
