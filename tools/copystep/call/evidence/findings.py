@@ -55,21 +55,24 @@ def complete(calls: pd.DataFrame, aside: pd.DataFrame, evidence: Evidence) -> pd
     calls = calls.assign(**{name: value for name, value in defaults.items() if name not in calls})
     if len(aside):
         calls = on_genome(pd.concat([calls, aside] if len(calls) else [aside], ignore_index=True), genome)
-    calls = calls.reindex(columns=[*COLUMNS, *calls.columns.drop(list(COLUMNS), errors="ignore")])
+    given = dict(calls.items())
+    numbers = {
+        name: given[name].to_numpy(float, na_value=np.nan) if name in given else np.full(len(calls), np.nan)
+        for name in COLUMNS[3:]
+        if name not in LABELS
+    }
     # With nothing better to go on, an end is known to one bin.
     width = int((bins["end"] - bins["start"]).median())
     length = np.array(list(genome.lengths.values()))[calls["chrom"].cat.codes]
     for end in ("start", "end"):
-        calls[f"{end}_low"] = calls[f"{end}_low"].fillna((calls[end] - width).clip(lower=0))
-        calls[f"{end}_high"] = calls[f"{end}_high"].fillna((calls[end] + width).clip(upper=length))
-    calls = calls.assign(
-        score=(10 * calls["quality"].astype(float)).fillna(0).clip(0, HIGHEST_BED_SCORE), strand="."
-    )
-    numbers = {name: calls[name].astype(float) for name in COLUMNS[3:] if name not in LABELS}
-    whole = {
-        name: values.round().astype("Int64") for name, values in numbers.items() if name not in FRACTIONAL
-    }
-    return calls.assign(**numbers | whole).astype({"type": str, "filter": str})
+        at = given[end].to_numpy()
+        for side, usual in (("low", np.maximum(at - width, 0)), ("high", np.minimum(at + width, length))):
+            stated = numbers[f"{end}_{side}"]
+            numbers[f"{end}_{side}"] = np.where(np.isnan(stated), usual, stated)
+    numbers["score"] = np.nan_to_num(10 * numbers["quality"]).clip(0, HIGHEST_BED_SCORE)
+    whole = {name: pd.array(numbers[name].round(), "Int64") for name in numbers if name not in FRACTIONAL}
+    words = {name: given[name].astype(str) for name in ("type", "filter")}
+    return pd.DataFrame(dict.fromkeys(COLUMNS) | given | numbers | whole | words | {"strand": "."})
 
 
 def numbered_segments(segments: pd.DataFrame, calls: pd.DataFrame) -> pd.DataFrame:

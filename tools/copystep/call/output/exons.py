@@ -23,6 +23,8 @@ NORMAL, LOSS, GAIN, UNCLEAR, NOT_JUDGED, NOT_APPLICABLE = VERDICTS = (
     *("unclear", "not judged", "not applicable"),
 )
 NO_TARGET, PARTLY_TARGETED = "no_target", "partly_targeted"
+LABELS = ("chrom", "start", "end", "gene", "transcript", "exon")
+CALL_COLUMNS = ("chrom", "start", "end", "type", "filter", "copy_number", "cell_fraction")
 JUDGED = (NORMAL, LOSS, GAIN)
 DECIMALS = {"quality": 1, "power": 3}
 
@@ -44,10 +46,14 @@ class Exons:
         targets = frame.iloc[:0] if covers_genome(frame) else targets_of(frame)
         self.labels = label_targets(targets, models)
         labels = self.labels.rows
-        rows = judged(targets, calls, evidence, findings, summary).reindex(labels["target"])
-        rows = rows.reset_index(drop=True).fillna({"verdict": NOT_JUDGED, "reason": NO_TARGET})
-        rows.loc[labels["is_touched"], "reason"] = PARTLY_TARGETED
-        self.rows = labels.drop(columns=["target", "is_touched"]).join(rows)
+        target = labels["target"].to_numpy()
+        columns = judged(targets, calls, evidence, findings, summary)
+        columns = {
+            name: pd.api.extensions.take(values, target, allow_fill=True) for name, values in columns.items()
+        }
+        columns["verdict"][target < 0], columns["reason"][target < 0] = NOT_JUDGED, NO_TARGET
+        columns["reason"][labels["is_touched"].to_numpy()] = PARTLY_TARGETED
+        self.rows = pd.DataFrame({name: labels[name] for name in LABELS} | columns, copy=False)
 
     def summary(self) -> dict[str, Any]:
         verdict, is_target = self.rows["verdict"], self.labels.rows["target"] >= 0
@@ -70,7 +76,8 @@ def judged(
     evidence: Evidence,
     findings: Findings,
     summary: dict[str, Any],
-) -> pd.DataFrame:
+) -> dict[str, Any]:
+    """The table's columns, for the targets alone."""
     bins, passed = evidence.bins, summary["quality_control"]["passed"]
     first, after = bin_ranges(bins, targets)
     row = np.where(after > first, first, -1)
@@ -78,7 +85,7 @@ def judged(
     quality = power = np.full(len(targets), np.nan)
     if findings.targets is not None and passed:  # rounded first, so that the table bears out its verdicts
         quality, power = (values_at(findings.targets[name], row).round(n) for name, n in DECIMALS.items())
-    calls = calls[calls["type"] != "LOH"]
+    calls = calls.loc[calls["type"] != "LOH", list(CALL_COLUMNS)]
     passing, filtered = (calls[(calls["filter"] == "PASS") == wanted] for wanted in (True, False))
     call, doubt = np.where(row >= 0, innermost(targets, passing), -1), innermost(targets, filtered)
     is_loss, is_mosaic = (
@@ -109,17 +116,15 @@ def judged(
     rule = np.select(list(applies), list(range(len(rules))))
     verdict = pd.Categorical(verdicts, VERDICTS).take(rule)
     copies = np.where(call >= 0, values_at(passing["copy_number"], call), normal)
-    return pd.DataFrame(
-        {
-            "verdict": verdict,
-            "copy_number": pd.array(np.where(verdict.isin(JUDGED), copies, np.nan), "Int64"),
-            "normal_copy_number": pd.array(normal, "Int64"),
-            "log2": targets["log2"].to_numpy(),
-            "quality": quality,
-            "power": power,
-            "reason": pd.Categorical(reasons).add_categories([NO_TARGET, PARTLY_TARGETED]).take(rule),
-        }
-    )
+    return {
+        "verdict": verdict,
+        "copy_number": pd.array(np.where(verdict.isin(JUDGED), copies, np.nan), "Int64"),
+        "normal_copy_number": pd.array(normal, "Int64"),
+        "log2": targets["log2"].to_numpy(),
+        "quality": quality,
+        "power": power,
+        "reason": pd.Categorical(reasons).add_categories([NO_TARGET, PARTLY_TARGETED]).take(rule),
+    }
 
 
 def mask_rules(targets: pd.DataFrame) -> list[Rule]:
