@@ -109,12 +109,14 @@ steps:
     doc: Go on without the libraries that could not be counted.
     tool_id: __FILTER_FAILED_DATASETS__
     tool_version: 1.1.0
+    state: {replacement: null}
     position: {left: 960, top: 120}
     in: {input: count/output}
   good junctions:
     doc: Go on without the libraries that could not be counted.
     tool_id: __FILTER_FAILED_DATASETS__
     tool_version: 1.1.0
+    state: {replacement: null}
     position: {left: 1280, top: 180}
     in: {input: count/junctions}
   panel:

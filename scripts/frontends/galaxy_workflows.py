@@ -1,5 +1,6 @@
 """Galaxy workflows: the same chain of tools, wired by the names of their tables, for each kind of study."""
 
+import copy
 import re
 from dataclasses import dataclass, field
 from typing import Any
@@ -23,7 +24,10 @@ from copystep.core.options.declaration import Option
 from copystep.core.options.recipes import RECIPES
 from copystep.run.settings import TUMOR_TABLES
 
-OPERATIONS = {"__UNZIP_COLLECTION__": "1.0.0", "__FILTER_FAILED_DATASETS__": "1.1.0"}
+OPERATIONS: dict[str, dict[str, Any]] = {
+    "__UNZIP_COLLECTION__": {"tool_version": "1.0.0"},
+    "__FILTER_FAILED_DATASETS__": {"tool_version": "1.1.0", "state": {"replacement": None}},
+}
 
 
 @dataclass(frozen=True)
@@ -191,7 +195,7 @@ class Workflow:
         self.steps[label] = {
             "doc": doc,
             "tool_id": tool,
-            "tool_version": OPERATIONS[tool],
+            **copy.deepcopy(OPERATIONS[tool]),  # YAML would write a shared part as an alias
             "position": self.next_position(),
             "in": {"input": collection},
         }
