@@ -11,7 +11,8 @@ from copystep import __version__
 from copystep.cli import COMMANDS
 from copystep.core.options.declaration import Option
 from copystep.core.options.recipes import RECIPES
-from copystep.run.settings import FEWEST_IN_BATCH, TUMOR_TABLES
+from copystep.run.samples import FEWEST_IN_BATCH
+from copystep.run.settings import TUMOR_TABLES
 
 JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", Path: "string"}
 # Inputs that the workflow fills in from the samplesheet or from other tasks.

@@ -73,4 +73,4 @@ def test_rerun_of_a_batch_leaves_no_earlier_cohort():
     for name in ("report.html", "notes.txt"):
         Path("results/cohort", name).write_text("earlier")
     assert run(sample("a.tsv"), sample("b.tsv"), *HG19, outdir="results").status == 0
-    assert [file.name for file in Path("results/cohort").iterdir()] == ["notes.txt"]
+    assert sorted(file.name for file in Path("results/cohort").iterdir()) == ["genotypes.vcf.gz", "notes.txt"]

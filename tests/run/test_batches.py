@@ -155,6 +155,7 @@ def test_options_that_contradict_a_batch(options, cause, library, tmp_path):
 def test_inputs_that_cannot_make_a_batch_are_refused_before_counting(library, tmp_path):
     given = {"outdir": tmp_path / "out", **BATCH}
     assert "at least" in refusal("run", library["child"], library["other1"], **given)
+    assert "3 families" in refusal("run", *counts_of(library)[:4], pedigree=library["pedigree"], **given)
     (ratios := tmp_path / "ratios.tsv").write_text("chrom\tstart\tend\tlog2\nchr1\t0\t100\t0.1\n")
     assert f"{ratios} holds ratios" in refusal("run", *counts_of(library), ratios, **given)
     for text, cause in {

@@ -10,7 +10,7 @@ from copystep.core.errors import DataError, UsageError
 from copystep.core.foreign.pedigree import Pedigree
 from copystep.core.foreign.spreadsheets import as_text_cell
 from copystep.core.genome.off_target import is_off_target
-from copystep.core.panels.batch import FEWEST_FAMILIES, FEWEST_UNRELATED, TOO_FEW
+from copystep.core.panels.batch import TOO_FEW, are_enough_families
 from copystep.core.runtime.log import note
 from copystep.panel.build import Built
 from copystep.panel.controls.cohort import Cohort, Control, check_names, go_together
@@ -62,10 +62,7 @@ def by_kit(
     has_reads = np.array([any(values.any() for values in sample.fragments.values()) for sample in samples])
 
     def are_enough(rows: np.ndarray) -> bool:
-        sizes = np.bincount(families[rows[has_reads[rows]]], minlength=1)
-        return bool(
-            np.count_nonzero(sizes) >= FEWEST_FAMILIES and sizes.sum() - sizes.max() >= FEWEST_UNRELATED
-        )
+        return are_enough_families(families[rows[has_reads[rows]]])
 
     for rows in filter(are_enough, by_bins(samples)):
         cohort = gather([samples[row] for row in rows])

@@ -10,12 +10,14 @@ from copystep.core.foreign.pedigree import read_pedigree
 from copystep.core.io.delimited import first_entries
 from copystep.core.io.formats import is_alignments
 from copystep.core.io.inputs import read_start, sample_name
+from copystep.core.panels.batch import FEWEST_UNRELATED, TOO_FEW, are_enough_families
 from copystep.core.runtime.log import say
-from copystep.run.settings import BEFORE_RATIOS, FEWEST_IN_BATCH, RunSettings
+from copystep.run.settings import BEFORE_RATIOS, RunSettings
 from copystep.run.sheet import FaultySheet, Row, read_sheet
 from copystep.run.sheet_rules import columns_of
 
 OF_ONE_SAMPLE = ("sample", "junctions", "alleles", "breakpoints")
+FEWEST_IN_BATCH = FEWEST_UNRELATED + 1
 
 
 @dataclass(frozen=True)
@@ -107,8 +109,11 @@ def check_pedigree(settings: RunSettings, samples: list[Sample]) -> None:
         if name := own.sample or name_inside(sample.source):
             pedigree.sex_of(name, own.sex)
             names.append(name)
-    if len(names) == len(samples):
-        pedigree.check_names(names)
+    if len(names) < len(samples):
+        return
+    pedigree.check_names(names)
+    if settings.panel_from_batch and not are_enough_families(pedigree.families(names)):
+        raise UsageError(f"--panel-from-batch needs {TOO_FEW}; add others of the kit, or give --panel")
 
 
 def peek(path: Path) -> tuple[str, str | None]:

@@ -52,7 +52,6 @@ EXONS = "exons.tsv"
 # Outputs of the stages that take all the samples, and their files.
 PANEL_FILES = {"output": "panel.npz", "audit": "audit.tsv"}
 GENOTYPE_FILES = {"output": "genotypes.vcf.gz", "family_table": "families.tsv"}
-FEWEST_IN_BATCH = 4  # each needs three others
 BEFORE_RATIOS = ("control", "regions", "exclude", "targets", "gc", "mappability", "snps", "bin_size")
 # Those of one sample, in the order in which they run.
 STAGES = {command.name: command for command in (COUNT, NORMALIZE, SEGMENT, CALL, PLOT)}

@@ -17,6 +17,12 @@ FEWEST_FAMILIES, FEWEST_UNRELATED = 3, 3
 TOO_FEW = f"{FEWEST_FAMILIES} families, and {FEWEST_UNRELATED} unrelated samples for each"
 
 
+def are_enough_families(families: np.ndarray) -> bool:
+    """Given the number of each sample's family."""
+    sizes = np.bincount(families, minlength=1)
+    return bool(np.count_nonzero(sizes) >= FEWEST_FAMILIES and sizes.sum() - sizes.max() >= FEWEST_UNRELATED)
+
+
 def identity(counts: Table) -> str:
     """Of counts as they were read, whatever their name."""
     return fingerprint(raw_totals(counts.frame))
