@@ -204,3 +204,9 @@ def test_a_gene_counts_once_however_many_targets_it_has(tmp_path, seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_biases_of_genes_are_not_a_tumor(tmp_path, seed):
     assert analyse(tmp_path, gene_panel([2] * 12, 0, seed), assay="tumor")[1]["purity"] is None
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_bias_of_a_gene_is_not_a_copy(tmp_path, seed):
+    calls, _ = analyse(tmp_path, gene_panel([2, 1, 1, 4, *[2] * 8], 0.3, seed), assay="tumor", purity=0.3)
+    assert set(calls["chrom"]) == {"c2", "c3", "c4"}

@@ -44,7 +44,7 @@ class Audit:
     by_length: np.ndarray
 
     def events(self) -> list[float]:
-        """A usual control's strong ones of 1, 2, 4 ... bins. One with very many is noisy, and counts for less."""
+        """A usual control's strong ones of 1, 2, 4 ... bins. One with very many counts for less."""
         rows = np.isfinite(self.strong)
         if not rows.any():
             return []

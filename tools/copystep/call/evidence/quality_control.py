@@ -16,6 +16,7 @@ MOST_GC_BIAS = 0.03  # beyond it, regions rich in GC lie on a level of their own
 FEWEST_USABLE = 0.3
 SMALLEST_CHROMOSOME, FRAGMENTS_FOR_TRISOMY = 35_000_000, 100  # which give it a z-score of 5
 MOST_NAMED = 4
+TARGETS_IN_WAVE = 32
 SHORTEST_BASELINE, RIVAL_SHARE = 20_000_000, 0.1
 
 
@@ -33,11 +34,13 @@ def faults_of(evidence: Evidence, is_tumor: bool, purity: float | None) -> dict[
         faults["MostlyMasked"] = f"Only {share:.0%} of the bins could be measured"
     bases = int((profile.end - profile.start).sum())
     megabase = np.array(1e6 / profile.spacing)
+    # Where a megabase has no more than a gene, this is noise, which normalize has judged against the panel.
+    shows_waves = profile.is_tiled or facts.against != "panel" or megabase >= TARGETS_IN_WAVE
     sd = np.sqrt(wave_variance(evidence.measured_waves[0], megabase))
     is_raw = evidence.has_gc_bias and not facts.compared_with
     if profile.expected.sum() < FRAGMENTS_FOR_TRISOMY * bases / SMALLEST_CHROMOSOME:
         faults["TooFewReads"] = ""
-    elif sd > NOISIEST_WAVES:
+    elif sd > NOISIEST_WAVES and shows_waves:
         faults["Wavy"] = f"Depth varies by {sd:.0%} between megabases"
     elif purity and is_raw and np.sqrt(wave_variance(evidence.waves_by_kind[0], megabase)) > MOST_GC_BIAS:
         faults["GcBias"] = ""

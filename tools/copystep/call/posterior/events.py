@@ -26,7 +26,8 @@ def depth_events(model: Model, pieces: pd.DataFrame) -> pd.DataFrame:
     level = model.mixture.ratio(events["copies"].to_numpy(), events["normal"].to_numpy())
     around = events[["left", "right"]].mean(axis=1).fillna(pd.Series(level))
     events = events.assign(around=around, direction=np.sign(events["copies"] - events["normal"]))
-    events = model.weigh(with_inflation(model.evidence, events))
+    # A tumor's loci already allow for their bias.
+    events = model.weigh(events if model.loci else with_inflation(model.evidence, events))
     rows = list(zip(events.itertuples(), level, strict=True))
     starts = [weigh_end(model.evidence, row.start, row.left, inside, row.bins) for row, inside in rows]
     ends = [weigh_end(model.evidence, row.end, inside, row.right, row.bins) for row, inside in rows]

@@ -18,6 +18,7 @@ from copystep.call.posterior.states import assign_states
 from copystep.call.posterior.stretches import measure, pieces_of
 from copystep.call.posterior.targets import judge_targets
 from copystep.call.tumor.balance import Balance, allele_balance, blurred, minor_copies
+from copystep.call.tumor.loci import Loci
 from copystep.core.genome.positions import MAX_POSITION, chrom_column
 from copystep.core.stats.noise import LOWEST_RATIO
 from copystep.core.tables.summary import scaling_purity, with_notes
@@ -57,7 +58,8 @@ def call(
         pieces, summary["lowest_cell_fraction"] = mosaics.marked(), mosaics.lowest_fraction()
     shortest_subclonal = SHORTEST_SUBCLONAL if is_tumor else np.inf
     no_bias, peers = np.ones(len(evidence.ratios.genome.lengths)), Peers.of(evidence, assay == "germline")
-    model = Model(evidence, mixture, lattices, shortest_subclonal, no_bias, peers)
+    loci = Loci.of(evidence) if assay == "tumor" else None
+    model = Model(evidence, mixture, lattices, shortest_subclonal, no_bias, peers, loci)
     model = model.with_contig_bias(assign_states(model, pieces))
 
     pieces = assign_states(model, pieces)

@@ -10,6 +10,7 @@ from copystep.call.posterior.contig_bias import remaining_biases
 from copystep.call.posterior.lattice import Lattice, Measured, Mixture
 from copystep.call.posterior.peers import Peers
 from copystep.call.posterior.stretches import measure
+from copystep.call.tumor.loci import Loci
 from copystep.core.genome.positions import MAX_POSITION
 
 PRIOR_STATES = 10  # the number of events that the prior over copy numbers is worth
@@ -24,12 +25,19 @@ class Model:
     shortest_subclonal: float
     contig_bias: np.ndarray
     peers: Peers
+    loci: Loci | None
 
     def measure(self, stretches: pd.DataFrame) -> Measured:
         """Ratios without the small bias that each whole contig has."""
         bias = self.contig_bias[stretches["start"].to_numpy(np.int64) // MAX_POSITION]
         measured = measure(self.evidence, stretches)
-        return replace(measured, ratio=measured.ratio / bias, tail_share=self.peers.tail_share)
+        shared = self.loci.variance(*self.evidence.profile.ends(stretches)) if self.loci else 0
+        return replace(
+            measured,
+            ratio=measured.ratio / bias,
+            systematic=measured.systematic + shared,
+            tail_share=self.peers.tail_share,
+        )
 
     def with_contig_bias(self, pieces: pd.DataFrame) -> Model:
         """Learn those biases from the pieces at or next to the normal copy number."""

@@ -13,7 +13,7 @@ from copystep.core.panels.projection import OUTLIER_SCORES, band_sd, bias_of, so
 from copystep.core.stats.noise import modal_ratio
 from copystep.core.tables.places import Places
 
-BLOCK, MOST_BLOCKS, FOLDS = 8, 1000, 16
+BLOCK, MOST_TARGETS, FOLDS = 64, 8000, 16
 FARTHEST_NEIGHBOUR = 250_000
 USUAL_WEIGHT = 100
 FEWEST_TARGETS, FEWEST_MEANS = 16, 6
@@ -29,8 +29,9 @@ class Blocks:
         first = changes(np.cumsum(is_apart), places.x)
         locus, sizes = run_numbers(first, len(bins)), run_sizes(first, len(bins))
         part = (np.arange(len(bins)) - first[locus]) * np.ceil(sizes / BLOCK)[locus] // sizes[locus]
-        block = run_numbers(changes(locus, part), len(bins))
-        self.chosen = np.flatnonzero((block % (1 + block[-1] // MOST_BLOCKS) == 0) & ~places.on_y)
+        self.every_first = changes(locus, part)
+        block = run_numbers(self.every_first, len(bins))
+        self.chosen = np.flatnonzero((block % (1 + len(bins) // MOST_TARGETS) == 0) & ~places.on_y)
         self.first = changes(block[self.chosen])
         self.block = run_numbers(self.first, len(self.chosen))
         self.weight = precision[self.chosen] / np.median(precision) * USUAL_WEIGHT

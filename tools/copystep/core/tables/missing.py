@@ -16,6 +16,7 @@ from copystep.core.tables.table import Table
 
 EMPTY = 0.1  # some tools leave a trace of depth even in gaps
 FEWEST_TARGETS = 20
+MOST_FAILED_TARGETS = 2  # which may be all that a panel has on a chromosome
 CLONAL_PURITY = 0.9
 DEEP_SD = 0.25
 NO_READS, MOST_HOLES, HOLE_SHARE = 0.001, 10, 0.01
@@ -61,7 +62,7 @@ def missing_stretches(ratios: Table, is_tumor: bool, purity: float | None) -> li
         own = Bins(*(column[slices.get(contig, slice(0))] for column in bins))
         sex, length = genome.sex_chromosome(contig), genome.lengths[contig]
         longest = (LONGEST_CLONAL_LOSS if is_clonal or sex else LONGEST_LOSS) if genome.build else LONGEST_GAP
-        if genome.build and own.unread.any():
+        if genome.build and own.unread.sum() > (0 if is_tiled else MOST_FAILED_TARGETS):
             found.append(contig)
         elif sex is None or (sex == "X" and own.seen.any()):  # many tools leave out all of X
             low, high = np.append(0, own.end[own.seen]), np.append(own.start[own.seen], length)

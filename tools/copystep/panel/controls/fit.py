@@ -26,6 +26,12 @@ def in_use(exposure: np.ndarray) -> np.ndarray:
     return exposure.max(axis=1) > 0
 
 
+def unrelated(used: np.ndarray, families: np.ndarray | None) -> np.ndarray:
+    """The row of one control of each family, so that a large one cannot outvote the others."""
+    rows = np.flatnonzero(used)
+    return rows if families is None else rows[np.sort(np.unique(families[rows], return_index=True)[1])]
+
+
 def folds_of(used: np.ndarray, most: int, families: np.ndarray | None = None) -> list[np.ndarray]:
     """For each fold, which of the controls it holds out. A single control cannot be.
 

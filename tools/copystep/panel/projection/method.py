@@ -6,7 +6,7 @@ from copystep.core.errors import DataError
 from copystep.core.runtime.threads import map_threads
 from copystep.panel.controls.cohort import Cohort
 from copystep.panel.controls.exposure import Controls
-from copystep.panel.controls.fit import FOLDS, Fit, folds_of, in_use
+from copystep.panel.controls.fit import FOLDS, Fit, folds_of, in_use, unrelated
 from copystep.panel.projection.baseline import robust_baseline, usable_bins
 from copystep.panel.projection.patterns import known_patterns
 from copystep.panel.projection.targets import TargetBiases
@@ -18,6 +18,9 @@ FEWEST_FOR_TARGETS = 5  # fewer cannot tell a control's own variants from its bi
 def fit(cohort: Cohort, controls: Controls, exposure: np.ndarray, *, components: int, threads: int) -> Fit:
     used = in_use(exposure)
     usual = robust_baseline(cohort.counts, exposure, np.flatnonzero(used), np.arange(exposure.shape[1]))
+    if len(voters := unrelated(used, cohort.families)) < used.sum():
+        theirs = robust_baseline(cohort.counts, exposure, voters, np.arange(len(usual)))
+        usual = np.where(theirs > 0, theirs, usual)  # they may all be women, or all lack a gene
     bins = np.flatnonzero(usable_bins(cohort, controls, usual))
     if not cohort.places.autosomal[bins].any():
         raise DataError(cohort.sources[0], "no bin has reads in most controls", "give a larger --bin-size")

@@ -2,14 +2,16 @@
 
 import numpy as np
 
+from copystep.core.genome.runs import run_sizes
 from copystep.core.panels.projection import HIGHEST_WEIGHT, soft_log
 from copystep.core.panels.regression import Blocks, Regression
 from copystep.core.tables.places import Places
 from copystep.panel.controls.cohort import Cohort
-from copystep.panel.controls.fit import folds_of, in_use
+from copystep.panel.controls.fit import folds_of, in_use, unrelated
 
 MEDIAN_SQUARE = 0.455  # of a standard normal
 OWN_VARIANT = 3.4**2
+TARGET_BIAS, GENE_BIAS = 0.12, 0.08  # the most of each that the others usually fail to predict
 PRIOR_CONTROLS = 10
 CLEANING_FOLDS, COMPONENTS = 5, 15
 MOST_COMPARED = 20_000
@@ -22,6 +24,7 @@ class TargetBiases:
         self, cohort: Cohort, exposure: np.ndarray, bins: np.ndarray, usual: np.ndarray, known: np.ndarray
     ) -> None:
         self.usual, self.known, self.used = usual, known, in_use(exposure)
+        self.voters = unrelated(self.used, cohort.families)
         self.grid = cohort.grid.holding(cohort.grid.frame.iloc[bins])
         self.counts, self.expected = cohort.counts[:, bins], exposure[:, bins] * usual.astype(np.float32)
         self.depth = exposure.max(axis=1)
@@ -37,16 +40,26 @@ class TargetBiases:
         squares = np.where(known, squares / (1 + expected / HIGHEST_WEIGHT), np.nan)
         noise = np.maximum(typical_square(squares[:, :: 1 + squares.shape[1] // MOST_COMPARED]), 1e-3)
         squares /= noise[:, None]
-        count = known.sum(axis=0)
-        erratic = (count * typical_square(squares.T) + PRIOR_CONTROLS) / (count + PRIOR_CONTROLS)
-        self.profiles = predicted + np.where(squares < OWN_VARIANT * erratic, change, 0)
+        count = known[self.voters].sum(axis=0)
+        erratic = (count * typical_square(squares[self.voters].T) + PRIOR_CONTROLS) / (count + PRIOR_CONTROLS)
         depth = np.maximum(self.depth, 1e-9) * np.median(self.usual)
         self.trust = np.where(self.used, depth / (1 + depth / HIGHEST_WEIGHT) / noise, 0)
         self.trust = np.minimum(self.trust / np.median(self.trust[self.used]), 2)
         precision = self.usual / (1 + self.usual / HIGHEST_WEIGHT) / erratic
         self.blocks = Blocks(self.grid.frame, Places.of(self.grid), precision)
+        change[~(squares < OWN_VARIANT * erratic)] = 0
+        self.profiles = predicted + (self.without_own_levels(change) if predicted.any() else change)
         rows = self.blocks.rows(self.profiles)
         self.likeness = rows @ rows.T
+
+    def without_own_levels(self, change: np.ndarray) -> np.ndarray:
+        """A whole gene may be changed by less than one target shows, as when the controls are tumors."""
+        first = self.blocks.every_first
+        sizes = run_sizes(first, change.shape[1])
+        means = np.add.reduceat(change, first, axis=1) / sizes
+        means -= np.median(means, axis=1, keepdims=True)
+        limit = np.sqrt((TARGET_BIAS**2 / sizes + GENE_BIAS**2) / np.maximum(self.trust, 0.05)[:, None])
+        return change - np.repeat((means - means.clip(-limit, limit)).astype(np.float32), sizes, axis=1)
 
     def predicted(self) -> np.ndarray:
         predicted = np.zeros_like(self.expected)

@@ -1,0 +1,166 @@
+"""A sequencing run whose samples are each other's controls."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from cases.kit import (
+    AS_NIPT,
+    AS_TUMOR,
+    HG19,
+    MB,
+    Change,
+    captured,
+    copystep,
+    counts,
+    exons,
+    genome,
+    pregnancy,
+    random,
+    read_table,
+    sample,
+    save,
+    targets,
+    whole,
+    write_rows,
+)
+from copystep import api
+from copystep.core.errors import DataError
+
+GENES = [(f"chr{1 + gene // 2}", (30 + 20 * (gene % 2)) * MB, 12) for gene in range(24)]
+BINS = targets([*GENES, ("chrX", 30 * MB, 12)])
+LOSS, GAIN = exons(BINS, "chr3", 4, 6, 1), exons(BINS, "chr5", 15, 15, 3)
+
+
+def libraries(number, changes=None, prefix="s"):
+    """Of both sexes. `changes` are by the number of the library."""
+    return [
+        captured(f"{prefix}{i:02}.tsv", BINS, (changes or {}).get(i, ()), ["XX", "XY"][i % 2])
+        for i in range(number)
+    ]
+
+
+def called(file, panel, **options):
+    ratios = api.normalize(file, genome="hg19", panel=panel)
+    return api.call(api.segment(ratios), ratios, panel=panel, **options)
+
+
+def judged(files, **options):
+    """Each sample's passing calls, or None if it fails quality control. The panel goes through its file."""
+    api.save(api.panel(files, genome="hg19", panel_from_batch=True, **options).panel, "batch.panel")
+    made = [called(file, "batch.panel", assay=options.get("assay")) for file in files]
+    columns = ["chrom", "start", "end", "copy_number"]
+    return [
+        [Change(*row) for row in one.calls.frame[columns].to_numpy()]
+        if one.summary["quality_control"]["passed"]
+        else None
+        for one in made
+    ]
+
+
+def test_shared_variants_both_sexes_and_failed_libraries():
+    changes = {i: [LOSS] for i in range(6)} | {i: [GAIN] for i in range(6, 10)}
+    changes[11] = [exons(BINS, "chrX", 3, 5, 0)]
+    files = libraries(20, changes)
+    table = read_table(captured("noisy.tsv", BINS))
+    noisy = save(
+        table.assign(reads=(table["reads"] * random("n").lognormal(0, 0.6, len(BINS))).round()), "n.tsv"
+    )
+    cut = save(read_table(captured("cut.tsv", BINS))[:150], "cut.tsv")
+    assert judged([*files, noisy, cut]) == [changes.get(i, []) for i in range(20)] + [None, None]
+
+
+def test_relatives_are_not_each_others_controls():
+    """Most of the batch is one family, and all of it has the gain."""
+    gain = exons(BINS, "chr5", 14, 17, 3)
+    files = libraries(13, {i: [gain] for i in range(7)})
+    pedigree = write_rows("run.ped", [("F", f"s{i:02}", 0, 0, 0, 0) for i in range(7)])
+    assert judged(files, pedigree=pedigree) == [[gain]] * 7 + [[]] * 6
+    assert called(files[0], "batch.panel").evidence.ratios.facts.panel_controls == 6
+
+
+def test_a_sample_has_no_say_in_its_own_expectation():
+    def expected(changes):
+        files = libraries(8, {0: changes})
+        built = api.panel(files, genome="hg19", panel_from_batch=True)
+        return api.normalize(files[0], genome="hg19", panel=built).frame[["expected", "panel_sd"]].to_numpy()
+
+    # In a mean of eight, a gain of a fifth would move the expectation by 2.5%.
+    faint = exons(BINS, "chr5", 15, 15, 3)._replace(cells=0.4)
+    row = np.flatnonzero((BINS["chrom"] == "chr5") & (BINS["start"] == faint.start))
+    assert expected([faint])[row] == pytest.approx(expected([])[row], rel=0.01, abs=0.004)
+
+
+@pytest.mark.parametrize("shift", [0, 60])
+def test_two_kits(shift):
+    """The second has its own yields, on the same targets or on others that overlap them."""
+    bins = BINS.assign(start=BINS["start"] + shift, end=BINS["end"] + shift)
+    yields, loss = random("other kit").lognormal(np.log(600), 0.4, len(bins)), exons(bins, "chr3", 4, 6, 1)
+    others = [sample(f"k{i}.tsv", [loss] * (i == 0), bins=bins, reads=yields) for i in range(6)]
+    assert judged([*libraries(9, {1: [LOSS]}), *others]) == [[], [LOSS], *[[]] * 7, [loss], *[[]] * 5]
+    assert called(others[0], "batch.panel").evidence.ratios.facts.panel_controls == 5
+    with pytest.raises(DataError, match="not of the batch"):
+        called(captured("later.tsv", BINS), "batch.panel")
+
+
+def test_a_sample_with_none_like_it_costs_the_others_nothing():
+    lone = sample("lone.tsv", bins=BINS.assign(start=BINS["start"] + 60, end=BINS["end"] + 60))
+    built = api.panel([*(files := libraries(6, {0: [LOSS]})), lone], genome="hg19", panel_from_batch=True)
+    assert list(built.audit["verdict"]) == ["ok"] * 6 + ["no_others"]
+    assert len(called(files[0], built).calls.frame) == 1
+    assert len(called(captured("later.tsv", BINS, [LOSS]), built).calls.frame) == 1
+    with pytest.raises(DataError, match="too few samples of the batch"):
+        called(lone, built)
+
+
+def test_genomes():
+    bins, loss = genome(width=MB), Change("chr5", 10 * MB, 20 * MB, 1)
+    changes = [[loss], [loss], [whole("chr21", 3)], *[[]] * 7]
+    files = [
+        save(counts(f"g{i}", one, ["XX", "XY"][i % 2], bins=bins), f"g{i}.tsv")
+        for i, one in enumerate(changes)
+    ]
+    found = [[(call.chrom, call.copies) for call in calls] for calls in judged(files)]
+    assert found == [[(change.chrom, change.copies) for change in one] for one in changes]
+
+
+def test_pregnancies_of_which_several_have_one_trisomy():
+    changes = [[whole("chr21", 3)]] * 3 + [[]] * 13
+    files = [
+        save(pregnancy(f"p{i}", 0.06 + 0.005 * i, ["XX", "XY"][i % 2], one), f"p{i:02}.tsv")
+        for i, one in enumerate(changes)
+    ]
+    assert [[call.chrom for call in calls] for calls in judged(files, assay="nipt")] == [["chr21"]] * 3 + [
+        []
+    ] * 13
+
+
+def test_what_cannot_be_a_batch():
+    files, batch = libraries(6), ("--panel-from-batch", *HG19, "-o", "batch.panel")
+    pedigree = write_rows("run.ped", [(f"F{i // 3}", f"s{i:02}", 0, 0, 0, 0) for i in range(6)])
+    assert copystep("panel", *files[:3], *batch).refused("3 families")
+    assert copystep("panel", *files, *batch, "--pedigree", pedigree).refused("3 families")
+    assert copystep("panel", *files, *batch, *AS_TUMOR).refused("tumors share")
+    assert copystep("panel", *files, *batch, *AS_NIPT, "--recipe", "wisecondorx").refused(
+        "default panel method"
+    )
+
+
+def test_power_is_the_share_of_single_exons_found():
+    bins, rng = targets([(f"chr{1 + gene}", 30 * MB, 30) for gene in range(20)]), random("power")
+    yields = np.exp(rng.uniform(np.log(30), np.log(500), len(bins)))
+
+    def library(name, level=1.0):
+        table = bins.assign(reads=rng.poisson(yields * level * rng.lognormal(0, 0.04, len(bins))))
+        return save(table, name)
+
+    panel, rows = api.panel([library(f"c{i}.tsv") for i in range(20)], genome="hg19"), []
+    for i in range(24):
+        planted, level = np.arange(5, len(bins), 60) + i, np.ones(len(bins))
+        level[planted] = np.resize([0.5, 1.5], len(planted))
+        table = called(library("case.tsv", level), panel).exons.frame.iloc[planted]
+        rows.append(table.assign(found=table["verdict"].isin(["loss", "gain"])))
+    table = pd.concat(rows)
+    bands = table.groupby(pd.cut(table["power"], [-1, 0.4, 0.9, 1]))[["power", "found"]].mean()
+    assert list(bands["found"]) == pytest.approx(list(bands["power"]), abs=0.1)
+    assert bands["found"].iloc[-1] > 0.9
