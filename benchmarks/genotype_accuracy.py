@@ -45,7 +45,7 @@ def irgm(data: Path, folder: Path, from_batch: bool, half: int) -> None:
     counts = read(data / "kg_irgm/IRGM_counts.tsv.gz")
     truth = read(data / "kg_irgm/IRGM_truth.tsv").set_index("sample")["copies"].dropna().drop(UNTAGGED)
     controls = truth.index[truth == 2][::3][:30]
-    truth = truth.drop(controls)[half::2]
+    truth = truth.drop(controls).iloc[half::2]
     truth = truth[counts[truth.index].sum() > 0]
 
     def files(names: pd.Index) -> list[Path]:
@@ -132,4 +132,4 @@ if __name__ == "__main__":
             if part == "calibration":
                 calibration(given.data, given.cohorts, Path(work))
             else:
-                irgm(given.data, Path(work), part == "irgm-batch", given.other_half)
+                irgm(given.data, Path(work), part == "irgm-batch", int(given.other_half))
