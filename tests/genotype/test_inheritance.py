@@ -1,6 +1,8 @@
+import pandas as pd
 import pytest
 
-from cases.kit import MB, Change, exons
+from cases.kit import MB, Change, exons, write_rows
+from copystep import api
 from genotype.families import TARGETS, called, genotyped, simulated_trios, target_panel, trio_rows
 
 LOSS, ON_X = ("chr3", 30 * MB, 32 * MB), ("chrX", 30 * MB, 33 * MB)
@@ -105,3 +107,18 @@ def test_swapped_parents_are_noticed_by_their_sex(tmp_path):
     table = family(tmp_path, [Change(*LOSS, 1)], called("mum", [Change(*LOSS, 1)], "XY"), called("dad"))
     assert list(table["inheritance"]) == ["unknown"]
     assert "mum is female in the pedigree, but its sample is male" in table["remarks"][0]
+
+
+def test_a_junction_shows_what_depth_cannot_but_its_absence_shows_nothing(tmp_path):
+    starts = {"kid": [5 * MB, 9 * MB], "mum": [5 * MB], "dad": []}
+    ratios = [called(name, sex="XY" if name == "dad" else "XX")[0] for name in starts]
+    short = {"chrom": "chr1", "type": "DEL", "copy_number": 1, "quality": 40, "split_reads": 6}
+    calls = {
+        name: pd.DataFrame({"start": own, "end": [start + 400 for start in own], **short})
+        for name, own in starts.items()
+    }
+    table = api.genotype(ratios, calls=calls, pedigree=write_rows(tmp_path / "ped", trio_rows())).families
+    assert table[["copies", "inheritance", "father_filter"]].values.tolist() == [
+        [1, "mother", "NoPower"],
+        [1, "unknown", "NoPower"],
+    ]

@@ -119,9 +119,11 @@ def test_a_tetraploid_has_copies_but_no_haplotypes():
     }
 
 
-def test_a_batch_with_no_calls_has_no_sites(tmp_path):
-    result = genotyped([called("kid"), called("mum")], tmp_path, [("f", "kid", 0, "mum", 2, 2)])
-    assert result.genotypes.empty and result.families.empty
+def test_a_child_with_no_variant_is_told_from_one_that_failed(tmp_path):
+    samples = [called("kid"), called("cut", [kit.whole("chr9", 0)]), called("mum")]
+    result = genotyped(samples, tmp_path, [("f", name, 0, "mum", 2, 2) for name in ("kid", "cut")])
+    assert result.genotypes.empty
+    assert list(result.families["remarks"]) == ["failed quality control", "no variant"]
 
 
 def test_files_that_do_not_belong_together_are_refused():

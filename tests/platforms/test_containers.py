@@ -75,6 +75,7 @@ def test_an_image_holds_its_own_stage_and_what_nextflow_needs(stage, tmp_path):
     held = set(confined(stage, tmp_path, "bash", "-c", script).split())
     assert ("pysam" in held, "matplotlib" in held) == (stage == "count", stage == "plot")
     assert held & {f"copystep-{name}" for name in STAGES} == {f"copystep-{stage}"}
+    assert ("copystep-genotype" in held) == (stage == "call")
     assert f"usage: copystep {stage}" in confined(stage, tmp_path)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from copystep.core.tables.missing import EMPTY
 from copystep.genotype.depths import Sample
 from copystep.genotype.levels import (
+    EACH_FURTHER_COPY,
     EXPECTED_COUNT,
     UNEXPECTED_COUNT,
     Levels,
@@ -51,8 +52,9 @@ HIGHEST_QUALITY = 99
 LOWEST_QUALITY, LOWEST_IF_CALLED = 10, 3  # that give a genotype
 FAR_ENOUGH = 3.3  # SDs between two levels, at which 19 in 20 lie nearer their own
 FARTHEST = 4.5  # SDs from the nearest level
-# The prior that a sample's own call adds to its kind of change. With a junction, depth only gives the number.
-CALLED, JOINED = 0.3, 1000.0
+CALLED = 0.3  # the prior that a sample's own call adds to its kind of change
+# A junction's likelihood ratio for the call's copy number, and its share for each copy more or fewer.
+JOINED, MISCOUNTED = 1e6, 0.05
 
 
 class Calls(NamedTuple):
@@ -127,10 +129,11 @@ def type_site(
 def with_calls(levels: Levels, cells: np.ndarray, own: Calls, doubt: np.ndarray) -> Levels:
     change = np.arange(levels.fit.shape[1]) - cells["normal"][:, None]
     as_called = (change * np.where(own.is_gain, 1, -1)[:, None] > 0) & (cells["call"] >= 0)[:, None]
-    added = as_called * np.where(own.is_joined, JOINED, CALLED)[:, None] * 0.2 ** abs(change)
-    chance = levels.chance + added * levels.fit
+    off = abs(np.nan_to_num(own.copy_number - cells["normal"])[:, None] - change)
+    junction = 1 + (as_called & own.is_joined[:, None]) * JOINED * MISCOUNTED**off
+    added = as_called * CALLED * EACH_FURTHER_COPY ** abs(change)
+    chance, fit = (levels.chance + added * levels.fit) * junction, levels.fit * junction
     chance *= (1 - doubt[:, None]) / chance.sum(axis=1, keepdims=True)
-    fit = levels.fit * np.where(as_called & own.is_joined[:, None], JOINED, 1)
     return levels._replace(
         fit=fit / fit.sum(axis=1, keepdims=True), chance=chance + doubt[:, None] * (change == 0)
     )

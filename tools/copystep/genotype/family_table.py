@@ -21,24 +21,37 @@ def family_rows(cohort: Cohort, annotation: Annotation) -> pd.DataFrame:
     names = np.array([sample.name for sample in cohort.samples], object)
     people = [cohort.families.pedigree.people[name] for name in names[trios.child]]
 
-    def of_each(texts: list[str | None]) -> np.ndarray:
-        return np.array([text and as_text_cell(text) for text in texts], object)[trio]
-
+    children = pd.DataFrame(
+        {
+            "family": [person.family and as_text_cell(person.family) for person in people],
+            "child": names[trios.child],
+            "affected": [AFFECTED[person.is_affected] for person in people],
+        }
+    )
     own = described(cohort, site, child, annotation)
-    rows = pd.DataFrame({"family": of_each([person.family for person in people]), "child": names[child]})
-    rows["affected"] = of_each([AFFECTED[person.is_affected] for person in people])
-    rows = rows.join(own[["chrom", "start", "end", "type"]]).assign(**copies_of(cohort, site, child, ""))
+    rows = own[["chrom", "start", "end", "type"]].assign(**copies_of(cohort, site, child, ""))
     rows["called_copies"] = own["called_copies"].astype("Int64")
     rows["inheritance"] = ORIGINS[variants["origin"]]
     rows["inheritance_quality"] = variants["quality"].astype("Int64")
     for role, parent in zip(ROLES, trios.parents[:, trio], strict=True):
-        rows[role] = of_each([person.parents.get(role) for person in people])
+        rows[role] = np.array([as_text_cell(person.parents.get(role, ".")) for person in people], object)[
+            trio
+        ]
         rows = rows.assign(**copies_of(cohort, site, parent, f"{role}_"))
     rows["unrelated_carriers"], rows["unrelated_samples"] = variants["carriers"], variants["others"]
     rows = rows.join(own.filter(["genes", "exons", "bands", "iscn", "known_regions"]))
     if cohort.sites.frame["type"].ne("").any():
         rows["site"] = [as_text_cell(name) for name in cohort.sites.frame["name"].to_numpy()[site]]
-    rows["remarks"] = of_each(["; ".join(remarks) or "." for remarks in cohort.families.remarks])
+    whole = dict.fromkeys(("start", "end", "unrelated_carriers", "unrelated_samples"), "Int64")
+    rows = children.join(rows.astype(whole).set_index(trio))
+    # A child with no row could be taken for one with no variant.
+    otherwise = [
+        "failed quality control" if cohort.samples[row].faults else "no variant" for row in trios.child
+    ]
+    rows["remarks"] = [
+        as_text_cell("; ".join([otherwise[at]] * is_blank + cohort.families.remarks[at]) or ".")
+        for at, is_blank in rows["type"].isna().items()
+    ]
     return rows.sort_values(["family", "child"], kind="stable", ignore_index=True)
 
 

@@ -33,6 +33,9 @@ class Families:
 def trios_of(pedigree: Pedigree, samples: list[Sample]) -> tuple[Trios, list[list[str]]]:
     """Those with a parent in the pedigree, and remarks on each. A sample of the wrong sex is nobody's kin."""
     row = {sample.name: at for at, sample in enumerate(samples)}
+    if strangers := sorted(row.keys() - pedigree.named()):
+        more = f" and {len(strangers) - 1} more" * (len(strangers) > 1)
+        note(f"{pedigree.source} does not name the sample {strangers[0]}{more}")
     stated = {sample.name: sample.sex and pedigree.sex_of(sample.name, None) for sample in samples}
     swapped = {
         sample.name: f"{sample.name} is {stated[sample.name]} in the pedigree, but its sample is {sample.sex}"

@@ -27,7 +27,7 @@ NOT_GIVEN = ("", "0", ".", "-", "-9", "NA", "N/A")
 SEX_WORDS: dict[str, SexName | None] = {
     **dict.fromkeys(("1", "m", "male"), "male"),
     **dict.fromkeys(("2", "f", "female"), "female"),
-    **dict.fromkeys(("unknown", "other", *map(str.lower, NOT_GIVEN))),
+    **dict.fromkeys(("unknown", "other", "nan", *map(str.lower, NOT_GIVEN))),
 }
 AFFECTED_WORDS = {"2": True, "affected": True, "1": False, "unaffected": False}
 SEX_OF = {"father": "male", "mother": "female"}
@@ -156,7 +156,7 @@ def person_in(line: int, cells: dict[str, str | None]) -> tuple[str, Person]:
     if "person" not in given:
         raise ValueError("it names no person")
     sex, phenotype = (re.sub(r"[.,]0+$", "", given.get(key, "").lower()) for key in ("sex", "phenotype"))
-    if sex not in SEX_WORDS and len(sex) > 1:  # PED takes any other character for unknown
+    if sex not in SEX_WORDS and len(sex.encode()) > 1:  # PED takes any other character for unknown
         raise ValueError(f"the sex {sex[:40]!r} is not 1 (male), 2 (female) or 0 (unknown)")
     family, father, mother = map(given.get, ("family", "father", "mother"))
     return given["person"], Person(
