@@ -34,7 +34,10 @@ def batch(tmp_path_factory):
         ]
         write_rows("trio.ped", trio_rows("=1+1", "son", "mum", ODD, sex=1))
         write_rows("genes.bed", [(*NEW, "=GENE;1")])
-        copystep("run", *counts, genome="hg19", no_plots=True, outdir=".")
+        starts, ends = (f"{71 * MB + shift},{72 * MB + shift}," for shift in (0, 100))
+        span = (71 * MB, 72 * MB + 100)
+        write_rows("refFlat.txt", [("ABC", "NM_000001.2", "chr7", "+", *span, *span, 2, starts, ends)])
+        copystep("run", *counts, genome="hg19", no_plots=True, genes="refFlat.txt", outdir=".")
     return folder
 
 
@@ -82,6 +85,7 @@ def test_a_family_from_ratios_and_calls_to_bcftools_and_a_table(batch, tmp_path,
     rows = pd.read_csv(table, sep="\t")
     assert list(rows["inheritance"]) == ["father", "de_novo", "mother", "father"]
     assert (rows["inheritance_quality"] >= 15).all()
+    assert rows.loc[1, "exons"] == "ABC NM_000001.2 exons 1-2 of 2"
     shown = ["family", "affected", "type", "copies", "mother_copies", "father", "father_copies", "genes"]
     assert list(rows.loc[1, shown]) == ["'=1+1", "yes", "DEL", 1, 2, ODD, 2, "'=GENE;1"]
 

@@ -34,9 +34,8 @@ def family_rows(cohort: Cohort, annotation: Annotation) -> pd.DataFrame:
     rows["inheritance"] = ORIGINS[variants["origin"]]
     rows["inheritance_quality"] = variants["quality"].astype("Int64")
     for role, parent in zip(ROLES, trios.parents[:, trio], strict=True):
-        rows[role] = np.array([as_text_cell(person.parents.get(role, ".")) for person in people], object)[
-            trio
-        ]
+        named = [as_text_cell(person.parents.get(role, ".")) for person in people]
+        rows[role] = np.array(named, object)[trio]
         rows = rows.assign(**copies_of(cohort, site, parent, f"{role}_"))
     rows["unrelated_carriers"], rows["unrelated_samples"] = variants["carriers"], variants["others"]
     rows = rows.join(own.filter(["genes", "exons", "bands", "iscn", "known_regions"]))

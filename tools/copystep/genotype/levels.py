@@ -31,7 +31,7 @@ FEWEST_ALLELES, MOST_ALLELES = 5, 16
 STRAY_READS = 0.015  # the ratio with no copy
 CHANGED_SD = 0.04  # by which one copy may miss its level, as when the variant's ends are not quite the site's
 FREEDOM = 9  # of Student's t, for the long tails of real noise
-HOPELESS, NEGLIGIBLE = 25.0, 14.0  # log likelihoods behind the best scale
+HOPELESS, NEGLIGIBLE = 18.0, 11.0  # log likelihoods behind the best scale
 
 
 class Levels(NamedTuple):
