@@ -5,10 +5,12 @@ import signal
 import subprocess
 import sys
 import time
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
+from copystep.core.runtime.processes import CAN_FORK
 from copystep.core.runtime.scratch import scratch_folder
 from copystep.simulate.counts import simulate_counts
 from helpers import BIN, contents, copystep, rows, save
@@ -119,3 +121,53 @@ def test_any_exception_is_one_line_and_costs_one_sample(tmp_path, counts, error,
 
     result = tampered(error, "open", "draft", 0, "normalize", counts, "-o", out / "ratios")
     assert result.returncode == 1 and result.stderr.count("\n") == 1 and words in result.stderr
+
+
+def is_running(process):
+    stat = Path(f"/proc/{process}/stat")
+    return stat.exists() and stat.read_text().rpartition(")")[2].split()[0] != "Z"
+
+
+@pytest.mark.skipif(not CAN_FORK, reason="there are no workers")
+@pytest.mark.parametrize(
+    ("whom", "number", "status", "words"),
+    [
+        ("run", signal.SIGTERM, 143, "terminated"),
+        ("group", signal.SIGHUP, 129, "the terminal was closed"),
+        ("worker", signal.SIGXCPU, 152, "the limit on processor time"),
+        ("worker", signal.SIGKILL, 1, "a worker process was killed"),
+        ("run", signal.SIGKILL, -9, ""),
+    ],
+)
+def test_workers_end_with_their_run(tmp_path, counts, whom, number, status, words):
+    samples, out = [save(rows(counts), tmp_path / f"s{i}.tsv") for i in range(40)], tmp_path / "out"
+    command = [BIN / "copystep", "run", *samples, NO_PLOTS, "--threads=2", "--outdir", out]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, process_group=0) as process:
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+        while not (out / "s1.summary.json").exists():
+            assert process.poll() is None
+            time.sleep(0.005)
+        workers = [int(child) for child in children.read_text().split()]
+        os.kill({"run": process.pid, "group": -process.pid, "worker": workers[0]}[whom], number)
+        log = process.communicate(timeout=30)[1]
+    assert process.returncode == status and words in log and log.count("\n") == bool(words)
+    time.sleep(0.2)
+    assert len(workers) == 2 and not any(map(is_running, workers))
+    if words:
+        files = Counter(name.split(".")[0] for name in contents(out))
+        assert 2 <= len(files) < len(samples) and len(set(files.values())) == 1
+
+
+def test_workers_change_no_byte_and_no_line(tmp_path, counts):
+    table = rows(counts)
+    overlapping = table.assign(end=table["end"] + (table.index == 5))  # which gets a note
+    tables = [table, overlapping, table.assign(reads=-1), overlapping, table]
+    samples = [save(each, tmp_path / f"s{i}.tsv") for i, each in enumerate(tables)]
+    results = []
+    for threads in "13":
+        command = [BIN / "copystep", "run", *samples, NO_PLOTS, "--threads", threads, "--outdir", threads]
+        log = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path).stderr
+        results.append((log, contents(tmp_path / threads)))
+    assert results[0] == results[1]
+    assert log.index("s1.tsv: 1 rows") < log.index("s2.tsv: column reads") < log.index("s3.tsv: 1 rows")
+    assert "1 of 5 samples failed" in log

@@ -38,9 +38,10 @@ class Batch:
         waiting = [
             c for c in self.chains if self.joint or c.given.part != "case" or c in self.controls.values()
         ]
-        for chain, outcome in side_by_side(partial(self.analyse, panel), self.cases()):
+        for chain, error in side_by_side(partial(self.analyse, panel), self.cases()):
             with self.guard(chain):
-                outcome.result()
+                if error:
+                    raise error
                 self.check_name(chain)
                 if chain not in waiting:
                     publish(chain)
@@ -48,7 +49,7 @@ class Batch:
             cohort, shared = tuple(chain.tables["ratios"] for chain in self.cases()), dict[str, Any]()
             for chain in self.cases():
                 with self.guard(chain):
-                    chain.make_results(cohort, shared)
+                    chain.make_results(panel, cohort, shared)
                 chain.forget_tables()
         for chain in self.good():
             if chain in waiting:
@@ -68,9 +69,10 @@ class Batch:
             control.counts = control.count(is_control=True)
             self.controls = dict.fromkeys(self.chains, control)
         needed = [chain for chain in self.chains if chain in self.members or chain in self.controls.values()]
-        for chain, outcome in side_by_side(lambda chain: chain.count_ahead(chain in self.members), needed):
+        for chain, error in side_by_side(lambda chain: chain.count_ahead(chain in self.members), needed):
             with self.guard(chain):
-                outcome.result()
+                if error:
+                    raise error
                 self.check_name(chain)
 
     def built_panel(self) -> Path | None:
@@ -97,7 +99,7 @@ class Batch:
             raise DataError(chain.source, f"its control {chain.given.control} failed", "repair that first")
         chain.make_ratios(control, panel)
         if not self.joint:
-            chain.make_results((), {})
+            chain.make_results(panel, (), {})
 
     def check_name(self, chain: Chain) -> None:
         # Some file systems do not tell upper from lower case.

@@ -1,7 +1,6 @@
 """One sample's way through the stages."""
 
 import shutil
-import threading
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,6 @@ from copystep.run.settings import BEFORE_RATIOS, COMMANDS, EXONS, EXTRAS, STAGES
 
 EVIDENCE = ("junctions", "alleles", "control_alleles")
 COUNTED, RATIOS = tuple(f"{name}.tsv.gz" for name in ("counts", *EVIDENCE)), "ratios.tsv.gz"
-DRAWING = threading.Lock()  # matplotlib's style is one for all threads
 
 
 def run_stage(settings: RunSettings, stage: str, *more: Any, **files: Any) -> Any:
@@ -31,7 +29,7 @@ class Chain:
         folder.mkdir()
         self.given, self.source, self.folder = given, given.source, folder
         self.settings = settings.but(**given.changes)
-        self.sample, self.is_normalized, self.is_rerun = "", False, False
+        self.sample, self.is_normalized, self.is_rerun, self.uses_panel = "", False, False, False
         self.counts: Path | None = None  # if others need them too
         self.tables: dict[str, Any] = {"ratios": self.source} | {
             name: getattr(settings, name) for name in EVIDENCE
@@ -48,9 +46,11 @@ class Chain:
 
     def forget_tables(self) -> None:
         """So that a batch holds one sample at a time."""
-        self.tables = {
-            name: path if name == "panel" else path and Path(path) for name, path in self.tables.items()
-        }
+        self.tables = {name: path and Path(path) for name, path in self.tables.items()}
+
+    def progress(self) -> dict[str, Any]:
+        """What work on the chain may change."""
+        return {name: value for name, value in vars(self).items() if name not in ("given", "settings")}
 
     def count(self, is_control: bool = False) -> Path:
         settings, kind, counts = self.settings, peek(self.source)[0], self.folder / "counts.tsv.gz"
@@ -97,23 +97,22 @@ class Chain:
     def make_ratios(self, control: Chain | None, panel: Path | None) -> None:
         kind, sample = peek(self.source)
         self.is_normalized = kind == "ratios"
-        if self.settings.panel or not (control or self.is_normalized):
-            self.tables["panel"] = panel
+        self.uses_panel = bool(self.settings.panel) or not (control or self.is_normalized)
         if self.is_normalized:
             for name in BEFORE_RATIOS:
                 if getattr(self.settings, name):
                     remedy = f"give counts or alignments, or leave out --{name.replace('_', '-')}"
                     raise DataError(self.source, "it is already normalized", remedy)
         else:
-            path = self.folder / RATIOS
+            path, panel = self.folder / RATIOS, panel if self.uses_panel else None
             inputs = {"counts": self.counts or self.count(), "control": control and control.counts}
-            ratios = run_stage(self.settings, "normalize", **inputs, **self.held("panel"), output=path)
+            ratios = run_stage(self.settings, "normalize", **inputs, panel=panel, output=path)
             self.tables["ratios"], sample = InMemory.of(path, ratios), ratios.sample
         if control:
             self.take_alleles_of(control)
         self.sample = sample_name(self.source, self.settings.sample, sample)
 
-    def make_results(self, cohort: tuple[Path, ...], shared: dict[str, Any]) -> None:
+    def make_results(self, panel: Path | None, cohort: tuple[Path, ...], shared: dict[str, Any]) -> None:
         settings, folder = self.settings, self.folder
         paths = {
             "segments": folder / "segments.tsv",
@@ -129,7 +128,8 @@ class Chain:
         self.keep(paths, segments=made.segments, posteriors=made.posteriors)
         results = {"vcf": folder / "calls.vcf.gz", "seg": folder / "seg", "summary": paths["summary"]}
         results |= (tumor_tables := {name: folder / end for name, end in settings.tumor_tables().items()})
-        inputs = self.held("ratios", *EVIDENCE, "segments", "posteriors", "panel")
+        inputs = self.held("ratios", *EVIDENCE, "segments", "posteriors")
+        inputs["panel"] = panel if self.uses_panel else None
         results["exons"] = exons = folder / EXONS
         made = run_stage(settings, "call", **inputs, output=paths["calls"], **results | self.extras("call"))
         self.keep(paths, calls=made.calls, summary=made.summary)
@@ -140,8 +140,7 @@ class Chain:
             figure = folder / f"genome.{settings.figure_format or 'png'}"
             views = {"output": figure, "report": folder / "report.html", **self.extras("plot")}
             inputs = self.held("ratios", *EVIDENCE, "segments", "calls", "summary")
-            with DRAWING:
-                run_stage(settings, "plot", **inputs, **tumor_tables, **views)
+            run_stage(settings, "plot", **inputs, **tumor_tables, **views)
 
     def held(self, *names: str) -> dict[str, Path | None]:
         return {name: self.tables.get(name) for name in names}

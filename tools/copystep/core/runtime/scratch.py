@@ -17,6 +17,9 @@ LOCK_FILE = ".in-use"
 # Held while files are made or renamed. A stop waits for it and then keeps it, so that nothing follows.
 UNINTERRUPTED = threading.RLock()
 FOLDERS: set[Path] = set()
+os.register_at_fork(
+    before=UNINTERRUPTED.acquire, after_in_parent=UNINTERRUPTED.release, after_in_child=UNINTERRUPTED.release
+)
 
 
 @contextlib.contextmanager

@@ -5,6 +5,7 @@ to finish. A thread of its own hears of the signal at once.
 """
 
 import contextlib
+import multiprocessing
 import os
 import signal
 import threading
@@ -48,6 +49,9 @@ def watch(heard: int, prefix: str) -> None:
     while byte := os.read(heard, 1):
         if (number := byte[0]) in REASONS:
             scratch.UNINTERRUPTED.acquire()
+            for worker in multiprocessing.active_children():
+                worker.kill()
+                worker.join()
             scratch.remove_all()
             with contextlib.suppress(OSError):
                 new_line = "\n" if os.isatty(2) else ""  # after the progress line and the echoed ^C
