@@ -122,7 +122,7 @@ def doubt_common_calls(calls: pd.DataFrame, evidence: Evidence) -> pd.DataFrame:
     for row in np.flatnonzero(judged):
         size = abs(ratio[row] / evidence.bins["baseline"].iloc[first[row]] - 1)
         means, variances = null.means(first[row], after[row]), null.variances(first[row], after[row])
-        if Scatter(*np.sum(Scatter.of(1 + means, variances), axis=1)).has_clear_carriers:
+        if Scatter.of(1 + means, variances).summed().has_clear_carriers:
             continue
         # What counting noise alone would do in a control is already in the call's quality.
         strays = (np.abs(means) > size / 2) & (np.square(means) > 2**2 * variances)

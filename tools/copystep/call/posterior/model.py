@@ -44,7 +44,9 @@ class Model:
         usual = pieces[(pieces["copies"] - pieces["normal"]).isin([-1, 0, 1]) & (pieces["copies"] > 0)]
         level = self.mixture.ratio(usual["copies"].to_numpy(), usual["normal"].to_numpy())
         contig, size = usual["start"].to_numpy() // MAX_POSITION, len(self.contig_bias)
-        return replace(self, contig_bias=remaining_biases(measure(self.evidence, usual), level, contig, size))
+        on_targets = not (self.evidence.profile.is_tiled or self.evidence.profile.is_mixed or self.loci)
+        biases = remaining_biases(measure(self.evidence, usual), level, contig, size, on_targets)
+        return replace(self, contig_bias=biases)
 
     def without_short_subclones(self, fit: np.ndarray, normal: int, length: np.ndarray) -> np.ndarray:
         is_short = length < self.shortest_subclonal

@@ -6,10 +6,11 @@ import pandas as pd
 from copystep.call.evidence.sample import Evidence
 from copystep.call.posterior.lattice import STRAY_READS, Measured
 from copystep.core.genome.positions import MAX_POSITION, genome_positions
-from copystep.core.panels.scatter import Scatter
+from copystep.core.panels.scatter import FAR, Scatter
+from copystep.core.panels.track import local_inflation
 
 USUAL_REPEATS = 0.06
-MOST_BINS_COMPARED, PRIOR_CONTROLS = 100, 4
+MOST_BINS_COMPARED = 100
 UNKNOWN_DISPERSION = 1.5  # assumed where ratios do not come from fragment counts
 
 
@@ -47,9 +48,10 @@ def with_inflation(evidence: Evidence, stretches: pd.DataFrame) -> pd.DataFrame:
     inflation = np.ones(len(stretches))
     for row in np.flatnonzero((after - first > 1) & (after - first <= MOST_BINS_COMPARED)):
         run = first[row], after[row]
-        controls = Scatter.of(1 + evidence.null.means(*run), evidence.null.variances(*run))
-        mean_square, number = Scatter(*np.sum(controls, axis=1)).mean_square()
-        inflation[row] += max(number * (mean_square - 1) - np.sqrt(2 * number), 0) / (number + PRIOR_CONTROLS)
+        means, variances = evidence.null.means(*run), evidence.null.variances(*run)
+        controls = Scatter.of(1 + means, variances)
+        are_carriers = (controls.carriers > 0) & controls.summed().has_clear_carriers
+        inflation[row] = local_inflation((means / np.sqrt(variances))[~are_carriers], FAR)
     return stretches.assign(inflation=inflation)
 
 

@@ -32,6 +32,10 @@ class Scatter(NamedTuple):
         of_carriers = (np.where(carries, values, 0) for values in (square, miss))
         return cls(plain * 1.0, np.where(plain, np.minimum(square, FARTHEST), 0), carries * 1.0, *of_carriers)
 
+    def summed(self) -> Scatter:
+        """Over the controls of one place."""
+        return Scatter(*np.sum(self, axis=1))
+
     @property
     def has_clear_carriers(self) -> np.ndarray:
         """Whether they are few, and all lie near whole copy numbers for their noise or distance."""

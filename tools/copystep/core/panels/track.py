@@ -68,12 +68,12 @@ class Track:
         return found
 
 
-def local_inflation(scores: np.ndarray) -> float:
+def local_inflation(scores: np.ndarray, worst_square: float = WORST_SQUARE) -> float:
     """How much more held-out controls vary at one place than elsewhere, from their z-scores there."""
     squares = np.square(scores[np.isfinite(scores)])
     if not len(squares):
         return 1.0
     # One control's own variant does not make the place unreliable.
-    squares = np.minimum(squares, WORST_SQUARE * max(1, np.median(squares) / MEDIAN_SQUARE))
+    squares = np.minimum(squares, worst_square * max(1, np.median(squares) / MEDIAN_SQUARE))
     beyond_chance = max(squares.mean() - 1 - np.sqrt(2 / len(squares)), 0)
     return float(1 + beyond_chance * len(squares) / (len(squares) + 1))
