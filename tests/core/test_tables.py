@@ -3,6 +3,7 @@
 import gzip
 import subprocess
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -11,6 +12,7 @@ from copystep.core.errors import DataError
 from copystep.core.foreign.bed import read_bed
 from copystep.core.foreign.tracks import read_share_track
 from copystep.core.kinds import read_counts, read_ratios
+from copystep.core.tables.writer import format_rows
 from copystep.simulate.counts import simulate_counts
 from helpers import program, save, text_of
 
@@ -137,3 +139,23 @@ def test_a_few_overlapping_exons_are_left_out(tmp_path, capsys):
         *range(0, 20_000, 1000)
     ]
     assert "1 rows that overlap" in capsys.readouterr().err
+
+
+def test_numbers_are_written_as_python_spells_them():
+    rng = np.random.default_rng(1)
+    values = np.append(
+        rng.normal(size=3000) * 10.0 ** rng.integers(-6, 10, 3000), [-0.0, 9.99996, 100, -1e-4]
+    )
+    frame = pd.DataFrame({"float": values, "text": "é", "whole": values.astype(np.int64)})
+    spelled = [f"{value + 0.0:.4f}".rstrip("0").rstrip(".") for value in values.round(4)]
+    rows = [f"{text}\té\t{int(value)}" for text, value in zip(spelled, values, strict=True)]
+    assert str(format_rows(frame), "utf-8").splitlines() == rows
+
+
+def test_cells_that_are_no_plain_number():
+    frame = pd.DataFrame({"a": [np.nan, 1], "b": [np.inf, 0.5], "c": [2**62 + 1, 1], "d": [None, ""]})
+    frame["e"] = pd.array([None, -3], "Int64")
+    assert bytes(format_rows(frame)) == b"NA\tinf\t4611686018427387905\tNA\tNA\n1\t0.5\t1\t\t-3\n"
+    assert not format_rows(frame[:0])
+    with pytest.raises(ValueError, match="tab"):
+        format_rows(frame.assign(d="one\ttwo"))

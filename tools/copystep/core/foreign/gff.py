@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from copystep.core.errors import DataError
 from copystep.core.foreign.transcripts import UNMARKED, Transcripts
+from copystep.core.io.delimited import after_last_line
 from copystep.core.io.inputs import CUT_OFF
 from copystep.core.runtime.threads import map_stream
 
@@ -127,12 +128,13 @@ def decoded(values: pa.Array) -> pa.Array:
 
 
 def wanted_rows(path: Path, piece: bytes) -> pa.RecordBatch:
-    last = piece[max(piece.rfind(b"\n"), piece.rfind(b"\r")) + 1 :]  # only the file's last line lacks its end
+    last = piece[after_last_line(piece, len(piece)) :]  # only the file's last line lacks its end
     if 0 < last.strip().count(b"\t") < 8 and not last.startswith(b"#"):
         raise DataError(path, "its last row is not GTF or GFF3", CUT_OFF)
     cells, first, count = cells_of(piece + b"\n" if last or not piece else piece)
     first, count = first[count > 3], count[count > 3]
-    is_wanted = pc.match_substring_regex(cells.take(first + 4), WANTED).to_numpy(False)
+    kinds = cells.take(first + 4).dictionary_encode()
+    is_wanted = pc.match_substring_regex(kinds.dictionary, WANTED).take(kinds.indices).to_numpy(False)
     is_wanted = is_wanted & ~pc.starts_with(cells.take(first), "#").to_numpy(False)
     first, count = first[is_wanted], count[is_wanted]
     chrom, kind, start, end, strand, attributes = (

@@ -10,6 +10,7 @@ from gzip import BadGzipFile
 from pathlib import Path
 from typing import Any, Protocol
 
+import numpy as np
 from isal import igzip, isal_zlib
 
 from copystep.core.errors import DataError
@@ -112,7 +113,8 @@ def measure(path: Path, stored: int) -> None:
     """A pass that holds nothing, so that a file past a limit is refused before it fills the memory."""
     size = rows = 0
     for piece in content_pieces(path):
-        size, rows = size + len(piece), rows + (piece.count(b"\n") or piece.count(b"\r"))
+        lines = np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n"))  # faster than bytes.count
+        size, rows = size + len(piece), rows + (int(lines) or piece.count(b"\r"))
         check_text_size(path, size, stored)
         check_rows(path, rows)
 

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.csv
 
 from copystep import __version__
 from copystep.core.io.bgzf import BgzfWriter, compress
@@ -19,6 +18,7 @@ from copystep.core.tables.table import FORMAT_VERSION, Table
 
 DECIMALS = 4
 ROWS_PER_WRITE = 25_000
+LARGEST_PLAIN, WIDEST_NUMBER = 9e9, 18  # bytes. Arrow spells larger numbers, some with an exponent
 
 
 def write_tables(outputs: Outputs, tables: Mapping[Path | None, Table | None]) -> None:
@@ -31,35 +31,43 @@ def write_tables(outputs: Outputs, tables: Mapping[Path | None, Table | None]) -
 def write_table(outputs: Outputs, path: Path, table: Table) -> None:
     """Floats are rounded to four decimals; NaN is written as NA."""
     parts = (table.frame.iloc[at : at + ROWS_PER_WRITE] for at in range(0, len(table.frame), ROWS_PER_WRITE))
-    rows = map(to_arrow, parts)
     with outputs.open(path) as file:
         file.write(header_text(table))
         if isinstance(file, BgzfWriter):
-            for blocks in map_stream(lambda part: compress(as_text(part)), rows, outputs.threads):
+            for blocks in map_stream(lambda part: compress(format_rows(part)), parts, outputs.threads):
                 file.write_blocks(blocks)
         else:
-            file.writelines(map_stream(as_text, rows, outputs.threads))
+            file.writelines(map_stream(format_rows, parts, outputs.threads))
 
 
-def format_rows(frame: pd.DataFrame) -> bytes:
+def format_rows(frame: pd.DataFrame) -> memoryview:
     """Tab-separated rows with no header."""
-    return as_text(to_arrow(frame))
+    from copystep.core.io.row_text import fill_rows  # readers need not load the compiler
+
+    numbers, texts, is_text = [], [pa.array([], pa.large_string())], np.ones(frame.shape[1], bool)
+    for at, (_, column) in enumerate(frame.items()):
+        if column.dtype.kind == "i" or is_float(column):
+            values = column.to_numpy(np.float64, na_value=np.nan)
+            if not (np.abs(values) >= LARGEST_PLAIN).any():
+                numbers.append(values)
+                is_text[at] = False
+                continue
+        texts += pa.chunked_array(stored(column)).cast(pa.large_string()).fill_null("NA").chunks
+    cells = pa.concat_arrays(texts)
+    edges, text = np.frombuffer(cells.buffers()[1], np.int64), cells.buffers()[2].to_pybytes()
+    if any(mark in text for mark in b'\t\n\r"'):
+        raise ValueError("a cell holds a tab, a line break or a quote")
+    out = np.empty(len(text) + WIDEST_NUMBER * frame.size, np.uint8)
+    by_column = np.array(numbers).reshape(len(numbers), len(frame))
+    return out[: fill_rows(out, is_text, by_column, text, edges)].data
 
 
-def as_text(rows: pa.Table) -> bytes:
-    style = pyarrow.csv.WriteOptions(
-        include_header=False, delimiter="\t", null_string="NA", quoting_style="none"
-    )
-    pyarrow.csv.write_csv(rows, sink := pa.BufferOutputStream(), style)
-    return sink.getvalue().to_pybytes()
-
-
-def to_arrow(frame: pd.DataFrame) -> pa.Table:
-    return pa.table([stored(column) for _, column in frame.items()], names=list(frame.columns))
+def is_float(column: pd.Series) -> bool:
+    return isinstance(column.dtype, np.dtype) and column.dtype.kind == "f"
 
 
 def stored(column: pd.Series, nan_as_null: bool = True) -> pa.Array:
-    if not (isinstance(column.dtype, np.dtype) and column.dtype.kind == "f"):
+    if not is_float(column):
         return pa.array(column)
     rounded = column.to_numpy(np.float64).round(DECIMALS)
     rounded += 0.0  # turns -0.0 into 0.0
