@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from copystep.core.panels.scan import Event, Scan
-from copystep.core.panels.track import Track, measure_waves
+from copystep.core.panels.track import Track, excess_by_width, usual_waves
 from copystep.core.stats.depth import wave_variance
 from copystep.core.stats.noise import MAD_TO_SD
 from copystep.panel.bin_noise import BinNoise
@@ -77,7 +77,7 @@ def audit_controls(cohort: Cohort, fit: Fit, exposure: np.ndarray, depth: np.nda
     precision = np.where(cohort.places.autosomal[bins] | faint, 1, 0.5) / sd**2
 
     def track_of(row: int, waves: np.ndarray | None = None) -> Track:
-        return Track(fit.held_out[row, bins], precision / noise[row], waves)
+        return Track(fit.held_out[row][bins], precision / noise[row], waves)
 
     def locally(event: Event, row: int) -> Event:
         if len(rows) == 2 and abs(event.change) > BEYOND_BIAS:  # each mirrors the other
@@ -94,16 +94,17 @@ def audit_controls(cohort: Cohort, fit: Fit, exposure: np.ndarray, depth: np.nda
             min((event.after - event.first) * scan.spacing, span) >= SHORTEST_LARGE and abs(event.z) > WHOLE_Z
         )
 
-    waves = measure_waves(map(track_of, rows[:MOST_COMPARED])) if len(rows) else np.zeros(1)
+    by_width = list(cohort.each(lambda row: excess_by_width(track_of(row)), rows[:MOST_COMPARED]))
+    waves = usual_waves(by_width) if by_width else np.zeros(1)
     scan = Scan(frame)
     excess, strong, best = (np.full(len(depth), np.nan) for _ in range(3))
     by_length = np.zeros((len(depth), LENGTHS))
     large: list[list[Event]] = [[] for _ in depth]
     autosomes = [contig for contig in scan.contigs if cohort.places.autosomal[bins[contig[0]]]]
-    apart = standing_apart(
-        (track_of(row, waves) for row in rows.tolist()), autosomes, FAINTEST_WHOLE if faint else BEYOND_BIAS
-    )
-    for row, aneuploid in zip(rows.tolist(), apart, strict=True):
+    tracks = cohort.each(lambda row: track_of(row, waves), rows.tolist())
+    apart = standing_apart(tracks, autosomes, FAINTEST_WHOLE if faint else BEYOND_BIAS)
+
+    def judge(row: int, aneuploid: list[Event]) -> None:
         track = track_of(row, waves)
         excess[row] = track.judge_noise() * noise[row] * depth[row]
         found = scan.strong(track)
@@ -121,6 +122,8 @@ def audit_controls(cohort: Cohort, fit: Fit, exposure: np.ndarray, depth: np.nda
             e for e in wholes if not cohort.places.on_y[bins[e.after - 1]] or abs(e.change) > CLEAR_CHANGE
         ]
         large[row] = with_wholes([*filter(is_large, found)], [*filter(is_large, wholes + aneuploid)])
+
+    list(cohort.each(lambda pair: judge(*pair), zip(rows.tolist(), apart, strict=True)))
     excess = np.sqrt(excess / np.nanmedian(excess)) if len(rows) else excess
     return Audit(bins, by_bin, inflation, sd, waves, noise, excess, large, strong, best, by_length)
 

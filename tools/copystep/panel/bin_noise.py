@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from copystep.core.panels.scatter import Scatter, shrunk
-from copystep.core.stats.noise import ratio_variance
+from copystep.core.stats.noise import median, ratio_variance
 from copystep.panel.controls.cohort import Cohort
 from copystep.panel.controls.fit import Fit
 
@@ -21,31 +21,36 @@ class BinNoise:
         self.baseline = fit.baseline[bins]
         noise, shape = np.full(len(exposure), np.nan), np.zeros(len(bins))
         self.sums = np.zeros((len(Scatter._fields), len(bins)))
-        for row, ratio, variance in self.controls(range(len(exposure))):
-            self.sums += Scatter.of(ratio, variance)
-            at_two_copies = variance * exposure[row, bins] / np.median(exposure[row, bins][variance > 0])
-            noise[row] = np.nanmedian(at_two_copies * self.baseline)
-            shape += np.nan_to_num(at_two_copies / noise[row])
+
+        def measure(row: int) -> tuple[Scatter, float, np.ndarray]:
+            ratio, variance = self.control(row)
+            size = exposure[row][bins]
+            at_two_copies = variance * size / median(size[variance > 0])
+            own = median((at_two_copies * self.baseline)[~np.isnan(at_two_copies)])
+            return Scatter.of(ratio, variance), own, np.nan_to_num(at_two_copies / own)
+
+        autosomal = bins[cohort.places.autosomal[bins]]
+        self.rows = [row for row, own in enumerate(fit.held_out) if (~np.isnan(own[autosomal])).sum() >= 2]
+        for row, (scatter, own, by_bin) in zip(self.rows, cohort.each(measure, self.rows), strict=True):
+            self.sums += scatter
+            noise[row] = own
+            shape += by_bin
         seen = self.sums[0] + self.sums[2]
         usual = np.nanmedian(noise) if seen.any() else 1.0
         self.noise = noise / usual
         self.variance = usual * np.where(seen > 0, shape / np.maximum(seen, 1), 1 / self.baseline)
 
-    def controls(self, rows: Iterable[int]) -> Iterable[tuple[int, np.ndarray, np.ndarray]]:
-        """Each held-out one's ratios, and their variance by its own noise from bin to bin."""
-        for row in rows:
-            ratio = 1 + self.fit.held_out[row, self.bins].astype(np.float64)
-            known, variance = ~np.isnan(ratio), np.full(len(ratio), np.nan)
-            if (known & self.cohort.places.autosomal[self.bins]).sum() >= 2:
-                expected = (self.baseline * self.exposure[row, self.bins])[known]
-                variance[known] = ratio_variance(
-                    ratio[known] * expected, expected, self.cohort.signal == "reads"
-                )
-                yield row, ratio, variance
+    def control(self, row: int) -> tuple[np.ndarray, np.ndarray]:
+        """A held-out one's ratios, and their variance by its own noise from bin to bin."""
+        ratio = 1 + self.fit.held_out[row][self.bins].astype(np.float64)
+        known, variance = ~np.isnan(ratio), np.full(len(ratio), np.nan)
+        expected = (self.baseline * self.exposure[row][self.bins])[known]
+        variance[known] = ratio_variance(ratio[known] * expected, expected, self.cohort.signal == "reads")
+        return ratio, variance
 
     def inflation(self, without: Iterable[int] = ()) -> np.ndarray:
         """Each bin's variance, relative to `variance`."""
-        sums = self.sums - sum(np.array(Scatter.of(*values)) for _, *values in self.controls(without))
+        sums = self.sums - sum(np.array(Scatter.of(*self.control(r))) for r in without if r in self.rows)
         mean_square, number = Scatter(*sums).mean_square()
         if not number.any():
             return np.ones(len(number))

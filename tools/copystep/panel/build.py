@@ -40,6 +40,7 @@ def resolution_for(options: PanelOptions) -> Resolution:
 
 
 def build_panel(cohort: Cohort, options: PanelOptions) -> Built:
+    cohort = dataclasses.replace(cohort, threads=options.threads)
     holes = find_holes(cohort, options.assay == "nipt")
     sizes = describe_sizes(cohort)
     cohort.set_aside.update((row, cohort.counts[row].copy()) for row in np.flatnonzero(holes).tolist())
@@ -111,8 +112,9 @@ def assemble(
     }
     if cohort.families is not None:
         arrays["own_inflation"] = np.ones(cohort.counts.shape, np.float16)
-        for fold in folds_of(used, FOLDS, cohort.families):
-            arrays["own_inflation"][fold] = on_grid(audit.by_bin.inflation(without=np.flatnonzero(fold)))
+        folds = [np.flatnonzero(fold) for fold in folds_of(used, FOLDS, cohort.families)]
+        for fold, inflation in zip(folds, cohort.each(audit.by_bin.inflation, folds), strict=True):
+            arrays["own_inflation"][fold] = on_grid(inflation).astype(np.float16)
     if "gc" in cohort.grid.frame:
         arrays["gc"] = cohort.grid.frame["gc"].to_numpy()
     if controls.y_weight is not None:

@@ -27,9 +27,9 @@ from copystep.panel.settings import PanelInputs, PanelSettings
 def built(settings: PanelInputs) -> Built:
     settings.check_together()
     pedigree = read_pedigree(settings.pedigree) if settings.pedigree else None
-    tables = (read_control(path, settings.genome) for path in settings.counts)
-    controls = compacted(tables, len(settings.counts), settings.bin_size, resolution_for(settings))
-    gathered = partial(gather, bin_size=settings.bin_size, resolution=resolution_for(settings))
+    read, resolution = partial(read_control, genome=settings.genome), resolution_for(settings)
+    controls = compacted(read, settings.counts, settings.bin_size, resolution, settings.threads)
+    gathered = partial(gather, bin_size=settings.bin_size, resolution=resolution)
 
     def build(cohort: Cohort) -> Built:
         return build_by_kind(with_gc(cohort, settings), settings)

@@ -11,7 +11,7 @@ from copystep.call.prenatal.fetus import Fetus
 from copystep.call.prenatal.options import PrenatalOptions
 from copystep.core.panels.null import Null
 from copystep.core.panels.scan import Event, Scan, fetal_evidence
-from copystep.core.panels.track import Track, local_inflation, measure_waves
+from copystep.core.panels.track import Track, excess_by_width, local_inflation, usual_waves
 
 COMMON_TRISOMIES = ("13", "18", "21")
 RARE_EXTRA_Z, GREY_ZONE = 1.0, 0.5
@@ -68,7 +68,7 @@ class Screen:
         ratio = fetus.without_sex(evidence.bins["ratio"].to_numpy())
         self.track = Track(ratio - 1, evidence.profile.expected, self.null.sample_waves())
         if not len(self.null.change):  # a panel of one
-            self.track.waves = measure_waves([self.track])
+            self.track.waves = usual_waves([excess_by_width(self.track)])
         self.noise = self.track.judge_noise()
         self.strong = [self.judge(event) for event in self.scan.strong(self.track)]
         self.chromosomes = [self.weigh(index) for index in range(len(self.scan.contigs))]

@@ -1,7 +1,5 @@
 """A profile's departures from normal, and how surprising the mean of any run of its bins is."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from copystep.core.stats.depth import wave_variance
@@ -20,13 +18,15 @@ def window_scores(change: np.ndarray, precision: np.ndarray, width: int) -> tupl
     return window_sums(change * precision, width)[known] / total[known], 1 / total[known]
 
 
-def measure_waves(profiles: Iterable[Track]) -> np.ndarray:
-    """Variance, beyond that of independent bins, of the mean of 1, 2, 4 ... bins in healthy profiles."""
-    excess = []
-    for track in profiles:
-        widths = 2 ** np.arange(int(np.log2(max(len(track.change) / FEWEST_WINDOWS, 1))) + 1)
-        windows = [window_scores(track.change, track.precision, width) for width in widths[1:]]
-        excess.append([0, *((clipped_variance(m / np.sqrt(v)) - 1) * np.median(v) for m, v in windows)])
+def excess_by_width(track: Track) -> list[float]:
+    """Variance, beyond that of independent bins, of the mean of 1, 2, 4 ... bins."""
+    widths = 2 ** np.arange(int(np.log2(max(len(track.change) / FEWEST_WINDOWS, 1))) + 1)
+    windows = [window_scores(track.change, track.precision, width) for width in widths[1:]]
+    return [0, *((clipped_variance(m / np.sqrt(v)) - 1) * np.median(v) for m, v in windows)]
+
+
+def usual_waves(excess: list[list[float]]) -> np.ndarray:
+    """From the `excess_by_width` of healthy profiles."""
     waves = np.maximum((np.median(excess, axis=0) + np.mean(excess, axis=0)) / 2, 0)
     for index in range(1, len(waves)):  # nothing averages out faster than independent noise does
         waves[index] = max(waves[index], waves[index - 1] / 2)

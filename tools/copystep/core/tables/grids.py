@@ -9,6 +9,7 @@ from copystep.core.errors import DataError
 from copystep.core.genome.off_target import has_both_kinds, is_off_target, targets_of
 from copystep.core.genome.positions import genome_positions
 from copystep.core.runtime.log import note
+from copystep.core.stats.noise import median
 from copystep.core.tables.facts import Trait
 from copystep.core.tables.table import Table
 
@@ -26,7 +27,7 @@ LADDER = (100, 500, 1000, 5000, 10_000, 50_000, 100_000, 500_000, 1_000_000)
 def typical_width(frame: pd.DataFrame) -> int:
     """Of the targets, where off-target bins lie between them."""
     bins = targets_of(frame)
-    return int((bins["end"] - bins["start"]).median())
+    return int(median((bins["end"] - bins["start"]).to_numpy()))
 
 
 def is_tiled(frame: pd.DataFrame) -> bool:

@@ -1,7 +1,7 @@
 """The controls on one grid, in a matrix of a row each."""
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from copystep.core.genome.off_target import OFF_TARGET, covers_genome
 from copystep.core.panels.batch import identity
 from copystep.core.panels.grid import fingerprint, fragments_of, on_same_genome
 from copystep.core.runtime.log import Progress, note
+from copystep.core.runtime.threads import map_stream
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.grids import COUNTING_FACTS, homes, is_tiled, regrid, typical_width
 from copystep.core.tables.places import Places
@@ -19,6 +20,7 @@ from copystep.core.tables.table import Table
 from copystep.panel.controls.bins import Resolution, joint_bins, joint_genome, precedence, widened
 
 MOST_CELLS, MOST_LISTED = 400_000_000, 12
+MOST_READERS, MOST_THREADS = 2, 4  # each holds a control's bins several times over
 # Fragments from depth are not whole, and must add up as a sample's do, or its fingerprint would differ.
 SIGNALS = {"reads": np.float32, "depth": np.float64}
 
@@ -41,6 +43,11 @@ class Cohort:
     families: np.ndarray | None = None
     is_between_targets: bool = False
     set_aside: dict[int, np.ndarray] = field(default_factory=dict)  # the counts of incomplete controls
+    threads: int = 1
+
+    def each[Item, Result](self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """The results for controls or folds, in their order, made side by side."""
+        return map_stream(work, items, min(self.threads, MOST_THREADS))
 
     @property
     def is_on_targets(self) -> bool:
@@ -73,16 +80,23 @@ class Control:
 
 
 def compacted(
-    tables: Iterator[Table], number: int, bin_size: int | None, resolution: Resolution
+    read: Callable[[Path], Table],
+    paths: Sequence[Path],
+    bin_size: int | None,
+    resolution: Resolution,
+    threads: int,
 ) -> list[Control]:
     """In the order of their names: nothing depends on how a shell or a workflow lists the files."""
     controls: list[Control] = []
-    with Progress("Reading controls", number) as progress:
-        for table in tables:
-            controls.append(compact(table, number, bin_size, resolution))
-            bins = controls[-1].bins
-            if twin := next((c.bins for c in controls[:-1] if c.bins.frame.equals(bins.frame)), None):
-                controls[-1].bins = bins.holding(twin.frame)
+
+    def control_in(path: Path) -> Control:
+        return compact(read(path), len(paths), bin_size, resolution)
+
+    with Progress("Reading controls", len(paths)) as progress:
+        for control in map_stream(control_in, paths, min(threads, MOST_READERS)):
+            if twin := next((c.bins for c in controls if c.bins.frame.equals(control.bins.frame)), None):
+                control.bins = control.bins.holding(twin.frame)
+            controls.append(control)
             progress.advance()
     return sorted(controls, key=lambda control: control.bins.sample)
 

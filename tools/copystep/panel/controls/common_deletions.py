@@ -8,7 +8,7 @@ import pandas as pd
 
 from copystep.core.genome.runs import contig_codes
 from copystep.core.panels.emptied import runs_that_pay
-from copystep.core.stats.noise import MAD_TO_SD, ratio_variance, window_sums
+from copystep.core.stats.noise import MAD_TO_SD, median, ratio_variance, window_sums
 from copystep.core.stats.viterbi import steady_path
 from copystep.core.tables.grids import is_tiled, typical_width
 from copystep.panel.controls.cohort import Cohort
@@ -47,7 +47,7 @@ def restore_two_copies(cohort: Cohort, exposure: np.ndarray) -> None:
     counts[size == 0] = 0
     bins, mean = cohort.grid.frame.iloc[columns], mean[columns]
     left = np.ones(len(columns), bool)
-    for near, share in common_deletions(counts, size, mean, bins):
+    for near, share in common_deletions(cohort, counts, size, mean, bins):
         cohort.counts[:, columns[near]] /= np.where(share < TOO_LITTLE_LEFT, np.nan, share)
         left[near] = False
     if in_use(exposure).sum() <= MOST_ALL_CARRIERS and is_tiled(bins):
@@ -69,13 +69,13 @@ def halved(mean: np.ndarray, bins: pd.DataFrame) -> Iterator[slice]:
 
 
 def common_deletions(
-    counts: np.ndarray, size: np.ndarray, mean: np.ndarray, bins: pd.DataFrame
+    cohort: Cohort, counts: np.ndarray, size: np.ndarray, mean: np.ndarray, bins: pd.DataFrame
 ) -> Iterator[Part]:
     """The bins of each, and each control's share of two copies there. A control should hold `size * mean`."""
     tiled = is_tiled(bins)
     start, end, contig = bins["start"].to_numpy(), bins["end"].to_numpy(), contig_codes(bins)
     reach = max(FLANK // typical_width(bins) if tiled else 0, FLANK_BINS)
-    gain, noise = scatter_among_controls(counts, size, mean, reach)
+    gain, noise = scatter_among_controls(cohort, counts, size, mean, reach)
     done = 0
     for first, after in runs_that_pay(gain, bins, EDGE_COST):
         margin, first = 1 + (after - first) // 2, max(first, done)
@@ -138,21 +138,28 @@ class Locus(NamedTuple):
         return OVERLAPS[steady_path(np.ascontiguousarray(fit.T), EDGE_COST)]
 
 
-def scatter_among_controls(counts: np.ndarray, size: np.ndarray, mean: np.ndarray, reach: int) -> Part:
+def scatter_among_controls(
+    cohort: Cohort, counts: np.ndarray, size: np.ndarray, mean: np.ndarray, reach: int
+) -> Part:
     """Each bin's log odds that the controls differ in copies, and each control's variance over Poisson's.
 
     Their long waves are taken into `size`.
     """
     squares, seen, spread = (np.zeros(len(mean)) for _ in range(3))
     noise = np.ones(len(counts))
-    for row in np.flatnonzero(np.count_nonzero(size, axis=1) > 1):
+
+    def measure(row: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         size[row] *= long_waves(counts[row], size[row] * mean, reach)
         known = size[row] > 0
-        observed, expected = counts[row, known].astype(np.float64), (size[row] * mean)[known]
+        observed, expected = counts[row][known].astype(np.float64), (size[row] * mean)[known]
         variance = ratio_variance(observed, expected, False) + SCATTER[1] ** 2
-        noise[row] = max(np.median((variance - SCATTER[1] ** 2) * expected), 0.1)
+        noise[row] = max(median((variance - SCATTER[1] ** 2) * expected), 0.1)
         # A gain is no sign of a deletion, but two copies stand above the mean of carriers.
-        squares[known] += np.square(np.minimum(observed / expected - 1, 1)) / variance
+        return known, np.square(np.minimum(observed / expected - 1, 1)) / variance, variance
+
+    rows = np.flatnonzero(np.count_nonzero(size, axis=1) > 1).tolist()
+    for known, square, variance in cohort.each(measure, rows):
+        squares[known] += square
         spread[known] += GENOTYPE_VARIANCE / variance
         seen += known
     wider = 1 + spread / np.maximum(seen, 1)
@@ -177,16 +184,18 @@ def genotypes(level: np.ndarray, counting: np.ndarray, flanks: float | None) -> 
     """
     two = np.geomspace(0.5, 4 * level.max() + 1, 80)[:, None, None]
     # Stray reads must not favour one reading of the other levels over another.
-    scale = np.where(np.arange(len(LEVELS)) == 0, level.max(), two)
-    variance = counting[:, None] * LEVELS * scale + np.square(SCATTER * scale) + 1e-9
-    density = np.exp(-np.square(level[:, None] - LEVELS * scale) / (2 * variance)) / np.sqrt(
-        2 * np.pi * variance
-    )
-    by_frequency = np.log(density @ PRIORS.T + ANY_LEVEL / two).sum(axis=1)
+    scale = np.where(np.arange(len(LEVELS))[:, None] == 0, level.max(), two)
+    # In single precision, since an exome has thousands of places to try.
+    mean, sd = ((by_copies[:, None] * scale).astype(np.float32) for by_copies in (LEVELS, SCATTER))
+    variance = counting.astype(np.float32) * mean + np.square(sd) + 1e-9
+    density = np.exp(-np.minimum(np.square(level.astype(np.float32) - mean) / (2 * variance), 50))
+    density /= np.sqrt(2 * np.pi * variance)
+    mixed = PRIORS.astype(np.float32) @ density + (ANY_LEVEL / two).astype(np.float32)
+    by_frequency = np.log(mixed).sum(axis=2)
     fit, two = by_frequency.max(axis=1), two.ravel()
     score = fit + (0 if flanks is None else likeness(two / flanks))
     best = int(score.argmax())
-    chance = density[best] * PRIORS[by_frequency[best].argmax()]
+    chance = density[best].T * PRIORS[by_frequency[best].argmax()]
     copies = np.where(chance.max(axis=1) > ANY_LEVEL / two[best], chance.argmax(axis=1), 2)
     rival = score[np.abs(np.log(two / two[best])) > np.log(1.5)].max()
     erratic = -len(level) / 2 * (np.log(2 * np.pi * (level.var() + 1e-9)) + 1)

@@ -5,6 +5,7 @@ import pandas as pd
 
 from copystep.core.errors import DataError
 from copystep.core.panels.emptied import are_too_many, emptied
+from copystep.core.stats.noise import median
 from copystep.core.tables.grids import is_tiled
 from copystep.panel.controls.cohort import Cohort
 
@@ -24,8 +25,8 @@ def find_holes(cohort: Cohort, pregnant: bool) -> list[str]:
     judged = np.flatnonzero((places.autosomal | places.on_x) & (mean >= COVERED))
     bins, holes = cohort.grid.frame.iloc[judged], [""] * len(counts)
     on_x, tiled = places.on_x[judged], is_tiled(cohort.grid.frame)
-    for row in rows if len(judged) else ():
-        runs = emptied(counts[row, judged], usual[row] * mean[judged], bins)
+    found = cohort.each(lambda row: emptied(counts[row][judged], usual[row] * mean[judged], bins), rows)
+    for row, runs in zip(rows, found, strict=True) if len(judged) else ():
         length = lengths_of(runs, bins, tiled)
         # A gene panel may have little of X, but no one lacks all of it.
         length[on_x[runs[:, 0]] & (np.diff(runs)[:, 0] == on_x.sum())] = LONGEST_DELETION
@@ -48,8 +49,8 @@ def find_holes(cohort: Cohort, pregnant: bool) -> list[str]:
 def usual_count(counts: np.ndarray) -> float:
     """Of the bins that have reads. A control with under one read in two bins is too thin to judge."""
     read = counts[counts > 0]
-    median = float(np.median(read)) if len(read) else 0.0
-    return median if median > 1 else 0.0
+    usual = median(read) if len(read) else 0.0
+    return usual if usual > 1 else 0.0
 
 
 def lengths_of(runs: np.ndarray, bins: pd.DataFrame, tiled: bool) -> np.ndarray:

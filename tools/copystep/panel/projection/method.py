@@ -4,6 +4,7 @@ import numpy as np
 
 from copystep.core.errors import DataError
 from copystep.core.runtime.threads import map_threads
+from copystep.core.stats.noise import median
 from copystep.panel.controls.cohort import Cohort
 from copystep.panel.controls.exposure import Controls
 from copystep.panel.controls.fit import FOLDS, Fit, folds_of, in_use, unrelated
@@ -31,18 +32,20 @@ def fit(cohort: Cohort, controls: Controls, exposure: np.ndarray, *, components:
     held_out = np.full(exposure.shape, np.nan, np.float32)
     own = np.zeros(exposure.shape, np.float16) if cohort.families is not None else None
 
+    is_exposed = exposure > 0
+
     def hold_out(fold: np.ndarray) -> None:
         model = biases.train(used & ~fold, components)
-        others = exposure.max(axis=0, where=(used & ~fold)[:, None], initial=0)[bins] > 0
+        others = is_exposed[used & ~fold].any(axis=0)[bins]
         for row in np.flatnonzero(fold).tolist():
-            share = exposure[row, bins] / (controls.depth[row] or 1) * others
+            share = exposure[row][bins] / (controls.depth[row] or 1) * others
             counts = cohort.set_aside.get(row, cohort.counts[row])[bins]
             observed = np.where((share > 0) | ~used[row], counts, np.nan).astype(np.float64)
             expected = model.expected(observed)
-            held_out[row, bins] = observed / np.where(expected * share > 0, expected * share, np.nan) - 1
+            held_out[row][bins] = observed / np.where(expected * share > 0, expected * share, np.nan) - 1
             if own is not None and expected.any():
                 relative = expected / final.baseline
-                own[row, bins] = np.where(others, np.log(relative / np.median(relative)), np.nan)
+                own[row][bins] = np.where(others, np.log(relative / median(relative)), np.nan)
 
     map_threads(hold_out, folds_of(used, FOLDS, cohort.families), threads)
     baseline, patterns = np.full(len(usual), np.nan), np.zeros((len(final.patterns), len(usual)), np.float32)

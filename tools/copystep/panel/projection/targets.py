@@ -23,24 +23,29 @@ class TargetBiases:
     def __init__(
         self, cohort: Cohort, exposure: np.ndarray, bins: np.ndarray, usual: np.ndarray, known: np.ndarray
     ) -> None:
-        self.usual, self.known, self.used = usual, known, in_use(exposure)
+        self.usual, self.known, self.used, self.each = usual, known, in_use(exposure), cohort.each
         self.voters = unrelated(self.used, cohort.families)
         self.grid = cohort.grid.holding(cohort.grid.frame.iloc[bins])
-        self.counts, self.expected = cohort.counts[:, bins], exposure[:, bins] * usual.astype(np.float32)
+        self.counts, self.expected = cohort.counts.take(bins, 1), exposure.take(bins, 1)
+        self.expected *= usual.astype(np.float32)
         self.depth = exposure.max(axis=1)
         self.clean(np.zeros_like(self.expected))
         self.clean(self.predicted())
 
     def clean(self, predicted: np.ndarray) -> None:
         """Also gives each control its `trust`, the inverse of the noise that the others cannot predict."""
-        expected = self.expected * np.exp(predicted)
-        change, known = soft_log(self.counts, expected), (expected > 0) & ~np.isnan(self.counts)
-        # On the root's scale a gain is as plain as a loss.
-        squares = 4 * np.square(np.sqrt(np.nan_to_num(self.counts)) - np.sqrt(expected))
-        squares = np.where(known, squares / (1 + expected / HIGHEST_WEIGHT), np.nan)
+        change, squares = np.empty_like(predicted), np.empty_like(predicted)
+
+        def compare(row: int) -> None:
+            counts, expected = self.counts[row], self.expected[row] * np.exp(predicted[row])
+            # On the root's scale a gain is as plain as a loss.
+            square = 4 * np.square(np.sqrt(counts) - np.sqrt(expected)) / (1 + expected / HIGHEST_WEIGHT)
+            change[row], squares[row] = soft_log(counts, expected), np.where(expected > 0, square, np.nan)
+
+        list(self.each(compare, range(len(predicted))))
         noise = np.maximum(typical_square(squares[:, :: 1 + squares.shape[1] // MOST_COMPARED]), 1e-3)
         squares /= noise[:, None]
-        count = known[self.voters].sum(axis=0)
+        count = (~np.isnan(squares))[self.voters].sum(axis=0)
         erratic = (count * typical_square(squares[self.voters].T) + PRIOR_CONTROLS) / (count + PRIOR_CONTROLS)
         depth = np.maximum(self.depth, 1e-9) * np.median(self.usual)
         self.trust = np.where(self.used, depth / (1 + depth / HIGHEST_WEIGHT) / noise, 0)
@@ -63,12 +68,15 @@ class TargetBiases:
 
     def predicted(self) -> np.ndarray:
         predicted = np.zeros_like(self.expected)
-        for fold in folds_of(self.used, CLEANING_FOLDS):
+
+        def predict(fold: np.ndarray) -> None:
             others = self.train(self.used & ~fold, COMPONENTS)
             for row in np.flatnonzero(fold):
                 seen = np.where(self.expected[row] > 0, self.counts[row], np.nan).astype(np.float64)
                 due = others.expected(seen) / (self.usual * self.depth[row])
                 predicted[row] = np.log(np.where(due > 0, due, 1))
+
+        list(self.each(predict, folds_of(self.used, CLEANING_FOLDS)))
         return predicted
 
     def train(self, members: np.ndarray, components: int) -> Regression:
