@@ -76,7 +76,18 @@ def exercise(folder: Path) -> None:
     run("count", merged, "--sample=case", "-o", folder / "chosen.tsv")
     run("composition", case.reference, "--targets", targets, "-o", folder / "composition")
     run("run", cram, "--snps", case.snps, "--exclude", case.truth, "--threads=2", *common)
-    run("run", case.alignments, "--targets", targets, "--control", normal.alignments, *common)
+    (genes := folder / "genes.gtf").write_text('chr1\t.\texon\t1\t400\t.\t+\t.\tgene_id "A";\n')
+    run(
+        "run",
+        case.alignments,
+        "--targets",
+        targets,
+        "--control",
+        normal.alignments,
+        "--genes",
+        genes,
+        *common,
+    )
     for name, recipe in RECIPES.items():
         if "panel" not in recipe.stages:
             run("run", case.alignments, "--recipe", name, *common)

@@ -20,7 +20,7 @@ from copystep.core.runtime.threads import map_stream
 FEATURE = re.compile(rb"^[^#\t\n][^\t\n]*(\t[^\t\n]*){2}(\t\d+){2}\t[^\t\n]*\t[-+.?]\t[012.]\t", re.MULTILINE)
 PARTS = pa.array(["exon", "CDS"])
 WANTED = r"^exon$|^CDS$|gene$|transcript$|RNA$|gene_segment$"  # with pseudogene, ncRNA_gene, mRNA and so on
-NAME_KEYS = [f"{key}[= ]" for key in ("gene_name", "Name", "gene", "gene_id", "ID")]
+NAME_KEYS = [f"{key}=|{key} " for key in ("gene_name", "Name", "gene", "gene_id", "ID")]
 # NCBI writes its tags with a space, GENCODE and Ensembl with an underscore.
 TAGS = ("MANE(_| |%20)Select", "(Ensembl_canonical|RefSeq(_| |%20)Select)")
 TAB, NEWLINE, RETURN = b"\t\n\r"
@@ -66,9 +66,12 @@ def parse_piece(path: Path, piece: bytes) -> tuple[pa.Table, pd.DataFrame]:
     rows = wanted_rows(path, piece)
     is_part = pc.is_in(rows["type"], PARTS).to_numpy(False)
     holders, parts = rows.filter(~is_part), rows.filter(is_part)
-    own_keys = attribute(holders["attributes"], "(?:ID=|transcript_id )", "gene_id[= ]")
+    own_keys = attribute(holders["attributes"], "ID=|transcript_id ", "gene_id=|gene_id ")
     parents = pc.split_pattern(
-        attribute(parts["attributes"], "(?:Parent=|transcript_id )", "gene_id[= ]", "gene_name[= ]"), ","
+        attribute(
+            parts["attributes"], "Parent=|transcript_id ", "gene_id=|gene_id ", "gene_name=|gene_name "
+        ),
+        ",",
     )
     row = pc.list_parent_indices(parents).to_numpy()
     keys = pa.concat_arrays([own_keys, parents.flatten()])
@@ -89,11 +92,11 @@ def parse_piece(path: Path, piece: bytes) -> tuple[pa.Table, pd.DataFrame]:
 
 def described(rows: pa.RecordBatch, keys: pa.Array) -> pa.Table:
     cells = rows["attributes"]
-    gene_id = attribute(cells, "gene_id[= ]")
-    parent = attribute(cells, "(?:Parent=|gene_id )")
-    transcript = attribute(cells, "transcript_id[= ]")
+    gene_id = attribute(cells, "gene_id=|gene_id ")
+    parent = attribute(cells, "Parent=|gene_id ")
+    transcript = attribute(cells, "transcript_id=|transcript_id ")
     transcript = pc.if_else(pc.equal(transcript, ""), keys, transcript)
-    version = attribute(cells, "(?:transcript_version |version=)")  # Ensembl gives it apart
+    version = attribute(cells, "transcript_version |version=")  # Ensembl gives it apart
     dot = pc.if_else(pc.equal(version, ""), "", ".")
     tags = [pc.match_substring_regex(cells, f"tag[ =][^;]*{tag}").to_numpy(False) for tag in TAGS]
     return pa.table(
@@ -113,8 +116,9 @@ def described(rows: pa.RecordBatch, keys: pa.Array) -> pa.Table:
 
 def attribute(cells: pa.Array, key: str, *others: str) -> pa.Array:
     """The value of the first of these keys that has one, or an empty text."""
-    found = pc.extract_regex(cells, f'(?:^|;) *{key} *(?P<value>"[^"]*"|[^;]*)')
-    values = pc.utf8_trim(pc.struct_field(found, "value").fill_null(""), '" ')
+    from copystep.core.foreign.gff_attributes import values_of  # other annotations need no compiler
+
+    values = values_of(cells, key)
     lacks = pc.is_in(values, pa.array(["", "."]))
     if not (others and lacks.true_count):
         return values

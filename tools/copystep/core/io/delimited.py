@@ -127,7 +127,8 @@ def whole_lines(path: Path, opened: Readable | None = None) -> Iterator[bytes]:
         end = after_last_line(piece, len(piece))
         if not end and len(held) > MAX_LINE:
             raise DataError(path, LONG_LINE, "give a table with one row per line")
-        last_line = after_last_line(piece, len(piece[:end].rstrip()) if in_header else end)
+        tail = max(end - MAX_LINE, 0)
+        last_line = after_last_line(piece, tail + len(piece[tail:end].rstrip()))
         in_header &= piece.startswith((b"#", b"@"), last_line)
         if in_header or len(piece) < PIECE_BYTES - len(codecs.BOM_UTF8) or not end:
             held += piece

@@ -91,12 +91,20 @@ def table_text(path: Path) -> Iterable[bytes]:
 def as_read(frame: pd.DataFrame, types: pa.Schema) -> pd.DataFrame:
     """What parsing the rows' text would give."""
     columns = [
-        stored(frame[name]).cast(pa.string()).fill_null("NA").dictionary_encode()
-        if kind == TEXT
-        else stored(frame[name], nan_as_null=False).cast(kind)
+        as_words(stored(frame[name])) if kind == TEXT else stored(frame[name], nan_as_null=False).cast(kind)
         for name, kind in zip(types.names, types.types, strict=True)
     ]
     return without_blanks(pa.table(columns, types))
+
+
+def as_words(cells: pa.Array) -> pa.Array:
+    """Each distinct text once, in the order in which it first stands."""
+    if not pa.types.is_dictionary(cells.type) or cells.null_count:
+        return cells.cast(pa.string()).fill_null("NA").dictionary_encode()
+    used = cells.indices.dictionary_encode()
+    return pa.DictionaryArray.from_arrays(
+        used.indices, cells.dictionary.take(used.dictionary).cast(pa.string())
+    )
 
 
 def require_columns(path: Path, present: Collection[str], needed: Sequence[str]) -> None:

@@ -8,6 +8,7 @@ from copystep.core.panels.regression import Blocks, Regression
 from copystep.core.tables.places import Places
 from copystep.panel.controls.cohort import Cohort
 from copystep.panel.controls.fit import folds_of, in_use, unrelated
+from copystep.panel.projection.baseline import CELLS_AT_ONCE
 
 MEDIAN_SQUARE = 0.455  # of a standard normal
 OWN_VARIANT = 3.4**2
@@ -45,8 +46,8 @@ class TargetBiases:
         list(self.each(compare, range(len(predicted))))
         noise = np.maximum(typical_square(squares[:, :: 1 + squares.shape[1] // MOST_COMPARED]), 1e-3)
         squares /= noise[:, None]
-        count = (~np.isnan(squares))[self.voters].sum(axis=0)
-        erratic = (count * typical_square(squares[self.voters].T) + PRIOR_CONTROLS) / (count + PRIOR_CONTROLS)
+        parts = np.array_split(squares, 1 + squares.size // CELLS_AT_ONCE, axis=1)
+        erratic = np.concatenate(list(self.each(lambda part: unsteadiness(part[self.voters].T), parts)))
         depth = np.maximum(self.depth, 1e-9) * np.median(self.usual)
         self.trust = np.where(self.used, depth / (1 + depth / HIGHEST_WEIGHT) / noise, 0)
         self.trust = np.minimum(self.trust / np.median(self.trust[self.used]), 2)
@@ -87,6 +88,12 @@ class TargetBiases:
         axes = np.linalg.eigh(centring @ self.likeness @ centring.T)[1][:, len(centring) - wanted :]
         mean, *learned = np.vstack([share, axes.T @ centring]).astype(np.float32) @ self.profiles
         return Regression(self.usual * np.exp(mean), np.vstack([self.known, *learned]), self.blocks)
+
+
+def unsteadiness(squares: np.ndarray) -> np.ndarray:
+    """The variance of each row, drawn towards 1 where few of its controls are known."""
+    count = (~np.isnan(squares)).sum(axis=1)
+    return (count * typical_square(squares) + PRIOR_CONTROLS) / (count + PRIOR_CONTROLS)
 
 
 def typical_square(squares: np.ndarray) -> np.ndarray:
