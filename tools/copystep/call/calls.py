@@ -1,5 +1,6 @@
 """The call stage, from tables to tables."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -124,7 +125,7 @@ def call_segments(
         note(f"{ratios.sample} failed quality control: {' '.join(control['reasons'])}")
     elif sex.is_unsure:
         note(f"{ratios.sample}: X and Y were not called, since the sex cannot be told; give --sex")
-    for doubt, number in aside["filter"].value_counts(sort=False).items():
+    for doubt, number in Counter(aside["filter"]).items():
         note(f"{ratios.sample}: {number} {DOUBTS[doubt]}")
     found = {"quality_control": control} | findings.summary
     carried = Facts(on_targets=not evidence.profile.is_tiled or None).failing(*faults)

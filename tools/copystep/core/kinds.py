@@ -88,23 +88,23 @@ def read_ratios(
     numbers = (*RATIO_COLUMNS, *COUNT_COLUMNS)
     only = {"log2", "ratio", "weight", OFF_TARGET, *(columns if columns is not None else (*numbers, "mask"))}
     table = as_bins(read_bins(path, "ratios", numbers, only, sample, genome), "ratios", sample)
-    # Only the widths may decide, since each stage reads other columns.
-    places = table.holding(table.frame.filter([*UNNAMED, OFF_TARGET]))
-    frame = table.frame.assign(**with_kinds(places).frame.filter([OFF_TARGET]))
+    frame = with_kinds(table, by_depth=False).frame  # since each stage reads other columns
     if "log2" not in frame and "ratio" not in frame:
         cause = "it has no log2 or ratio column"
         raise DataError(path, cause, "give ratios, such as copystep normalize writes")
     check_ranges(table, "repair the row, or check that the column holds what its name says")
     if "ratio" in frame:
-        frame = frame.assign(ratio=frame["ratio"].mask(frame["ratio"] == -1))  # some tools' mark for unknown
+        ratio = np.where((ratio := frame["ratio"].to_numpy()) == -1, np.nan, ratio)  # some tools' unknown
         # Correction can push an empty bin a little below zero, but not many bins, or far.
-        if (frame["ratio"] < 0).mean() > 0.05 or (frame["ratio"] < -0.5).any():
+        if (ratio < 0).mean() > 0.05 or (ratio < -0.5).any():
             raise DataError(path, "its ratio column has negative values", "if they are logs, name it log2")
-    with np.errstate(over="ignore"):
-        ratio = frame["ratio"].clip(lower=0) if "ratio" in frame else np.exp2(frame["log2"])
-    log2 = frame["log2"] if "log2" in frame else np.log2(ratio.clip(lower=LOWEST_RATIO))
-    log2 = log2.replace(-np.inf, np.log2(LOWEST_RATIO))
-    usable = (np.isfinite(ratio) & np.isfinite(log2)).to_numpy()
+        ratio = np.maximum(ratio, 0)
+    else:
+        with np.errstate(over="ignore"):
+            ratio = np.exp2(frame["log2"].to_numpy())
+    log2 = frame["log2"].to_numpy() if "log2" in frame else np.log2(np.maximum(ratio, LOWEST_RATIO))
+    log2 = np.where(log2 == -np.inf, np.log2(LOWEST_RATIO), log2)
+    usable = np.isfinite(ratio) & np.isfinite(log2)
     if table.facts and "weight" in frame:
         weight = frame["weight"].to_numpy()
     else:  # another tool's weights are not inverse variances
@@ -114,10 +114,8 @@ def read_ratios(
     usable = usable & (weight > 0)
     if not usable.any():
         raise DataError(path, "every bin is masked or missing", "check the step that made it")
-    frame = frame.assign(
-        log2=log2.where(usable), ratio=ratio.where(usable), weight=np.where(usable, weight, 0.0)
-    )
-    return table.holding(frame)
+    log2, ratio = (np.where(usable, values, np.nan) for values in (log2, ratio))
+    return table.holding(frame.assign(log2=log2, ratio=ratio, weight=np.where(usable, weight, 0.0)))
 
 
 def read_beside(

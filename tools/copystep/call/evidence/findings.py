@@ -9,7 +9,7 @@ import pandas as pd
 
 from copystep.call.evidence.prepare import mean_log2
 from copystep.call.evidence.sample import Evidence
-from copystep.core.genome.positions import genome_positions, on_genome
+from copystep.core.genome.positions import genome_positions, on_genome, widths
 from copystep.core.genome.runs import bin_ranges
 
 COLUMNS = (
@@ -43,7 +43,8 @@ DOUBTS = {
 
 def complete(calls: pd.DataFrame, aside: pd.DataFrame, evidence: Evidence) -> pd.DataFrame:
     bins, genome = evidence.bins, evidence.ratios.genome
-    calls = on_genome(calls.astype({"start": np.int64, "end": np.int64}).reset_index(drop=True), genome)
+    ends = {end: calls[end].to_numpy(np.int64) for end in ("start", "end")}
+    calls = on_genome(calls.assign(**ends).reset_index(drop=True), genome)
     first, after = bin_ranges(bins, calls)
     inside = np.minimum(first, len(bins) - 1)
     defaults = {
@@ -62,29 +63,38 @@ def complete(calls: pd.DataFrame, aside: pd.DataFrame, evidence: Evidence) -> pd
         if name not in LABELS
     }
     # With nothing better to go on, an end is known to one bin.
-    width = int((bins["end"] - bins["start"]).median())
-    length = np.array(list(genome.lengths.values()))[calls["chrom"].cat.codes]
+    width = int(np.median(widths(bins)))
+    length = np.array(list(genome.lengths.values()))[calls["chrom"].array.codes]
     for end in ("start", "end"):
         at = given[end].to_numpy()
         for side, usual in (("low", np.maximum(at - width, 0)), ("high", np.minimum(at + width, length))):
             stated = numbers[f"{end}_{side}"]
             numbers[f"{end}_{side}"] = np.where(np.isnan(stated), usual, stated)
     numbers["score"] = np.nan_to_num(10 * numbers["quality"]).clip(0, HIGHEST_BED_SCORE)
-    whole = {name: pd.array(numbers[name].round(), "Int64") for name in numbers if name not in FRACTIONAL}
+    whole = {name: whole_numbers(numbers[name]) for name in numbers if name not in FRACTIONAL}
     words = {name: given[name].astype(str) for name in ("type", "filter")}
     return pd.DataFrame(dict.fromkeys(COLUMNS) | given | numbers | whole | words | {"strand": "."})
+
+
+def whole_numbers(values: np.ndarray) -> pd.arrays.IntegerArray:
+    """Rounded, and missing where they are NaN."""
+    return pd.arrays.IntegerArray(
+        np.where(unknown := np.isnan(values), 0, values.round()).astype(np.int64), unknown
+    )
 
 
 def numbered_segments(segments: pd.DataFrame, calls: pd.DataFrame) -> pd.DataFrame:
     """Each segment takes the copy number of the passing call over its middle, else the normal one."""
     calls = calls[calls["filter"] == "PASS"]
     copies = segments["normal_copy_number"].to_numpy(float, copy=True)
-    middle = genome_positions(segments, "start") + (segments["end"] - segments["start"]).to_numpy() // 2
+    middle = genome_positions(segments, "start") + widths(segments) // 2
     first = np.searchsorted(middle, genome_positions(calls, "start"))
     after = np.searchsorted(middle, genome_positions(calls, "end"))
-    for low, high, value in zip(first, after, calls["copy_number"].astype(float), strict=True):
+    for low, high, value in zip(
+        first, after, calls["copy_number"].to_numpy(float, na_value=np.nan), strict=True
+    ):
         copies[low:high] = value
-    return segments.assign(copy_number=pd.array(copies, "Int64"))
+    return segments.assign(copy_number=whole_numbers(copies))
 
 
 @dataclass(frozen=True)

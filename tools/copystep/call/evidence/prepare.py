@@ -33,12 +33,16 @@ def prepare(
     bins = usable_bins(ratios.frame)
     sex = find_sex(ratios.holding(bins), given, assay, ploidy)
     bins = with_baselines(ratios.holding(bins), sex, ploidy)
-    bins, gaps = set_aside(bins, possible_gaps(ratios, bins, junctions))
-    bins, repeats = set_aside(bins, possible_repeats(ratios, bins, segments))
-    gaps = gaps.assign(copy_number=0, log2=np.log2(LOWEST_RATIO), filter="PossibleGap")
+    aside = []
+    if len(runs := possible_gaps(ratios, bins, junctions)):
+        bins, gaps = set_aside(bins, runs)
+        aside.append(gaps.assign(copy_number=0, log2=np.log2(LOWEST_RATIO), filter="PossibleGap"))
+    if len(runs := possible_repeats(ratios, bins, segments)):
+        bins, repeats = set_aside(bins, runs)
+        aside.append(repeats.assign(filter="PossibleRepeat"))
     if bins.empty:
         raise DataError(ratios.source, "no bin is left to call", "check --sex and the masks")
-    return bins, sex, pd.concat([gaps, repeats.assign(filter="PossibleRepeat")], ignore_index=True)
+    return bins, sex, pd.concat(aside, ignore_index=True) if aside else pd.DataFrame({"filter": []})
 
 
 def set_aside(bins: pd.DataFrame, runs: np.ndarray) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -46,8 +50,6 @@ def set_aside(bins: pd.DataFrame, runs: np.ndarray) -> tuple[pd.DataFrame, pd.Da
     first, after = runs.T
     losses = bins.iloc[first][["chrom", "start", "normal_copy_number"]].reset_index(drop=True)
     losses = losses.assign(end=bins["end"].to_numpy()[after - 1], bins=after - first, type="DEL")
-    if not len(runs):
-        return bins, losses
     kept = np.ones(len(bins), bool)
     kept[np.concatenate([np.arange(*run) for run in runs])] = False
     rest = bins[kept].reset_index(drop=True)
@@ -72,7 +74,7 @@ def fit_segments(segments: Table, bins: pd.DataFrame, ratios: Table) -> pd.DataF
         raise DataError(segments.source, cause, "give the segments that were made from these ratios")
     kept = after > first
     frame, first, after = frame[kept].reset_index(drop=True), first[kept], after[kept]
-    unchanged = frame["bins"] == after - first if "bins" in frame and "log2" in frame else False
+    unchanged = frame["bins"].to_numpy() == after - first if "bins" in frame and "log2" in frame else False
     if ratios.facts.is_foreign:  # whose single copies may have been rescaled
         unchanged &= normal[first] == normal.max()
     log2 = np.where(unchanged, frame.get("log2", 0), mean_log2(bins, first, after))
@@ -87,6 +89,6 @@ def fit_segments(segments: Table, bins: pd.DataFrame, ratios: Table) -> pd.DataF
 
 def mean_log2(bins: pd.DataFrame, first: np.ndarray, after: np.ndarray) -> np.ndarray:
     weight = np.concatenate([[0], np.cumsum(bins["weight"].to_numpy())])
-    total = np.concatenate([[0], np.cumsum((bins["weight"] * bins["ratio"]).to_numpy())])
+    total = np.concatenate([[0], np.cumsum(bins["weight"].to_numpy() * bins["ratio"].to_numpy())])
     ratio = (total[after] - total[first]) / np.where(after > first, weight[after] - weight[first], np.nan)
     return np.log2(np.maximum(ratio, LOWEST_RATIO))

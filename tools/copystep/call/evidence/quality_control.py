@@ -55,7 +55,7 @@ def faults_of(evidence: Evidence, is_tumor: bool, purity: float | None) -> dict[
 
 def baseline_may_be_the_change(evidence: Evidence) -> bool:
     """Whether one loss or gain of all that is taken for normal would explain the rest better."""
-    segments = evidence.segments[evidence.ratios.genome.autosomal[evidence.segments["chrom"].cat.codes]]
+    segments = evidence.segments[evidence.ratios.genome.autosomal[evidence.segments["chrom"].array.codes]]
     if len(segments) < 2:
         return False
     log2, bins = segments["log2"].to_numpy(), segments["bins"].to_numpy()

@@ -6,7 +6,8 @@ import pandas as pd
 from copystep.call.posterior.ends import weigh_end
 from copystep.call.posterior.model import Model
 from copystep.call.posterior.peers import Peers, likeness
-from copystep.call.posterior.stretches import with_inflation
+from copystep.call.posterior.stretches import mean_of_sides, runs_of, with_inflation
+from copystep.core.genome.runs import changes
 
 PRIOR_EVENTS = 0.15  # per e-fold of length, before the sample has shown any
 # At the edge of detection most events go unseen. This factor is set by benchmarks/calibration.py.
@@ -16,38 +17,41 @@ ARTEFACT_RATE = 0.05  # local biases per true event
 
 def depth_events(model: Model, pieces: pd.DataFrame) -> pd.DataFrame:
     """Runs of pieces in one changed state, and lone pieces that the path passed over."""
-    lone = (pieces["copies"] == pieces["normal"]) & (pieces["alone"] != pieces["normal"])
-    pieces = pieces.assign(copies=pieces["copies"].mask(lone, pieces["alone"]), lone=lone)
-    keys = pieces[["block", "copies", "lone", "minor_run"]]
-    runs = pieces.groupby((keys != keys.shift()).any(axis=1).cumsum())
-    events = runs[["start", "left", "normal", "copies"]].first(skipna=False)
-    events = events.join(runs[["end", "right"]].last(skipna=False)).assign(bins=runs["bins"].sum())
-    events = events[events["copies"] != events["normal"]].reset_index(drop=True)
-    level = model.mixture.ratio(events["copies"].to_numpy(), events["normal"].to_numpy())
-    around = events[["left", "right"]].mean(axis=1).fillna(pd.Series(level))
-    events = events.assign(around=around, direction=np.sign(events["copies"] - events["normal"]))
+    block, normal, copies, alone, minor = (
+        pieces[name].to_numpy() for name in ("block", "normal", "copies", "alone", "minor_run")
+    )
+    lone = (copies == normal) & (alone != normal)
+    copies = np.where(lone, alone, copies)
+    first = changes(block, copies, lone, minor)
+    runs = runs_of(pieces, first) | {"copies": copies[first], "direction": np.sign(copies - normal)[first]}
+    runs = {name: column[runs["direction"] != 0] for name, column in runs.items()}
+    level = model.mixture.ratio(runs["copies"], runs["normal"])
+    events = pd.DataFrame(runs | {"around": mean_of_sides(runs["left"], runs["right"], level)})
     # A tumor's loci already allow for their bias.
     events = model.weigh(events if model.loci else with_inflation(model.evidence, events))
-    rows = list(zip(events.itertuples(), level, strict=True))
-    starts = [weigh_end(model.evidence, row.start, row.left, inside, row.bins) for row, inside in rows]
-    ends = [weigh_end(model.evidence, row.end, inside, row.right, row.bins) for row, inside in rows]
+    of_starts = zip(*(runs[name].tolist() for name in ("start", "left", "bins")), level, strict=True)
+    of_ends = zip(*(runs[name].tolist() for name in ("end", "right", "bins")), level, strict=True)
+    starts = [weigh_end(model.evidence, at, left, inside, bins) for at, left, bins, inside in of_starts]
+    ends = [weigh_end(model.evidence, at, inside, right, bins) for at, right, bins, inside in of_ends]
     places = np.array([start.places * end.places for start, end in zip(starts, ends, strict=True)])
     profile = model.evidence.profile
     run = profile.ends(events)
-    events = events.assign(
-        start_fit=pd.Series(starts, dtype=object),
-        end_fit=pd.Series(ends, dtype=object),
-        start_low=[end.low for end in starts],
-        start_high=[end.high for end in starts],
-        end_low=[end.low for end in ends],
-        end_high=[end.high for end in ends],
+    fitted = {
+        "start_fit": pd.Series(starts, dtype=object),
+        "end_fit": pd.Series(ends, dtype=object),
+        "start_low": [end.low for end in starts],
+        "start_high": [end.high for end in starts],
+        "end_low": [end.low for end in ends],
+        "end_high": [end.high for end in ends],
         # Events start anywhere, go either way, and are as common in each e-fold of length.
-        log_share=np.log(places / (2 * profile.searched(*run) * np.maximum(events["bins"], 1))),
-    )
+        "log_share": np.log(places / (2 * profile.searched(*run) * np.maximum(runs["bins"], 1))),
+    }
+    events = pd.concat([events, pd.DataFrame(fitted)], axis=1)
     # Events between the targets say nothing of how common those on them are.
     log_prior, is_between = np.zeros(len(events)), profile.is_between_targets(*run)
     for kind, peers in ((is_between, Peers()), (~is_between, model.peers)):
-        log_prior[kind] = depth_priors(events[kind], peers)
+        if kind.any():
+            log_prior[kind] = depth_priors(events[kind], peers)
     return events.assign(log_prior=log_prior)
 
 

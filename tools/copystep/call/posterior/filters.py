@@ -9,6 +9,7 @@ from copystep.call.evidence.sample import Evidence
 from copystep.call.posterior.model import Model
 from copystep.core.genome.intervals import integrate
 from copystep.core.genome.off_target import targets_of
+from copystep.core.genome.positions import widths
 from copystep.core.genome.runs import bin_ranges
 from copystep.core.panels.scatter import Scatter
 from copystep.core.stats.depth import Profile, between, wave_variance
@@ -36,9 +37,9 @@ def verdicts(
     ratios, compared = evidence.ratios, evidence.ratios.facts.compared_with
     first, after = profile.ends(events)
     is_tiled = profile.is_tiled | profile.is_between_targets(first, after)
-    length, normal = (calls["end"] - calls["start"]).to_numpy(), calls["normal_copy_number"].to_numpy()
-    gain, loss = ((calls["type"] == kind).to_numpy() for kind in ("DUP", "DEL"))
-    copies, by_depth = calls["copy_number"].to_numpy(float), ~(events["fragments"] > 0).to_numpy()
+    length, normal = widths(calls), calls["normal_copy_number"].to_numpy()
+    gain, loss = (calls["type"].to_numpy() == kind for kind in ("DUP", "DEL"))
+    copies, by_depth = calls["copy_number"].to_numpy(float), ~(events["fragments"].to_numpy() > 0)
     unsure = calls["quality"].to_numpy() < min_quality
 
     # Judged against the bases in bins, which on an exome are only the targets.
@@ -118,8 +119,8 @@ def doubt_common_calls(calls: pd.DataFrame, evidence: Evidence) -> pd.DataFrame:
     null, calls = evidence.null, calls.reset_index(drop=True)
     first, after = bin_ranges(evidence.bins, calls)
     ratio = np.exp2(calls["log2"].to_numpy(float))
-    judged = (calls["filter"] == "PASS") & (calls["type"] != "LOH") & (after > first) & (ratio > NO_COPIES)
-    for row in np.flatnonzero(judged):
+    judged = (calls["filter"].to_numpy() == "PASS") & (calls["type"].to_numpy() != "LOH")
+    for row in np.flatnonzero(judged & (after > first) & (ratio > NO_COPIES)):
         size = abs(ratio[row] / evidence.bins["baseline"].iloc[first[row]] - 1)
         means, variances = null.means(first[row], after[row]), null.variances(first[row], after[row])
         if Scatter.of(1 + means, variances).summed().has_clear_carriers:

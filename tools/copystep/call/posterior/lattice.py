@@ -48,6 +48,11 @@ class Measured:
     bins: np.ndarray
     tail_share: float = 1.0
 
+    def take(self, rows: np.ndarray) -> Measured:
+        columns = self.ratio, self.counting, self.systematic, self.bins
+        ratio, counting, systematic, bins = (column[rows] for column in columns)
+        return Measured(ratio, counting, systematic, bins, self.tail_share)
+
     def sd(self, level: np.ndarray | float) -> np.ndarray:
         return np.sqrt(level * self.counting + level**2 * self.systematic)
 
@@ -57,13 +62,15 @@ class Measured:
         steady = self.counting[:, None] + misfit**2 / level
         # Waves scale with the level, but a deep loss is no surer for that than its surroundings are.
         wavy = self.systematic[:, None] * np.maximum(level, 0.5)
-        total = np.full(deviance.shape, -np.inf)
         body, near, far = TAIL_WEIGHTS
         weights = body, near * self.tail_share, far * self.tail_share / np.maximum(self.bins[:, None], 1)
-        for scale, weight in zip(TAIL_SCALES, weights, strict=True):
+        # Against the widest tail, the others can only underflow.
+        widest = steady + TAIL_SCALES[-1] * wavy
+        least, total = deviance / widest, weights[-1] / np.sqrt(widest)
+        for scale, weight in zip(TAIL_SCALES[:-1], weights[:-1], strict=True):
             variance = steady + scale * wavy
-            total = np.logaddexp(total, np.log(weight) - 0.5 * np.log(variance) - deviance / variance)
-        return total
+            total += weight / np.sqrt(variance) * np.exp(np.maximum(least - deviance / variance, -600))
+        return np.log(total) - least
 
 
 class Lattice:

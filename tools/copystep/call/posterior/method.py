@@ -1,5 +1,7 @@
 """The default caller: the posterior odds of each event under one model of depth, junctions and alleles."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -68,15 +70,15 @@ def call(
     pieces["minor_run"] = pieces.groupby("block")["minor"].ffill().bfill().fillna(0) if is_tumor else 0
     events = depth_events(model, pieces)
     log_prior = events["log_prior"].to_numpy()
-    odds = np.fmax(log_odds(log_prior, log_prior, events), mosaic_at(pieces, events)["mosaic_odds"])
+    odds = np.fmax(log_odds(log_prior, log_prior, events), mosaic_at(pieces, events, "mosaic_odds"))
     events = events.assign(odds=odds, fragments=0)
     rate = single_bin_rate(
         events[~evidence.profile.is_between_targets(*evidence.profile.ends(events))], peers
     )
     if evidence.junctions is not None:
         events = with_junctions(model, events).fillna({"fragments": 0, "split_reads": 0, "pairs": 0})
-    events = events[events["odds"] > LOWEST_LISTED_ODDS].reset_index(drop=True)
-    events = with_copy_numbers(model, events.assign(mosaic=mosaic_at(pieces, events)["mosaic"]))
+    events = events[events["odds"].to_numpy() > LOWEST_LISTED_ODDS].reset_index(drop=True)
+    events = with_copy_numbers(model, events.assign(mosaic=mosaic_at(pieces, events, "mosaic")))
     events = with_minor_copies(events.assign(copies=events["state_copies"]), balance.over(events), mixture)
     events = with_copy_numbers(model, bridged(events, evidence.profile))
     if evidence.alleles is not None:
@@ -104,7 +106,7 @@ def call(
 def with_minor_copies(stretches: pd.DataFrame, curves: np.ndarray, mixture: Mixture) -> pd.DataFrame:
     copies = stretches["copies"].to_numpy()
     minor, lead = minor_copies(blurred(curves), np.clip(np.round(copies), 0, 40), mixture.purity)
-    known = (lead > SURE_MINOR) & (stretches["normal"] == 2) & (copies == np.round(copies))
+    known = (lead > SURE_MINOR) & (stretches["normal"].to_numpy() == 2) & (copies == np.round(copies))
     return stretches.assign(minor=np.where(known, minor, np.nan), minor_lead=lead)
 
 
@@ -123,7 +125,7 @@ def neutral_loh(pieces: pd.DataFrame) -> pd.DataFrame:
 
 def with_copy_numbers(model: Model, events: pd.DataFrame) -> pd.DataFrame:
     """Add `copy_number`, and `cell_fraction` for levels between two of them."""
-    sure = events[(events["fragments"] > 0) & (events["odds"] > 2)]
+    sure = events[(events["fragments"].to_numpy() > 0) & (events["odds"].to_numpy() > 2)]
     per_copy = long_reads_per_copy(model)
     if per_copy is None and len(sure) >= 5:
         mean = sure["fragments"].sum() / abs(sure["state_copies"] - sure["normal"]).sum()
@@ -147,24 +149,27 @@ def with_copy_numbers(model: Model, events: pd.DataFrame) -> pd.DataFrame:
 def as_calls(model: Model, events: pd.DataFrame) -> pd.DataFrame:
     evidence, genome = model.evidence, model.evidence.ratios.genome
     contig = events["start"].to_numpy(np.int64) // MAX_POSITION
-    calls = (events[["start", "end"]].astype(np.int64) % MAX_POSITION).assign(
-        chrom=chrom_column(contig, genome)
-    )
+    calls: dict[str, Any] = {end: events[end].to_numpy(np.int64) % MAX_POSITION for end in ("start", "end")}
+    calls["chrom"] = chrom_column(contig, genome)
     length = np.array(list(genome.lengths.values()))[contig]
     for name in INTERVALS:
-        bound = (events[name].astype("Int64") - contig * MAX_POSITION).astype(float).clip(0, length)
+        bound = events[name].to_numpy(np.int64, na_value=0) - contig * MAX_POSITION
+        bound = np.where(events[name].array.isna(), np.nan, bound.clip(0, length))
         calls[name] = (np.minimum if name.endswith("low") else np.maximum)(bound, calls[name.split("_")[0]])
 
     measured, normal = measure(evidence, events), events["normal"].to_numpy(int)
     level = model.mixture.ratio(normal, normal)
     quality = np.logaddexp(0, events["odds"].to_numpy(float)) * 10 / np.log(10)
     quality = np.minimum(quality, HIGHEST_QUALITY).round(1)
-    calls = calls.assign(
-        type=np.array(["DEL", "LOH", "DUP"])[events["direction"].to_numpy(int) + 1],
-        log2=np.log2(np.maximum(measured.ratio, LOWEST_RATIO)),
-        quality=quality,
-        normal_copy_number=normal,
-        minor_copy_number=events.get("minor", np.nan),
-        z=((measured.ratio - level) / measured.sd(level)).round(2),
+    calls |= {
+        "type": np.array(["DEL", "LOH", "DUP"])[events["direction"].to_numpy(int) + 1],
+        "log2": np.log2(np.maximum(measured.ratio, LOWEST_RATIO)),
+        "quality": quality,
+        "normal_copy_number": normal,
+        "minor_copy_number": events["minor"].array,
+        "z": ((measured.ratio - level) / measured.sd(level)).round(2),
+    }
+    further = ("copy_number", "cell_fraction", "split_reads", "pairs", "origin")
+    return pd.DataFrame(
+        calls | {name: events[name].array for name in further if name in events}, events.index
     )
-    return calls.join(events.filter(["copy_number", "cell_fraction", "split_reads", "pairs", "origin"]))

@@ -9,9 +9,9 @@ from copystep.call.evidence.sample import Evidence
 from copystep.call.posterior.contig_bias import remaining_biases
 from copystep.call.posterior.lattice import Lattice, Measured, Mixture
 from copystep.call.posterior.peers import Peers
-from copystep.call.posterior.stretches import measure
+from copystep.call.posterior.stretches import by_normal, measure
 from copystep.call.tumor.loci import Loci
-from copystep.core.genome.positions import MAX_POSITION
+from copystep.core.genome.positions import MAX_POSITION, widths
 
 PRIOR_STATES = 10  # the number of events that the prior over copy numbers is worth
 LONGEST_ARTEFACT = 200_000  # beyond it they grow rarer, and what remains of them is measured as waves
@@ -41,11 +41,12 @@ class Model:
 
     def with_contig_bias(self, pieces: pd.DataFrame) -> Model:
         """Learn those biases from the pieces at or next to the normal copy number."""
-        usual = pieces[(pieces["copies"] - pieces["normal"]).isin([-1, 0, 1]) & (pieces["copies"] > 0)]
-        level = self.mixture.ratio(usual["copies"].to_numpy(), usual["normal"].to_numpy())
-        contig, size = usual["start"].to_numpy() // MAX_POSITION, len(self.contig_bias)
+        copies, normal = pieces["copies"].to_numpy(), pieces["normal"].to_numpy()
+        usual = np.isin(copies - normal, [-1, 0, 1]) & (copies > 0)
+        level = self.mixture.ratio(copies, normal)[usual]
+        contig, size = pieces["start"].to_numpy()[usual] // MAX_POSITION, len(self.contig_bias)
         on_targets = not (self.evidence.profile.is_tiled or self.evidence.profile.is_mixed or self.loci)
-        biases = remaining_biases(measure(self.evidence, usual), level, contig, size, on_targets)
+        biases = remaining_biases(measure(self.evidence, pieces).take(usual), level, contig, size, on_targets)
         return replace(self, contig_bias=biases)
 
     def without_short_subclones(self, fit: np.ndarray, normal: int, length: np.ndarray) -> np.ndarray:
@@ -58,7 +59,7 @@ class Model:
         `per_copy`, the junction fragments that one copy gives, lets their number help choose the state.
         """
         found = {name: np.zeros(len(stretches)) for name in ("factor", "artefact", "state_copies")}
-        for normal, rows in stretches.groupby("normal").indices.items():
+        for normal, rows in by_normal(stretches).items():
             group, lattice = stretches.iloc[rows], self.lattices[normal]
             prior = np.where(
                 np.sign(lattice.change) == group["direction"].to_numpy()[:, None], lattice.log_prior, -np.inf
@@ -69,7 +70,7 @@ class Model:
             )
             joint = fit + prior - np.logaddexp.reduce(prior, axis=1, keepdims=True)
             found["factor"][rows] = np.logaddexp.reduce(joint, axis=1)
-            rarity = np.log(np.maximum((group["end"] - group["start"]) / LONGEST_ARTEFACT, 1))
+            rarity = np.log(np.maximum(widths(group) / LONGEST_ARTEFACT, 1))
             found["artefact"][rows] = lattice.artefact_fit(measured) - 2 * rarity
             if "state_copies" in group:
                 # A sample tends to repeat its own copy numbers, so the others' states inform each one's.

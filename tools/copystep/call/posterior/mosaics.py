@@ -13,8 +13,8 @@ import pandas as pd
 
 from copystep.call.evidence.sample import Evidence
 from copystep.call.posterior.lattice import CHANGED_MISFIT, NORMAL_MISFIT, Mixture
-from copystep.call.posterior.stretches import measure
-from copystep.core.genome.positions import MAX_POSITION
+from copystep.call.posterior.stretches import measure, runs_of
+from copystep.core.genome.positions import MAX_POSITION, widths
 from copystep.core.genome.runs import changes, run_numbers
 from copystep.core.stats.depth import wave_variance
 from copystep.core.stats.noise import MAD_TO_SD
@@ -77,8 +77,7 @@ class Mosaics:
 
     def length(self, stretches: pd.DataFrame) -> np.ndarray:
         """Bases that were measured: masked ones do not count, and a gene's targets span only the gene."""
-        spanned = (stretches["end"] - stretches["start"]).to_numpy()
-        return np.minimum(spanned, self.evidence.profile.length(stretches))
+        return np.minimum(widths(stretches), self.evidence.profile.length(stretches))
 
     def levels(self, stretches: pd.DataFrame) -> Levels:
         evidence, mixture, normal = self.evidence, self.mixture, stretches["normal"].to_numpy()
@@ -101,7 +100,7 @@ class Mosaics:
         """The median of each run's parts, which blurred ends and nested events do not move."""
         profile, levels = self.evidence.profile, self.levels(runs)
         middle, uneven = np.zeros((2, len(runs)))
-        for row, (first, after) in enumerate(profile.place(runs[["start", "end"]].to_numpy())):
+        for row, (first, after) in enumerate(zip(*profile.ends(runs), strict=True)):
             edges = np.unique(np.linspace(first, after, PARTS + 1).round().astype(int))
             parts = np.divide(*profile.totals(edges[:-1], edges[1:]))
             middle[row] = np.median(parts)
@@ -113,8 +112,8 @@ class Mosaics:
     @cached_property
     def artefacts(self) -> int:
         """How many pieces, a little too short to be mosaics, lie plainly between two whole numbers."""
-        pieces = self.pieces[(self.length(self.pieces) > SHORTEST / math.e) & (self.pieces["bins"] > 2)]
-        levels = self.levels(pieces[self.length(pieces) < SHORTEST])
+        length, bins = self.length(self.pieces), self.pieces["bins"].to_numpy()
+        levels = self.levels(self.pieces[(length > SHORTEST / math.e) & (length < SHORTEST) & (bins > 2)])
         miss = abs(levels.change - levels.change.round())
         return int(np.sum(miss > np.maximum(PLAIN_MISS, PLAIN_Z * levels.normal_error)))
 
@@ -132,17 +131,29 @@ class Mosaics:
 
     def marked(self) -> pd.DataFrame:
         """The pieces, with the mean copies of their `mosaic` and its `mosaic_odds`, or NaN."""
-        pieces, levels = self.pieces, self.levels(self.pieces)
+        pieces, length = self.pieces, self.length(self.pieces)
+        levels = self.levels(pieces)
         # A short piece has little say, so that an inherited variant does not end a mosaic.
-        fit = levels.fit(CHANGES) * np.minimum(self.length(pieces) / SHORTEST, 1)[:, None]
+        fit = levels.fit(CHANGES) * np.minimum(length / SHORTEST, 1)[:, None]
         block, switch_cost = pieces["block"].to_numpy(), np.full(len(pieces), SWITCH_COST)
         switch_cost[changes(block)] = np.nan
         path = best_path(fit, switch_cost, -ENTRY_COST * (CHANGES != 0))
-        run = run_numbers(changes(block, path), len(pieces))
-        kept = {"start": "first", "end": "last", "normal": "first", "around": "first", "bins": "sum"}
-        runs = pieces.groupby(run).agg(kept)
-        runs = runs[(self.length(runs) >= SHORTEST) & (runs["bins"] >= FEWEST_BINS)]
+        run = run_numbers(first := changes(block, path), len(pieces))
+        runs = pd.DataFrame(runs_of(pieces, first))
+        long = np.flatnonzero((self.length(runs) >= SHORTEST) & (runs["bins"].to_numpy() >= FEWEST_BINS))
+        found = np.full((2, len(runs)), np.nan)
+        if len(long):
+            found[:, long] = self.judged(runs.iloc[long])
+        found = found[:, run]
+        miss = abs(pieces["normal"].to_numpy() + levels.change - found[0])
+        found[:, miss > np.maximum(0.5, PLAIN_Z * levels.normal_error)] = np.nan
+        # Events inside a mosaic keep their own copy numbers. Crumbs between them are no plateau.
+        plateau = run_numbers(changes(run, np.isnan(found[0])), len(pieces))
+        found[:, np.bincount(plateau, length)[plateau] < SHORTEST] = np.nan
+        return pieces.assign(mosaic=found[0], mosaic_odds=found[1])
 
+    def judged(self, runs: pd.DataFrame) -> np.ndarray:
+        """Two rows: the mean copies of those that are mosaics, and their odds. Others have NaN."""
         plateaus = self.plateaus(runs)
         change, normal = plateaus.change, runs["normal"].to_numpy()
         whole = np.copysign(np.maximum(abs(change).round(), 1), change)
@@ -153,14 +164,7 @@ class Mosaics:
             abs(change) > 0.5, self.artefact_odds(self.length(runs)) < 1, odds > LOWEST_ODDS
         )
         is_mosaic &= (normal + change > 0) & (abs(change) < CHANGES[-1])
-        found = pd.DataFrame({"mosaic": normal + change, "mosaic_odds": odds}, runs.index)[is_mosaic]
-        found = found.reindex(run).set_index(pieces.index)
-        miss = abs(pieces["normal"] + levels.change - found["mosaic"])
-        found = found.mask(miss > np.maximum(0.5, PLAIN_Z * levels.normal_error))
-        # Events inside a mosaic keep their own copy numbers. Crumbs between them are no plateau.
-        plateau = run_numbers(changes(run, found["mosaic"].isna().to_numpy()), len(pieces))
-        is_long = np.bincount(plateau, self.length(pieces))[plateau] >= SHORTEST
-        return pieces.join(found[is_long])
+        return np.where(is_mosaic, [normal + change, odds], np.nan)
 
     def lowest_fraction(self) -> float | None:
         """The share of cells at which about half of the one-copy changes of `STATED_LENGTH` pass."""
@@ -173,9 +177,9 @@ class Mosaics:
         return float(fractions[passes.argmax()]) if passes.any() and bins < profile.size else None
 
 
-def mosaic_at(pieces: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
-    """`mosaic` and `mosaic_odds` of the piece in the middle of each event, if it goes the event's way."""
-    middle = events["start"].to_numpy(np.int64) + (events["end"] - events["start"]).to_numpy(np.int64) // 2
-    found = pieces.iloc[np.searchsorted(pieces["start"], middle, "right") - 1].set_index(events.index)
-    is_same = np.sign(found["mosaic"] - found["normal"]) == events["direction"]
-    return found[["mosaic", "mosaic_odds"]].where(is_same)
+def mosaic_at(pieces: pd.DataFrame, events: pd.DataFrame, column: str) -> np.ndarray:
+    """`mosaic` or `mosaic_odds` of the piece in the middle of each event, if it goes the event's way."""
+    start, end = (events[name].to_numpy(np.int64) for name in ("start", "end"))
+    row = np.searchsorted(pieces["start"].to_numpy(), start + (end - start) // 2, "right") - 1
+    direction = np.sign(pieces["mosaic"].to_numpy() - pieces["normal"].to_numpy())[row]
+    return np.where(direction == events["direction"].to_numpy(), pieces[column].to_numpy()[row], np.nan)

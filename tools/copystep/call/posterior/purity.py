@@ -71,7 +71,7 @@ def fit_mixture(
 
 def basis_of(evidence: Evidence, pieces: pd.DataFrame) -> pd.DataFrame:
     """The autosomal pieces or, if there is none, those with the most copies."""
-    is_autosomal = evidence.ratios.genome.autosomal[pieces["start"] // MAX_POSITION]
+    is_autosomal = evidence.ratios.genome.autosomal[pieces["start"].to_numpy() // MAX_POSITION]
     return pieces[is_autosomal if is_autosomal.any() else pieces["normal"] == pieces["normal"].max()]
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 
 from copystep.call.posterior.lattice import CHANGED_MISFIT, SUBCLONAL_PRIOR
 from copystep.call.posterior.model import Model
+from copystep.call.posterior.stretches import by_normal
 from copystep.core.genome.runs import changes, run_numbers
 from copystep.core.stats.viterbi import best_path
 
@@ -31,9 +32,9 @@ def assign_states(model: Model, pieces: pd.DataFrame) -> pd.DataFrame:
     steps = np.square(ratio - before) / (variance + (CHANGED_MISFIT * model.mixture.step) ** 2)
     switch_cost[steps > PLAIN_STEP**2] = 0
     switch_cost[changes(block)] = np.nan
-    for normal, rows in pieces.groupby("normal").indices.items():
+    for normal, rows in by_normal(pieces).items():
         lattice = model.lattices[normal]
-        fit = lattice.fit(model.measure(pieces.iloc[rows]))
+        fit = lattice.fit(measured.take(rows))
         # A subclonal state is broad, so it pays at every piece, or it would win wherever depth is rough.
         fit += np.log(SUBCLONAL_PRIOR) * lattice.subclonal
         entry = lattice.log_prior - np.log(SUBCLONAL_PRIOR) * lattice.subclonal
@@ -46,9 +47,10 @@ def assign_states(model: Model, pieces: pd.DataFrame) -> pd.DataFrame:
         alone[rows] = lattice.copies[own]
         # Rare states are dear, so the path would pass over a focal amplification inside a broad gain.
         level = lattice.ratio[path]
-        error = np.hypot(model.measure(pieces.iloc[rows]).sd(level), lattice.misfit[path])
+        error = np.hypot(measured.take(rows).sd(level), lattice.misfit[path])
         beyond = (ratio[rows] - level) * np.sign(lattice.change[path]) > PLAIN_STEP * error
         run = run_numbers(changes(block[rows], path), len(rows))
         is_focal = np.bincount(run, length[rows])[run] - length[rows] > BROAD
         copies[rows] = lattice.copies[np.where(beyond & is_focal & (own > 0), own, path)]
-    return pieces.assign(copies=pieces["mosaic"].fillna(pd.Series(copies, pieces.index)), alone=alone)
+    mosaic = pieces["mosaic"].to_numpy()
+    return pieces.assign(copies=np.where(np.isnan(mosaic), copies, mosaic), alone=alone)

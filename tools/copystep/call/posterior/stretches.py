@@ -22,7 +22,7 @@ def measure(evidence: Evidence, stretches: pd.DataFrame) -> Measured:
     counting, systematic = parts_of_noise(evidence, information)
     systematic += profile.run_waves(evidence.waves_by_kind, first, after)
     if "inflation" in stretches:
-        systematic += (stretches["inflation"].fillna(1).to_numpy() - 1) * (counting + systematic)
+        systematic += (stretches["inflation"].to_numpy(float, na_value=1) - 1) * (counting + systematic)
     if not facts.compared_with:
         # Repeats bias a whole stretch one way, so that error does not average out.
         systematic += np.maximum(profile.repetitiveness(first, after) - USUAL_REPEATS, 0) ** 2
@@ -63,17 +63,39 @@ def pieces_of(evidence: Evidence, cuts: np.ndarray) -> pd.DataFrame:
     home = np.maximum(np.searchsorted(start, cuts) - 1, 0)
     place = profile.place(cuts)
     cuts = np.unique(cuts[(place > profile.place(start[home]) + 1) & (place < profile.place(end[home]) - 1)])
-    pieces = pd.DataFrame({"start": np.sort(np.append(start, cuts)), "end": np.sort(np.append(end, cuts))})
-    parent = np.searchsorted(start, pieces["start"], "right") - 1
+    parent = np.searchsorted(start, new_start := np.sort(np.append(start, cuts)), "right") - 1
+    start, end = new_start, np.sort(np.append(end, cuts))
     normal = segments["normal_copy_number"].to_numpy()[parent]
-    is_first = (np.diff(pieces["start"] // MAX_POSITION, prepend=-1) != 0) | (
-        np.diff(normal, prepend=-1) != 0
-    )
-    first, after = profile.ends(pieces)
+    is_first = (np.diff(start // MAX_POSITION, prepend=-1) != 0) | (np.diff(normal, prepend=-1) != 0)
+    first, after = profile.place(start), profile.place(end)
     level = profile.measure(first, after, 1.0)[0]
     left = np.where(is_first, np.nan, np.roll(level, 1))
     right = np.where(np.roll(is_first, -1), np.nan, np.roll(level, -1))
-    around = pd.DataFrame({"left": left, "right": right}).mean(axis=1).fillna(pd.Series(level))
-    return pieces.assign(
-        normal=normal, block=np.cumsum(is_first), bins=after - first, around=around, left=left, right=right
-    )
+    columns = {
+        "start": start,
+        "end": end,
+        "normal": normal,
+        "block": np.cumsum(is_first),
+        "bins": after - first,
+    }
+    return pd.DataFrame(columns | {"around": mean_of_sides(left, right, level), "left": left, "right": right})
+
+
+def mean_of_sides(left: np.ndarray, right: np.ndarray, own: np.ndarray) -> np.ndarray:
+    """A side is NaN at the end of a block. With neither, a stretch is surrounded by its `own` level."""
+    mean = (np.fmin(left, right) + np.fmax(left, right)) / 2
+    return np.where(np.isnan(mean), own, mean)
+
+
+def runs_of(pieces: pd.DataFrame, first: np.ndarray) -> dict[str, np.ndarray]:
+    """The columns of the stretches that begin at these pieces, each running to the next."""
+    last = np.append(first[1:], len(pieces)) - 1
+    runs = {name: pieces[name].to_numpy()[first] for name in ("start", "left", "normal", "around")}
+    runs |= {name: pieces[name].to_numpy()[last] for name in ("end", "right")}
+    return runs | {"bins": np.add.reduceat(pieces["bins"].to_numpy(), first)}
+
+
+def by_normal(stretches: pd.DataFrame) -> dict[int, np.ndarray]:
+    """The rows of each normal copy number."""
+    normal = stretches["normal"].to_numpy()
+    return {copies: np.flatnonzero(normal == copies) for copies in np.unique(normal).tolist()}

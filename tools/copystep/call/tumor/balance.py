@@ -43,6 +43,8 @@ class Balance:
 
     def pooled(self, pieces: pd.DataFrame) -> np.ndarray:
         """The same, over a run's pieces of one copy number, which short events may have cut to crumbs."""
+        if not len(self.position):
+            return self.over(pieces)
         middle = (pieces["start"] + pieces["end"]) // 2
         keys = [pieces["block"], pieces["copies"], np.searchsorted(self.cuts, middle, "right")]
         curves = self.over(pieces) * is_outside(self.inherited, middle.to_numpy())[:, None]

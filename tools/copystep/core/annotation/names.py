@@ -47,7 +47,8 @@ def names_in(frame: pd.DataFrame) -> pd.DataFrame | None:
 
 def without_names(table: Table) -> Table:
     """Stages work on numbers alone, and put the names back at their end."""
-    return table.holding(table.frame.drop(columns=list(TARGET_NAMES), errors="ignore"))
+    named = [name for name in TARGET_NAMES if name in table.frame]
+    return table.holding(table.frame.drop(columns=named)) if named else table
 
 
 def with_names(table: Table, names: pd.DataFrame | None) -> Table:

@@ -14,6 +14,9 @@ def as_text_cell(text: str) -> str:
     return "'" + text if text.startswith(FORMULA_STARTS) else text
 
 
+SEG_COLUMNS = ("chrom", "start", "end", "bins", "log2")
+
+
 def tab_separated(frame: pd.DataFrame, header: bool = True) -> bytes:
     """Plain rows, with numbers written as in our tables."""
     return ("\t".join(frame.columns) + "\n").encode() * header + format_rows(frame)
@@ -28,11 +31,12 @@ def seg_text(samples: list[Table], without_chr: bool) -> str:
     """Segments in the SEG format of IGV, GISTIC and cBioPortal."""
     lines = ["ID\tchrom\tloc.start\tloc.end\tnum.mark\tseg.mean\n"]
     for table in samples:
-        require_columns(table.source, table.frame.columns, ["chrom", "start", "end", "bins", "log2"])
-        rows = table.frame[["chrom", "start", "end", "bins", "log2"]].dropna()
+        require_columns(table.source, table.frame.columns, SEG_COLUMNS)
+        rows = zip(*(table.frame[name].tolist() for name in SEG_COLUMNS), strict=True)
         lines += [
             f"{table.sample}\t{as_text_cell(table.genome.common_name(contig) if without_chr else contig)}"
             f"\t{start + 1}\t{end}\t{bins:.0f}\t{round(log2, 4) + 0.0:.4f}\n"
-            for contig, start, end, bins, log2 in rows.itertuples(index=False)
+            for contig, start, end, bins, log2 in rows
+            if not (pd.isna(bins) or pd.isna(log2))
         ]
     return "".join(lines)

@@ -9,17 +9,18 @@ import numpy as np
 import pandas as pd
 
 from copystep.core.genome.contigs import Genome
-from copystep.core.genome.positions import contig_slices, genome_positions
+from copystep.core.genome.positions import contig_slices, genome_positions, widths
 
 
 def merge(regions: pd.DataFrame, touching: bool = True) -> pd.DataFrame:
     """Join sorted regions that overlap and, if `touching`, those that abut."""
-    regions = regions[regions["end"] > regions["start"]]
+    regions = regions[widths(regions) > 0]
     start, end = genome_positions(regions, "start"), genome_positions(regions, "end")
     first = np.ones(len(regions), bool)
     first[1:] = start[1:] >= np.maximum.accumulate(end)[:-1] + touching
-    merged = regions.loc[first, ["chrom", "start"]].reset_index(drop=True)
-    return merged.assign(end=np.maximum.reduceat(regions["end"].to_numpy(), np.flatnonzero(first)))
+    merged = {name: regions[name].array[first] for name in ("chrom", "start")}
+    ends = np.maximum.reduceat(regions["end"].to_numpy(), np.flatnonzero(first))
+    return pd.DataFrame(merged | {"end": ends})
 
 
 def integrate(bins: pd.DataFrame, regions: pd.DataFrame, per_base: np.ndarray | float = 1.0) -> np.ndarray:
@@ -27,7 +28,7 @@ def integrate(bins: pd.DataFrame, regions: pd.DataFrame, per_base: np.ndarray | 
     if regions.empty:
         return np.zeros(len(bins))
     start = genome_positions(regions, "start")
-    width = (regions["end"] - regions["start"]).to_numpy()
+    width = widths(regions)
     value = np.broadcast_to(per_base, len(regions))
     before = np.concatenate([[0], np.cumsum(width * value, dtype=np.float64)])
 
@@ -41,12 +42,12 @@ def integrate(bins: pd.DataFrame, regions: pd.DataFrame, per_base: np.ndarray | 
 
 def covered_share(bins: pd.DataFrame, regions: pd.DataFrame) -> np.ndarray:
     """The share of each bin that lies in any of the sorted regions."""
-    return integrate(bins, merge(regions)) / (bins["end"] - bins["start"]).to_numpy()
+    return integrate(bins, merge(regions)) / widths(bins)
 
 
 def in_pseudoautosomal(bins: pd.DataFrame, genome: Genome) -> np.ndarray:
     """Whether each bin's middle lies where X and Y are alike."""
-    middle = (bins["start"] + bins["end"]).to_numpy() // 2
+    middle = bins["start"].to_numpy() + widths(bins) // 2
     inside = np.zeros(len(bins), bool)
     for contig, rows in contig_slices(bins):
         for start, end in genome.pseudoautosomal(contig):

@@ -45,7 +45,7 @@ def interleaved(targets: pd.DataFrame, off_target: pd.DataFrame) -> pd.DataFrame
     return bins.iloc[np.argsort(genome_positions(bins, "start"), kind="stable")].reset_index(drop=True)
 
 
-def marked_by_width(bins: pd.DataFrame) -> pd.DataFrame:
+def marked_by_width(bins: pd.DataFrame, by_depth: bool = True) -> pd.DataFrame:
     """A plain table, with the column if it has narrow, deep bins among wide ones that cover the genome."""
     if OFF_TARGET in bins:
         return bins
@@ -65,7 +65,7 @@ def marked_by_width(bins: pd.DataFrame) -> pd.DataFrame:
     # Bins that were cut to hold equal counts come in every width.
     if np.mean(abs(np.log(width / divide)) < np.log(1.5)) > MOST_IN_BETWEEN:
         return bins
-    if "depth" in bins or "reads" in bins:
+    if by_depth and ("depth" in bins or "reads" in bins):
         depth = np.nan_to_num(bins["depth"] if "depth" in bins else bins["reads"] / width)
         if np.median(depth[narrow]) < LEAST_ENRICHMENT * np.median(depth[wide]):
             return bins

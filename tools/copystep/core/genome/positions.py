@@ -24,6 +24,14 @@ def contig_type(contigs: tuple[str, ...]) -> pd.CategoricalDtype:
     return pd.CategoricalDtype(list(contigs))
 
 
+def as_categorical(column: pd.Series) -> pd.Categorical:
+    return values if isinstance(values := column.array, pd.Categorical) else pd.Categorical(values)
+
+
+def widths(frame: pd.DataFrame) -> np.ndarray:
+    return frame["end"].to_numpy() - frame["start"].to_numpy()
+
+
 def contig_slices(frame: pd.DataFrame) -> Iterator[tuple[str, slice]]:
     """Each contig that has rows, with the positions of those rows."""
     contigs = (chrom := frame["chrom"].array).categories.tolist()
@@ -47,7 +55,7 @@ def whole_positions(path: Path, frame: pd.DataFrame) -> pd.DataFrame:
 def on_genome(frame: pd.DataFrame, genome: Genome, source: Genome | None = None) -> pd.DataFrame:
     """The rows on the genome's contigs, in its spelling and order. `source` is the rows' own genome."""
     index = {contig: number for number, contig in enumerate(genome.lengths)}
-    chrom = pd.Categorical(frame["chrom"].array)
+    chrom = as_categorical(frame["chrom"])
     names = chrom.categories.tolist()
     if source != genome and (source or names != list(index)):
         spellings = genome.spellings(Genome(dict.fromkeys(names, 0) | (source.lengths if source else {})))

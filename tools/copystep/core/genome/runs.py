@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from copystep.core.genome.positions import genome_positions
+from copystep.core.genome.positions import genome_positions, widths
 
 
 def run_sizes(first: np.ndarray, rows: int) -> np.ndarray:
@@ -52,7 +52,7 @@ def divide(bins: pd.DataFrame, first: np.ndarray, length: np.ndarray | int) -> n
 
 def usable_bins(ratios: pd.DataFrame) -> pd.DataFrame:
     """The bins that are not masked, numbered from zero."""
-    usable = ratios["weight"] > 0
+    usable = ratios["weight"].to_numpy() > 0
     return (ratios if usable.all() else ratios[usable]).reset_index(drop=True)
 
 
@@ -68,6 +68,6 @@ def segments_from_starts(bins: pd.DataFrame, first: np.ndarray, log2: np.ndarray
 
 def bin_ranges(bins: pd.DataFrame, segments: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """For each segment, the first bin whose middle lies in it, and the one after the last."""
-    middle = genome_positions(bins, "start") + (bins["end"] - bins["start"]).to_numpy() // 2
+    middle = genome_positions(bins, "start") + widths(bins) // 2
     first = np.searchsorted(middle, genome_positions(segments, "start"))
     return first, np.searchsorted(middle, genome_positions(segments, "end"))

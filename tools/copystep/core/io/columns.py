@@ -77,17 +77,16 @@ def parse_rows(path: Path, text: bytes, layout: Layout, types: pa.Schema) -> pa.
 def without_blanks(table: pa.Table) -> pd.DataFrame:
     frame = table.to_pandas(split_blocks=True)
     blank = np.ones(len(frame), bool)
-    for name in frame:
-        if table[name].type != TEXT:
-            blank &= frame[name].isna().to_numpy()
-        else:
-            if any(text != text.strip() for text in frame[name].cat.categories):
-                frame[name] = frame[name].str.strip().astype("category")
-            blank &= (frame[name] == "").to_numpy()
-    if (
-        "chrom" in frame and frame["chrom"].cat.categories.str.startswith("#").any()
-    ):  # rows that are commented out
-        blank |= frame["chrom"].str.startswith("#").to_numpy(bool)
+    commented = np.zeros(len(frame), bool)
+    for name, kind in zip(table.column_names, table.schema.types, strict=True):
+        words = frame[name].array.categories.tolist() if kind == TEXT else []
+        if any(text != text.strip() for text in words):
+            frame[name] = frame[name].str.strip().astype("category")
+        if name == "chrom" and any(text.lstrip().startswith("#") for text in words):
+            commented = frame[name].str.startswith("#").to_numpy(bool)
+        if blank.any():
+            blank &= np.asarray(frame[name].array == "" if kind == TEXT else frame[name].array.isna())
+    blank |= commented
     return frame[~blank].reset_index(drop=True) if blank.any() else frame
 
 

@@ -67,7 +67,7 @@ class Peeked:
         return size
 
     def read(self, size: int) -> memoryview:
-        buffer = memoryview(bytearray(size))
+        buffer = np.empty(size, np.uint8).data  # which a small file does not pay to have cleared
         return buffer[: self.readinto(buffer)]
 
     def has_more(self) -> bool:

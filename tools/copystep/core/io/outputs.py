@@ -1,6 +1,7 @@
 """A stage's outputs appear together and whole, or not at all."""
 
 import contextlib
+import functools
 import json
 import os
 import shutil
@@ -30,42 +31,48 @@ class Outputs:
         self.threads: int = min(getattr(settings, "threads", 1), 8)
         self.drafts: dict[Path, Path] = {}
         self.outdated: list[Path] = []
-        self.folders = contextlib.ExitStack()
+        self.folders, self.hidden = contextlib.ExitStack(), dict[Path, Path]()
+        self.places: set[Path] = set()
         require_files(inputs if check_inputs else ())
-        self.protected = identities(files_read(inputs, getattr(settings, "genome", None)))
-        self.check(settings.files("output"))
-        for path in settings.files("output"):
-            if not (is_stream(path) or path.is_dir()):
-                with writing(path), scratch_folder(path.resolve().parent):
-                    pass  # an unwritable folder is found before the work, not after it
+        self.read = files_read(inputs, getattr(settings, "genome", None))
+        self.check(settings.files("output"), set())
+        files = [path for path in settings.files("output") if not (is_stream(path) or path.is_dir())]
+        for parent, path in {path.resolve().parent: path for path in reversed(files)}.items():
+            with writing(path), scratch_folder(parent):
+                pass  # an unwritable folder is found before the work, not after it
 
-    def check(self, paths: Iterable[Path]) -> None:
-        seen = set()
+    @functools.cached_property
+    def protected(self) -> set[tuple[int, int]]:
+        return identities(self.read)
+
+    def is_input(self, path: Path) -> bool:
+        return any(found in self.protected for found in identities([path]))
+
+    def check(self, paths: Iterable[Path], seen: set[Path]) -> None:
         for path in paths:
             if is_stream(path):
                 continue
-            if identities([path]) & self.protected:
+            if self.is_input(path):
                 raise UsageError(f"{path} is an input and would be overwritten; name the output differently")
-            if path.resolve() in seen:
+            if (place := path.resolve()) in seen:
                 raise UsageError(f"{path} is named as two outputs; give each its own name")
             if not path.parent.is_dir():
                 raise DataError(path, "its folder does not exist", "create the folder first")
-            seen.add(path.resolve())
+            seen.add(place)
 
     def draft(self, path: Path) -> Path:
         """Where to put the file that will become `path`."""
-        self.check([*self.drafts, path])
+        self.check([path], self.places)
         if path.is_dir():
             raise DataError(path, "it is a folder", "name a file")
-        place = path.resolve()
-        self.drafts[path] = self.folders.enter_context(scratch_folder(place.parent, place.name)) / "draft"
+        if (parent := (place := path.resolve()).parent) not in self.hidden:
+            self.hidden[parent] = self.folders.enter_context(scratch_folder(parent, place.name))
+        self.drafts[path] = self.hidden[parent] / f"draft{len(self.drafts)}"
         return self.drafts[path]
 
     def remove(self, paths: Iterable[Path]) -> None:
         """An earlier run's files, to go when the new ones come. An input stays."""
-        self.outdated += [
-            path for path in paths if path.is_file() and not identities([path]) & self.protected
-        ]
+        self.outdated += [path for path in paths if path.is_file() and not self.is_input(path)]
 
     @contextlib.contextmanager
     def open_plain(self, path: Path) -> Iterator[IO[bytes]]:

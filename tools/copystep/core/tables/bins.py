@@ -7,7 +7,7 @@ import pandas as pd
 
 from copystep.core.errors import DataError
 from copystep.core.genome.off_target import OFF_TARGET, marked_by_width
-from copystep.core.genome.positions import genome_positions
+from copystep.core.genome.positions import genome_positions, widths
 from copystep.core.io.inputs import sample_name
 from copystep.core.runtime.log import note
 from copystep.core.tables.table import Table
@@ -36,7 +36,8 @@ def as_bins(table: Table, kind: str, sample: str | None) -> Table:
             raise DataError(path, f"it has rows on both {first} and {contig}", "spell each contig in one way")
     if not table.kind and counts_from_one(frame):
         frame = frame.assign(start=frame["start"] - 1)
-    frame = frame.assign(end=np.maximum(frame["end"], frame["start"] + 1))  # a point, as of an array probe
+    if (widths(frame) < 1).any():  # a point, as of an array probe
+        frame = frame.assign(end=np.maximum(frame["end"], frame["start"] + 1))
     start, end = genome_positions(frame, "start"), genome_positions(frame, "end")
     bad = np.append(False, start[1:] < np.maximum.accumulate(end)[:-1])
     # Exons and probes overlap now and then. Many overlaps mean several samples, or sliding windows.
@@ -80,9 +81,10 @@ def as_counts(table: Table, sample: str | None) -> Table:
     return with_kinds(as_bins(table.holding(frame.assign(**shares)), "counts", sample))
 
 
-def with_kinds(table: Table) -> Table:
+def with_kinds(table: Table, by_depth: bool = True) -> Table:
     """Our own count marks its off-target bins. In any other table, their width tells."""
-    return table if table.facts.rules or table.facts.against else table.holding(marked_by_width(table.frame))
+    is_marked = table.facts.rules or table.facts.against
+    return table if is_marked else table.holding(marked_by_width(table.frame, by_depth))
 
 
 def check_ranges(table: Table, remedy: str) -> None:
@@ -91,7 +93,7 @@ def check_ranges(table: Table, remedy: str) -> None:
         if name not in RANGES or values.dtype.kind != "f" or (name == "weight" and not table.kind):
             continue
         low, high = RANGES[name]
-        if values.min() < low or values.max() > high:
+        if ((numbers := values.to_numpy()) < low).any() or (numbers > high).any():
             bad = values[((values < low) | (values > high)) & ~(np.isinf(values) & (name in MAY_BE_INFINITE))]
             if len(bad):
                 row = table.frame.loc[bad.index[0]]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from copystep.core.errors import DataError
 from copystep.core.genome.off_target import has_both_kinds, is_off_target, targets_of
-from copystep.core.genome.positions import genome_positions
+from copystep.core.genome.positions import genome_positions, widths
 from copystep.core.runtime.log import note
 from copystep.core.stats.noise import median
 from copystep.core.tables.facts import Trait
@@ -27,23 +27,24 @@ LADDER = (100, 500, 1000, 5000, 10_000, 50_000, 100_000, 500_000, 1_000_000)
 def typical_width(frame: pd.DataFrame) -> int:
     """Of the targets, where off-target bins lie between them."""
     bins = targets_of(frame)
-    return int(median((bins["end"] - bins["start"]).to_numpy()))
+    return int(median(widths(bins)))
 
 
 def is_tiled(frame: pd.DataFrame) -> bool:
     """Whether the bins are equal windows of the genome, rather than targets. Empty ones may have no row."""
     if has_both_kinds(frame):
         return False
-    width = typical_width(frame)
-    on_grid = (frame["start"] % width == 0).to_numpy()
-    is_dense = (frame["start"].diff().fillna(0) <= SPARSEST * width).mean() > 0.5
-    return bool(is_dense and on_grid.mean() > 0.9 and (frame["end"] - frame["start"] == width).mean() > 0.5)
+    width, start = typical_width(frame), frame["start"].to_numpy()
+    is_dense = np.mean(np.diff(start, prepend=start[0]) <= SPARSEST * width) > 0.5
+    return bool(is_dense and np.mean(start % width == 0) > 0.9 and np.mean(widths(frame) == width) > 0.5)
 
 
 def without_empty_columns(counts: Table, but: tuple[str, ...] = ()) -> Table:
     frame = counts.frame
-    empty = [name for name in frame.columns[3:] if name not in but and frame[name].isna().all()]
-    return counts.holding(frame.drop(columns=empty))
+    empty = [
+        name for name in frame.columns.tolist()[3:] if name not in but and frame[name].array.isna().all()
+    ]
+    return counts.holding(frame.drop(columns=empty)) if empty else counts
 
 
 def check_counted_alike(one: Table, other: Table) -> None:

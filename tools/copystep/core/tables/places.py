@@ -21,7 +21,7 @@ class Places:
     @classmethod
     def of(cls, table: Table) -> Places:
         frame, genome = table.frame, table.genome
-        codes, paired = frame["chrom"].cat.codes.to_numpy(), in_pseudoautosomal(frame, genome)
+        codes, paired = frame["chrom"].array.codes, in_pseudoautosomal(frame, genome)
         letters = np.array([genome.sex_chromosomes.get(contig, "") for contig in genome.lengths])
         on_x, on_y = (letters == "X")[codes], (letters == "Y")[codes]
         return cls(genome.autosomal[codes], on_x, on_y, on_x & ~paired, on_y & ~paired)

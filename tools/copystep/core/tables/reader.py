@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
@@ -11,7 +12,7 @@ import pyarrow.csv
 from copystep.core.errors import DataError
 from copystep.core.genome.builds import BUILDS
 from copystep.core.genome.contigs import Genome, load_genome, natural_order
-from copystep.core.genome.positions import on_genome, whole_positions
+from copystep.core.genome.positions import as_categorical, on_genome, whole_positions
 from copystep.core.io.columns import TEXT, column_types, read_columns, without_blanks
 from copystep.core.io.delimited import find_layout, whole_lines
 from copystep.core.io.inputs import CUT_OFF
@@ -63,8 +64,9 @@ def read_table(
     if "rows" in header and (header["rows"] != str(len(frame)) or not last.endswith((b"\n", b"\r"))):
         cause = f"it does not hold the {header['rows']} whole rows that its header promises"
         raise DataError(path, cause, f"{CUT_OFF}; if you edited it, delete the ##rows line")
-    place = ["chrom", "start", "end"]
-    frame = whole_positions(path, frame[[*place, *frame.columns.drop(place)]])
+    if frame.columns.tolist()[:3] != (place := ["chrom", "start", "end"]):
+        frame = frame[[*place, *frame.columns.drop(place)]]
+    frame = whole_positions(path, frame)
     contigs = [value.rpartition(",") for key, value in layout.header if key == "contig"]
     stated = {name: size for name, _, size in contigs}
     if sam := sam_header(start[: layout.body]):
@@ -112,11 +114,16 @@ def require_columns(path: Path, present: Collection[str], needed: Sequence[str])
         raise DataError(path, f"it has no {missing[0]} column", f"its header must name {', '.join(needed)}")
 
 
+def last_by_contig(frame: pd.DataFrame, column: str) -> dict[str, int]:
+    contigs = (chrom := as_categorical(frame["chrom"])).categories.tolist()
+    np.maximum.at(last := np.full(len(contigs), -1), chrom.codes, frame[column].to_numpy())
+    return {contig: at for contig, at in zip(contigs, last.tolist(), strict=True) if at >= 0}
+
+
 def table_genome(path: Path, frame: pd.DataFrame, stated: dict[str, str], named: str | None) -> Genome:
     """Contigs from the header, else from `--genome`, else from the rows themselves."""
-    by_contig = frame.groupby("chrom", observed=True)
-    check_contigs(path, max(len(stated), by_contig.ngroups))
-    last_starts, last_ends = by_contig["start"].max().to_dict(), by_contig["end"].max().to_dict()
+    last_starts, last_ends = (last_by_contig(frame, column) for column in ("start", "end"))
+    check_contigs(path, max(len(stated), len(last_ends)))
     if odd := [contig for contig in last_ends if NOT_A_CONTIG.search(contig)]:
         cause = f"{odd[0]!r} is not a contig name"
         raise DataError(path, cause, "remove the row, or the spaces and quotes in it")

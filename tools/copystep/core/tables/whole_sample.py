@@ -8,7 +8,7 @@ import pandas as pd
 
 from copystep.core.genome.contigs import Genome
 from copystep.core.genome.off_target import covers_genome
-from copystep.core.genome.positions import genome_positions
+from copystep.core.genome.positions import genome_positions, widths
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.sex import Depths, measure_sex
 from copystep.core.tables.table import Table
@@ -28,14 +28,14 @@ def whole_sample(counts: Table) -> tuple[float, Depths] | None:
     frame = counts.frame
     window = genome_positions(frame, "start") // WINDOW
     first = np.flatnonzero(np.diff(window, prepend=-1))
-    totals, width = raw_totals(frame), (frame["end"] - frame["start"]).to_numpy()
+    totals, width = raw_totals(frame), widths(frame)
     rate = np.add.reduceat(totals, first) / np.add.reduceat(width, first)
-    autosomal = rate[counts.genome.autosomal[frame["chrom"].cat.codes.to_numpy()[first]]]
+    autosomal = rate[counts.genome.autosomal[frame["chrom"].array.codes[first]]]
     if not len(autosomal) or np.mean(autosomal > 0) < LEAST_COVERED:
         return None
     usual = float(np.median(autosomal[autosomal > 0]))
     known = frame["reads" if "reads" in frame else "depth"].notna().to_numpy()
-    bins = counts.holding(frame.loc[known, ["chrom", "start", "end"]])
+    bins = counts.holding(frame[known])
     return usual, measure_sex(bins, totals[known] / usual, width[known])
 
 

@@ -129,5 +129,6 @@ def ratios_frame(
         "mask": mask.column(),
         "ratio": ratio,
     }
-    place = counts[["chrom", "start", "end"]]
-    return pd.concat([place.assign(**columns), counts.drop(columns=place.columns)], axis=1)
+    given = dict(counts.items())
+    place = {name: given.pop(name) for name in ("chrom", "start", "end")}
+    return pd.DataFrame(place | columns | given, copy=False)

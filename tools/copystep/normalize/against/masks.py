@@ -17,6 +17,7 @@ REASONS = (".", *BY_PLACE, "low_mappability", "control", "panel", "extreme_gc", 
 MOST_UNKNOWN_BASES = 0.1
 FRAGMENTS_TO_JUDGE_MAPQ = 30
 ORGANELLE_DEPTH, MOST_OF_CONTIG = 5, 0.75  # a haploid yeast's smallest chromosome can reach four copies
+REASON = pd.CategoricalDtype(REASONS)
 
 
 class Mask:
@@ -36,7 +37,7 @@ class Mask:
         return self.codes == 0
 
     def column(self) -> pd.Categorical:
-        return pd.Categorical.from_codes(self.codes, categories=REASONS)
+        return pd.Categorical.from_codes(self.codes, dtype=REASON)
 
 
 def mask_by_place(counts: Table, observed: np.ndarray, excluded: pd.DataFrame | None) -> Mask:

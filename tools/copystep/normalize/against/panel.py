@@ -102,7 +102,7 @@ def projected(
 
 def model_of(panel: Panel, counts: Table, usable: np.ndarray) -> Projection | Regression:
     baseline, patterns = panel.arrays["baseline"][usable], panel.arrays["patterns"][:, usable]
-    bins = counts.holding(counts.frame.loc[usable, ["chrom", "start", "end"]])
+    bins = counts.holding(counts.frame[usable])
     if panel.about.get("by_blocks"):
         return Regression(
             baseline, patterns, Blocks(bins.frame, Places.of(bins), panel.arrays["sd"][usable] ** -2)

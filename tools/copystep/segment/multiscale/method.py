@@ -36,18 +36,19 @@ def segment(ratios: Table, *, junctions: pd.DataFrame | None, threads: int) -> p
         exact += inner.tolist()
     start, end = start[end > start], end[end > start]
 
-    segments = pd.DataFrame({"chrom": chrom_column(start // MAX_POSITION, ratios.genome)})
-    segments = segments.assign(start=start % MAX_POSITION, end=end % MAX_POSITION)
-    first, after = bin_ranges(bins, segments)
+    chrom = chrom_column(start // MAX_POSITION, ratios.genome)
+    places = {"chrom": chrom, "start": start % MAX_POSITION, "end": end % MAX_POSITION}
+    first, after = bin_ranges(bins, pd.DataFrame(places))
     observed, expected = profile.totals(first, after)
     expected = np.where(after > first, expected, np.nan)
     ratio = np.maximum(observed / expected, LOWEST_RATIO)
-    return segments.assign(
-        bins=after - first,
-        log2=np.log2(ratio),
-        log2_error=np.sqrt(1 / (expected * ratio) + profile.run_waves(waves, first, after)) / np.log(2),
-        junction_ends=np.isin(start, exact).astype(int) + np.isin(end, exact),
-    )[after > first]
+    levels = {
+        "bins": after - first,
+        "log2": np.log2(ratio),
+        "log2_error": np.sqrt(1 / (expected * ratio) + profile.run_waves(waves, first, after)) / np.log(2),
+        "junction_ends": np.isin(start, exact).astype(int) + np.isin(end, exact),
+    }
+    return pd.DataFrame(places | levels)[after > first]
 
 
 def find_edges(profile: Profile, waves: np.ndarray, threads: int) -> np.ndarray:
