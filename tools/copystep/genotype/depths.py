@@ -104,7 +104,10 @@ def fill(cells: np.ndarray, profile: Profile, calls: pd.DataFrame, sites: pd.Dat
     cells["is_covered"] = (others >= COVERED) & (cells["call"] < 0)
     cut = cells["is_cut"] = (others > 0) & (others < COVERED)
     low, high = whole[:, call].clip(first[site], after[site])
-    low = np.maximum(low, pd.Series(high).groupby(site).cummax().groupby(site).shift(fill_value=0).to_numpy())
+    if len(site):
+        low = np.maximum(
+            low, pd.Series(high).groupby(site).cummax().groupby(site).shift(fill_value=0).to_numpy()
+        )
     observed, expected = (
         between(total, first, after)
         - np.bincount(site, between(total, low, np.maximum(high, low)), len(sites))

@@ -47,7 +47,7 @@ def read_member(path: Path) -> Member:
     if (assay := facts.settings.get("call.assay", "germline")) != "germline":
         raise DataError(path, f"it was called with --assay {assay}", "only germline samples have genotypes")
     frame = table.frame
-    given = {name: frame[name].to_numpy() for name in frame.columns.drop("chrom")}
+    given = {name: frame[name].to_numpy() for name in frame.columns.tolist() if name != "chrom"}
     given = {name: np.full(len(frame), value) for name, value in ABSENT.items()} | given
     named = (name for names in dict.fromkeys(given["filter"]) for name in names.split(";") if name in FAULTS)
     faults = tuple(dict.fromkeys((*(facts.faults or ()), *named)))

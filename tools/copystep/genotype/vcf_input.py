@@ -16,6 +16,7 @@ from copystep.core.io.delimited import header_entry
 from copystep.core.io.inputs import CUT_OFF
 from copystep.core.runtime.limits import check_rows
 from copystep.core.tables.facts import Facts
+from copystep.core.tables.reader import last_by_contig
 from copystep.core.tables.table import Table
 
 COLUMNS = ("chrom", "start", "end", "type", "name", "filter", "exons", "quality")
@@ -51,15 +52,16 @@ def parse_vcf(path: Path, data: bytes, of_one_sample: bool = False) -> Table:
         raise DataError(path, f"it has {len(names)} samples", "give each sample's own S.calls.vcf.gz")
     if of_one_sample and not data.endswith(b"\n"):
         raise DataError(path, "its last line is not whole", CUT_OFF)
-    frame = pd.DataFrame(records, columns=[*COLUMNS, *BOUNDS, *FORMAT_COLUMNS.values()])
-    frame = whole_positions(
-        path, frame.astype(dict.fromkeys(frame.columns[COLUMNS.index("quality") :], float))
-    )
-    reach = frame.groupby("chrom")["end"].max()
-    genome = stated_genome(header) or Genome(
-        {name: int(reach[name]) for name in natural_order(reach.index)}, False
-    )
-    if unknown := set(reach.index) - genome.lengths.keys():
+    fields = [*COLUMNS, *BOUNDS, *FORMAT_COLUMNS.values()]
+    cells, texts = np.array(records, object).reshape(-1, len(fields)), COLUMNS.index("quality")
+    columns = {
+        name: cells[:, at] if at < texts and name not in ("start", "end") else cells[:, at].astype(float)
+        for at, name in enumerate(fields)
+    }
+    frame = whole_positions(path, pd.DataFrame(columns))
+    reach = last_by_contig(frame, "end")
+    genome = stated_genome(header) or Genome({name: reach[name] for name in natural_order(reach)}, False)
+    if unknown := reach.keys() - genome.lengths.keys():
         raise DataError(path, f"{min(unknown)} is not among the contigs in its header", "restore the header")
     lines = dict(header)
     known = {fact: lines[f"copystep_{key}"] for key, fact in FACTS.items() if f"copystep_{key}" in lines}

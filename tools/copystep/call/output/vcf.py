@@ -35,7 +35,9 @@ FORMAT = {
 
 def vcf_text(calls: Table, bases: list[str], summary: dict[str, Any], version: str) -> str:
     """`bases` holds the reference base at each record's POS."""
-    records = zip(calls.frame.to_dict("records"), bases, strict=True)
+    columns = {name: column.tolist() for name, column in calls.frame.items()}
+    rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+    records = zip(rows, bases, strict=True)
     lines = [*header(calls, summary, version), *(record(call, base, version) for call, base in records)]
     return "\n".join(lines) + "\n"
 

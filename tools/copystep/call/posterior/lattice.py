@@ -58,19 +58,20 @@ class Measured:
 
     def log_likelihood(self, level: np.ndarray, misfit: np.ndarray) -> np.ndarray:
         """A row for each ratio and a column for each level."""
-        deviance = half_deviance(self.ratio[:, None], level)
-        steady = self.counting[:, None] + misfit**2 / level
+        level, misfit = level[:, None], misfit[:, None]  # NumPy is fastest along the long axis
+        deviance = half_deviance(self.ratio, level)
+        steady = self.counting + misfit**2 / level
         # Waves scale with the level, but a deep loss is no surer for that than its surroundings are.
-        wavy = self.systematic[:, None] * np.maximum(level, 0.5)
+        wavy = self.systematic * np.maximum(level, 0.5)
         body, near, far = TAIL_WEIGHTS
-        weights = body, near * self.tail_share, far * self.tail_share / np.maximum(self.bins[:, None], 1)
+        weights = body, near * self.tail_share, far * self.tail_share / np.maximum(self.bins, 1)
         # Against the widest tail, the others can only underflow.
         widest = steady + TAIL_SCALES[-1] * wavy
         least, total = deviance / widest, weights[-1] / np.sqrt(widest)
         for scale, weight in zip(TAIL_SCALES[:-1], weights[:-1], strict=True):
             variance = steady + scale * wavy
             total += weight / np.sqrt(variance) * np.exp(np.maximum(least - deviance / variance, -600))
-        return np.log(total) - least
+        return np.ascontiguousarray((np.log(total) - least).T)
 
 
 class Lattice:

@@ -62,9 +62,9 @@ def call(
     no_bias, peers = np.ones(len(evidence.ratios.genome.lengths)), Peers.of(evidence, assay == "germline")
     loci = Loci.of(evidence) if assay == "tumor" else None
     model = Model(evidence, mixture, lattices, shortest_subclonal, no_bias, peers, loci)
-    model = model.with_contig_bias(assign_states(model, pieces))
+    model = model.with_contig_bias(pieces, assign_states(model, pieces)["copies"])
 
-    pieces = assign_states(model, pieces)
+    pieces = pieces.assign(**assign_states(model, pieces))
     pieces = with_minor_copies(pieces, balance.pooled(pieces), mixture)
     # In a tumor, a gain of one haplotype and a gain of both are different events.
     pieces["minor_run"] = pieces.groupby("block")["minor"].ffill().bfill().fillna(0) if is_tumor else 0

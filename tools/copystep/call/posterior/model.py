@@ -39,9 +39,9 @@ class Model:
             tail_share=self.peers.tail_share,
         )
 
-    def with_contig_bias(self, pieces: pd.DataFrame) -> Model:
+    def with_contig_bias(self, pieces: pd.DataFrame, copies: np.ndarray) -> Model:
         """Learn those biases from the pieces at or next to the normal copy number."""
-        copies, normal = pieces["copies"].to_numpy(), pieces["normal"].to_numpy()
+        normal = pieces["normal"].to_numpy()
         usual = np.isin(copies - normal, [-1, 0, 1]) & (copies > 0)
         level = self.mixture.ratio(copies, normal)[usual]
         contig, size = pieces["start"].to_numpy()[usual] // MAX_POSITION, len(self.contig_bias)

@@ -15,8 +15,8 @@ WORTH_WEIGHING = 4.0
 BROAD = 10_000_000
 
 
-def assign_states(model: Model, pieces: pd.DataFrame) -> pd.DataFrame:
-    """Add each piece's `copies` on the best path or as a `mosaic`, and those that it would have alone."""
+def assign_states(model: Model, pieces: pd.DataFrame) -> dict[str, np.ndarray]:
+    """Each piece's `copies` on the best path or as a `mosaic`, and those that it would have `alone`."""
     copies, alone = np.zeros(len(pieces)), np.zeros(len(pieces))
     block, bins = pieces["block"].to_numpy(), pieces["bins"].to_numpy()
     shorter = np.maximum(np.minimum(bins, np.roll(bins, 1)), 1)
@@ -53,4 +53,4 @@ def assign_states(model: Model, pieces: pd.DataFrame) -> pd.DataFrame:
         is_focal = np.bincount(run, length[rows])[run] - length[rows] > BROAD
         copies[rows] = lattice.copies[np.where(beyond & is_focal & (own > 0), own, path)]
     mosaic = pieces["mosaic"].to_numpy()
-    return pieces.assign(copies=np.where(np.isnan(mosaic), copies, mosaic), alone=alone)
+    return {"copies": np.where(np.isnan(mosaic), copies, mosaic), "alone": alone}

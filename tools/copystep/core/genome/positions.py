@@ -56,16 +56,17 @@ def on_genome(frame: pd.DataFrame, genome: Genome, source: Genome | None = None)
     """The rows on the genome's contigs, in its spelling and order. `source` is the rows' own genome."""
     index = {contig: number for number, contig in enumerate(genome.lengths)}
     chrom = as_categorical(frame["chrom"])
-    names = chrom.categories.tolist()
+    names = given = chrom.categories.tolist()
     if source != genome and (source or names != list(index)):
         spellings = genome.spellings(Genome(dict.fromkeys(names, 0) | (source.lengths if source else {})))
         names = [spellings.get(name) for name in names]
     lookup = np.array([index.get(name, -1) for name in names], np.int64)
     codes = lookup[chrom.codes]
-    frame = frame.assign(chrom=chrom_column(codes, genome))
+    if not (given == names == list(index) and frame["chrom"].dtype == "category"):
+        frame = frame.assign(chrom=chrom_column(codes, genome))
     key = genome_positions(frame, "start")
     if (codes >= 0).all() and (np.diff(key) >= 0).all():
-        return frame
+        return frame.copy(deep=False)
     order = np.lexsort((frame["end"].to_numpy(), key))
     return frame.iloc[order[codes[order] >= 0]].reset_index(drop=True)
 

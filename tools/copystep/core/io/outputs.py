@@ -46,7 +46,7 @@ class Outputs:
         return identities(self.read)
 
     def is_input(self, path: Path) -> bool:
-        return any(found in self.protected for found in identities([path]))
+        return not path.is_dir() and any(found in self.protected for found in identities([path]))
 
     def check(self, paths: Iterable[Path], seen: set[Path]) -> None:
         for path in paths:

@@ -19,7 +19,7 @@ class Null:
     def __init__(self, panel: Panel, bins: pd.DataFrame) -> None:
         self.arrays, self.change = panel.arrays, panel.arrays["held_out"]
         grid, sd = panel.grid.frame, panel.arrays["sd"]
-        bins = on_genome(bins[["chrom", "start", "end", "weight"]], panel.grid.genome)
+        bins = on_genome(bins, panel.grid.genome)
         starts = genome_positions(grid, "start")
         self.first = np.searchsorted(starts, genome_positions(bins, "start"))
         self.after = np.searchsorted(starts, genome_positions(bins, "end"))

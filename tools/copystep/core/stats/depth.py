@@ -69,9 +69,8 @@ class Profile:
 
     def ends(self, stretches: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         """The places of `start` and `end`, which are genome positions."""
-        return self.place(stretches["start"].to_numpy(np.int64)), self.place(
-            stretches["end"].to_numpy(np.int64)
-        )
+        first, after = self.place(np.array([stretches[end].to_numpy(np.int64) for end in ("start", "end")]))
+        return first, after
 
     def length(self, stretches: pd.DataFrame) -> np.ndarray:
         """The bases that their bins stand for. Among off-target bins, a target stands for few."""

@@ -53,10 +53,10 @@ def as_bins(table: Table, kind: str, sample: str | None) -> Table:
             "give one sample, with each 0-based, half-open bin once",
         )
     if table.genome.exact and not table.kind:
-        length = np.array(list(table.genome.lengths.values()))[frame["chrom"].cat.codes]
-        frame = frame.assign(end=np.minimum(frame["end"], length))[frame["start"] < length].reset_index(
-            drop=True
-        )
+        length = np.array(list(table.genome.lengths.values()))[frame["chrom"].array.codes]
+        if (frame["end"].to_numpy() > length).any():
+            frame = frame.assign(end=np.minimum(frame["end"], length))[frame["start"] < length]
+            frame = frame.reset_index(drop=True)
     return table.renamed(sample_name(path, sample, table.sample)).holding(frame, kind)
 
 

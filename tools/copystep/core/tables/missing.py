@@ -8,7 +8,7 @@ import pandas as pd
 from copystep.core.genome.builds import AUTOSOMES
 from copystep.core.genome.extent import LONGEST_CLONAL_LOSS, LONGEST_GAP, LONGEST_LOSS, is_whole_genome
 from copystep.core.genome.off_target import covers_genome, has_both_kinds, off_target_of, targets_of
-from copystep.core.genome.positions import contig_slices
+from copystep.core.genome.positions import as_categorical, contig_slices
 from copystep.core.genome.runs import usable_bins
 from copystep.core.stats.steps import window_sd
 from copystep.core.tables.facts import Facts
@@ -92,7 +92,10 @@ def judged_bins(frame: pd.DataFrame, is_limited: bool, empty: float) -> Bins:
     seen = usable & (frame["ratio"].to_numpy() >= empty)
 
     def masked(*reasons: str) -> np.ndarray:
-        return frame["mask"].isin(reasons).to_numpy() if "mask" in frame else np.zeros(len(frame), bool)
+        if "mask" not in frame:
+            return np.zeros(len(frame), bool)
+        mask = as_categorical(frame["mask"])
+        return np.array([*(reason in reasons for reason in mask.categories.tolist()), False])[mask.codes]
 
     unread, unlisted = masked("no_reads"), masked("missing")
     lacking = unread | (usable & ~seen) | masked("control")

@@ -19,8 +19,10 @@ LEAST_COVERED = 0.7  # of the autosomal windows; a file with less is itself only
 
 def raw_totals(frame: pd.DataFrame) -> np.ndarray:
     if "reads" not in frame:
-        return (frame["depth"] * (frame["end"] - frame["start"])).fillna(0).to_numpy()
-    return (frame["reads"] + frame.get("ambiguous", 0)).fillna(0).to_numpy(np.float64)
+        totals = frame["depth"].to_numpy(np.float64) * widths(frame)
+    else:
+        totals = frame["reads"].to_numpy(np.float64) + np.asarray(frame.get("ambiguous", 0))
+    return np.where(np.isnan(totals), 0, totals)
 
 
 def whole_sample(counts: Table) -> tuple[float, Depths] | None:
