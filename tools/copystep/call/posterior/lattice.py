@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from copystep.core.runtime.jit import kernel
 from copystep.core.stats.depth import half_deviance
 
 STRAY_READS = 0.015  # the ratio left where no copy is
@@ -16,6 +17,7 @@ TAIL_WEIGHTS = (0.98, 0.02, 1e-3)
 NORMAL_MISFIT, CHANGED_MISFIT, SUBCLONAL_MISFIT, ARTEFACT_MISFIT = 0.04, 0.1, 0.2, 0.3
 SUBCLONAL_PRIOR = 0.05
 GERMLINE_PRIOR = 0.02
+NEGLIGIBLE = 60  # a tail whose log density is this far behind the widest one's
 
 
 @dataclass(frozen=True)
@@ -58,20 +60,39 @@ class Measured:
 
     def log_likelihood(self, level: np.ndarray, misfit: np.ndarray) -> np.ndarray:
         """A row for each ratio and a column for each level."""
-        level, misfit = level[:, None], misfit[:, None]  # NumPy is fastest along the long axis
-        deviance = half_deviance(self.ratio, level)
-        steady = self.counting + misfit**2 / level
-        # Waves scale with the level, but a deep loss is no surer for that than its surroundings are.
-        wavy = self.systematic * np.maximum(level, 0.5)
-        body, near, far = TAIL_WEIGHTS
-        weights = body, near * self.tail_share, far * self.tail_share / np.maximum(self.bins, 1)
-        # Against the widest tail, the others can only underflow.
-        widest = steady + TAIL_SCALES[-1] * wavy
-        least, total = deviance / widest, weights[-1] / np.sqrt(widest)
-        for scale, weight in zip(TAIL_SCALES[:-1], weights[:-1], strict=True):
-            variance = steady + scale * wavy
-            total += weight / np.sqrt(variance) * np.exp(np.maximum(least - deviance / variance, -600))
-        return np.ascontiguousarray((np.log(total) - least).T)
+        bins, share = self.bins.astype(np.float64), float(self.tail_share)
+        return log_likelihoods(self.ratio, self.counting, self.systematic, bins, share, level, misfit)
+
+
+deviance_of = kernel(half_deviance)
+
+
+@kernel
+def log_likelihoods(
+    ratio: np.ndarray,
+    counting: np.ndarray,
+    systematic: np.ndarray,
+    bins: np.ndarray,
+    tail_share: float,
+    level: np.ndarray,
+    misfit: np.ndarray,
+) -> np.ndarray:
+    fit, (body, near, far) = np.empty((len(ratio), len(level))), TAIL_WEIGHTS
+    for row in range(len(ratio)):
+        weights = body, near * tail_share, far * tail_share / max(bins[row], 1)
+        for state in range(len(level)):
+            deviance = deviance_of(ratio[row], level[state])
+            steady = counting[row] + misfit[state] ** 2 / level[state]
+            # Waves scale with the level, but a deep loss is no surer for that than its surroundings are.
+            wavy = systematic[row] * max(level[state], 0.5)
+            least, total = deviance / (steady + TAIL_SCALES[-1] * wavy), 0.0
+            for tail in range(len(weights)):
+                variance = steady + TAIL_SCALES[tail] * wavy
+                behind = deviance / variance - least
+                if behind < NEGLIGIBLE:
+                    total += weights[tail] / np.sqrt(variance) * np.exp(-behind)
+            fit[row, state] = np.log(total) - least
+    return fit
 
 
 class Lattice:
