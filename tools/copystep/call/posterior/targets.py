@@ -35,7 +35,7 @@ def judge_targets(model: Model, calls: pd.DataFrame, rate: float, min_quality: f
         )
         root = np.sqrt(ratio[rows] / lattice.ratio[0])
         places = (
-            np.interp(at, grid, np.arange(len(grid)))
+            ((at - grid[0]) / (grid[1] - grid[0])).clip(0, len(grid) - 1)
             for at, grid in ((log_weight[rows], steps), (root, ROOTS))
         )
         changed[rows] = chance(bilinear(np.logaddexp(*table.odds), *places))

@@ -40,7 +40,7 @@ class BgzfWriter:
 
     def write_blocks(self, blocks: bytes) -> None:
         """Add what `compress` made, perhaps on another thread."""
-        self.file.write(compress(self.pending) + blocks)
+        self.file.writelines([compress(self.pending), blocks])
         self.pending = b""
 
     def finish(self) -> None:

@@ -23,7 +23,7 @@ class Null:
         starts = genome_positions(grid, "start")
         self.first = np.searchsorted(starts, genome_positions(bins, "start"))
         self.after = np.searchsorted(starts, genome_positions(bins, "end"))
-        home = np.maximum(np.searchsorted(self.first, np.arange(len(grid)), "right") - 1, 0)
+        home = np.maximum(np.bincount(self.first, minlength=len(grid))[: len(grid)].cumsum() - 1, 0)
         inside = (np.arange(len(grid)) >= self.first[0]) & (np.arange(len(grid)) < self.after[home])
         self.weight = np.where(inside & np.isfinite(sd), bins["weight"].to_numpy()[home], 0).astype(
             np.float32
