@@ -164,3 +164,65 @@ def test_power_is_the_share_of_single_exons_found():
     bands = table.groupby(pd.cut(table["power"], [-1, 0.4, 0.9, 1]))[["power", "found"]].mean()
     assert list(bands["found"]) == pytest.approx(list(bands["power"]), abs=0.1)
     assert bands["found"].iloc[-1] > 0.9
+
+
+@pytest.mark.parametrize("copies", [0, 1, 3])
+def test_many_carriers_of_a_whole_gene_are_not_a_kit(copies):
+    bins = targets([(f"chr{1 + gene}", 30 * MB, 12) for gene in range(6)] + [("chr1", 90 * MB, 12)])
+    change = exons(bins, "chr1", 1, 12, copies)
+    files = [captured(f"s{i:02}.tsv", bins, [change] * (i < 6)) for i in range(16)]
+    assert judged(files) == [[change]] * 6 + [[]] * 10
+
+
+def lot(name, scatter, baits=()):
+    """A library whose yields are its lot's own."""
+    table, factor = read_table(captured(name, BINS)), random("lot").lognormal(0, scatter, len(BINS))
+    factor[[20, 70, 140, 200][: len(baits)]] *= baits
+    return save(table.assign(reads=(table["reads"] * factor).round()), name)
+
+
+def test_two_libraries_of_another_kit_fail():
+    assert judged([*libraries(12), lot("k0.tsv", 0.5), lot("k1.tsv", 0.5)]) == [[]] * 12 + [None] * 2
+
+
+def test_baits_that_a_lot_has_changed_are_no_variants():
+    others = [lot(f"k{i}.tsv", 0.15, (0.5, 1.5, 2, 0.5)) for i in range(5)]
+    assert judged([*libraries(14), *others]) == [[]] * 19
+
+
+def test_copies_and_blanks_cost_the_others_nothing():
+    files, rng = libraries(8, {0: [LOSS]}), random("blank")
+    copy, blank = save(read_table(files[0]), "copy.tsv"), BINS.assign(reads=rng.poisson(0.3, len(BINS)))
+    assert judged([*files, copy, save(blank, "blank.tsv")]) == [[LOSS], *[[]] * 7, [LOSS], None]
+    assert not called("blank.tsv", "batch.panel", sex="female", trust_sex=True).summary["quality_control"][
+        "passed"
+    ]
+    recounted = read_table(files[1])
+    with pytest.raises(DataError, match="other counts of s01"):
+        called(save(recounted.assign(reads=recounted["reads"] + 1), files[1]), "batch.panel")
+
+
+def test_women_whose_x_could_be_mens():
+    loss, yields = exons(BINS, "chrX", 3, 6, 1), np.where(BINS["chrom"] == "chrX", 420, 600)
+    files = [sample(f"s{i}.tsv", [loss] * (i == 0), bins=BINS, reads=yields) for i in range(8)]
+    assert judged(files) == [[]] * 8
+    assert set(called(files[0], "batch.panel").exons.frame.query("chrom == 'chrX'")["verdict"]) == {
+        "not judged"
+    }
+    pedigree = write_rows("run.ped", [(f"F{i}", f"s{i}", 0, 0, 2, 0) for i in range(8)])
+    assert judged(files, pedigree=pedigree) == [[loss], *[[]] * 7]
+
+
+def test_a_short_mosaic_is_not_normal():
+    mosaic = exons(BINS, "chrX", 3, 8, 0)._replace(cells=0.5)
+    judged(files := libraries(10, {1: [mosaic]}))
+    table = called(files[1], "batch.panel").exons.frame.query("chrom == 'chrX'")
+    assert list(table["verdict"] == "normal") == [True] * 2 + [False] * 6 + [True] * 4
+
+
+def test_one_autosomal_gene_is_a_doubtful_baseline():
+    bins = targets([("chr17", 41 * MB, 20), ("chrX", 30 * MB, 12)])
+    changes = {0: [exons(bins, "chr17", 1, 20, 1)]}
+    files = [captured(f"s{i}.tsv", bins, changes.get(i, ()), ["XX", "XY"][i % 2]) for i in range(10)]
+    assert judged(files) == [None, *[[]] * 9]
+    assert set(called(files[2], "batch.panel").exons.frame.query("verdict == 'normal'")["reason"]) == {"within_gene"}

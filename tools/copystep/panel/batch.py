@@ -12,8 +12,9 @@ from copystep.core.foreign.spreadsheets import as_text_cell
 from copystep.core.genome.off_target import is_off_target
 from copystep.core.panels.batch import TOO_FEW, are_enough_families
 from copystep.core.runtime.log import note
+from copystep.core.tables.sex import as_in_mammals
 from copystep.panel.build import Built
-from copystep.panel.controls.cohort import Cohort, Control, check_names, go_together
+from copystep.panel.controls.cohort import Cohort, Control, go_together
 from copystep.panel.controls.kits import kits_among
 
 
@@ -25,13 +26,17 @@ def build_batch(
 ) -> Built:
     """`samples` are in the order of their names. The commonest kit comes first."""
     names = [sample.bins.sample for sample in samples]
-    check_names(samples)
     if pedigree:
         pedigree.check_names(names)
     families = pedigree.families(names) if pedigree else np.arange(len(names))
+    for row, sample in enumerate(samples):
+        twin = next(twin for twin in range(row + 1) if samples[twin].identity == sample.identity)
+        if twin < row and any(values.round().any() for values in sample.fragments.values()):
+            note(f"{names[row]} has the very counts of {names[twin]}, so neither is the other's control")
+            families[families == families[row]] = families[twin]
     made, left = [], np.ones(len(samples), bool)
     for rows, cohort in by_kit(samples, families, gather):
-        panel, audit = build(dataclasses.replace(cohort, families=families[rows]))
+        panel, audit = build(dataclasses.replace(cohort, stated_males=stated_males(pedigree, cohort)))
         members = [
             {"sample": names[row], "identity": samples[row].identity, "family": int(families[row])}
             for row in rows
@@ -56,6 +61,11 @@ def build_batch(
     )
 
 
+def stated_males(pedigree: Pedigree | None, cohort: Cohort) -> dict[str, bool]:
+    sexes = {name: pedigree.sex_of(name, None) for name in cohort.names} if pedigree else {}
+    return {name: as_in_mammals(sex, cohort.grid.genome) == "male" for name, sex in sexes.items() if sex}
+
+
 def by_kit(
     samples: list[Control], families: np.ndarray, gather: Callable[[list[Control]], Cohort]
 ) -> Iterator[tuple[np.ndarray, Cohort]]:
@@ -67,9 +77,10 @@ def by_kit(
     for rows in filter(are_enough, by_bins(samples)):
         cohort = gather([samples[row] for row in rows])
         bins = cohort.places.autosomal & ~is_off_target(cohort.grid.frame)
-        kits = kits_among(cohort.counts, bins, lambda part, rows=rows: are_enough(rows[part]))  # type: ignore[misc]
+        kits, strays = kits_among(cohort.counts, bins, lambda part, rows=rows: are_enough(rows[part]))  # type: ignore[misc]
         for part in kits:
-            yield rows[part], cohort if len(kits) == 1 else gather([samples[row] for row in rows[part]])
+            own = cohort if len(kits) == 1 else gather([samples[row] for row in rows[part]])
+            yield rows[part], dataclasses.replace(own, families=families[rows[part]], strays=strays[part])
 
 
 def by_bins(samples: list[Control]) -> list[np.ndarray]:

@@ -43,8 +43,9 @@ def build_panel(cohort: Cohort, options: PanelOptions) -> Built:
     cohort = dataclasses.replace(cohort, threads=options.threads)
     holes = find_holes(cohort, options.assay == "nipt")
     sizes = describe_sizes(cohort)
-    cohort.set_aside.update((row, cohort.counts[row].copy()) for row in np.flatnonzero(holes).tolist())
-    cohort.counts[np.flatnonzero(holes)] = np.nan
+    aside = np.flatnonzero((np.array(holes) != "") | (False if cohort.strays is None else cohort.strays))
+    cohort.set_aside.update((row, cohort.counts[row].copy()) for row in aside.tolist())
+    cohort.counts[aside] = np.nan
     controls = describe_controls(cohort, options.assay)
     refuse_lone_aneuploid(cohort, controls.depth)
     forget_lost_y(cohort, controls.exposure(cohort))
@@ -66,7 +67,7 @@ def build_panel(cohort: Cohort, options: PanelOptions) -> Built:
     table.insert(1, "used", np.where(used, "yes", "no"))
     if used.sum() < FEW_CONTROLS and not is_tiled(cohort.grid.frame):
         note(f"on targets, under {FEW_CONTROLS} controls may not show which level of a variant is two copies")
-    for row in table[table["verdict"].isin(["incomplete", "empty", "outlier", "large_variant"])].itertuples():
+    for row in table[~table["verdict"].isin(["ok", "not_held_out"])].itertuples():
         places = {"incomplete": row.holes, "large_variant": row.large_variants}
         detail = f" at {places[row.verdict]}" if row.verdict in places else ""
         left_out = "; it is left out" if row.used == "no" else ""
@@ -158,6 +159,7 @@ def audit_table(
     bins, tail = cohort.grid.frame.iloc[audit.bins], audit.tail()
     doubts = [
         [bool(place) for place in holes],
+        [row in cohort.set_aside for row in range(len(holes))],
         controls.depth == 0,
         audit.outliers,
         [bool(events) for events in audit.large],
@@ -169,7 +171,7 @@ def audit_table(
     columns = {
         "sample": [as_text_cell(name) for name in cohort.names],
         "verdict": np.select(
-            doubts, ["incomplete", "empty", "outlier", "large_variant", "not_held_out"], "ok"
+            doubts, ["incomplete", "other_kit", "empty", "outlier", "large_variant", "not_held_out"], "ok"
         ),
         "sex": np.where(controls.male != cohort.grid.genome.has_z, "male", "female")
         if cohort.places.x.any()

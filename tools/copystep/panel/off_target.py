@@ -57,5 +57,7 @@ def part_of(cohort: Cohort, rows: np.ndarray, columns: np.ndarray) -> Cohort:
     return dataclasses.replace(
         part,
         families=None if cohort.families is None else cohort.families[rows],
+        strays=None if cohort.strays is None else cohort.strays[rows],
+        stated_males=cohort.stated_males,
         is_between_targets=bool(is_off_target(cohort.grid.frame)[columns].all()),
     )

@@ -17,9 +17,9 @@ from copystep.core.panels.file import write_panel
 from copystep.core.tables.bins import as_counts
 from copystep.core.tables.grids import without_empty_columns
 from copystep.core.tables.table import Table
-from copystep.panel.batch import build_batch
+from copystep.panel.batch import build_batch, stated_males
 from copystep.panel.build import Built, resolution_for
-from copystep.panel.controls.cohort import Cohort, compacted, gather
+from copystep.panel.controls.cohort import Cohort, check_copies, check_names, compacted, gather
 from copystep.panel.off_target import build_by_kind
 from copystep.panel.settings import PanelInputs, PanelSettings
 
@@ -29,6 +29,7 @@ def built(settings: PanelInputs) -> Built:
     pedigree = read_pedigree(settings.pedigree) if settings.pedigree else None
     read, resolution = partial(read_control, genome=settings.genome), resolution_for(settings)
     controls = compacted(read, settings.counts, settings.bin_size, resolution, settings.threads)
+    check_names(controls)
     gathered = partial(gather, bin_size=settings.bin_size, resolution=resolution)
 
     def build(cohort: Cohort) -> Built:
@@ -36,7 +37,8 @@ def built(settings: PanelInputs) -> Built:
 
     if settings.panel_from_batch:
         return build_batch(controls, pedigree, gathered, build)
-    return build(gathered(controls))
+    check_copies(cohort := gathered(controls))
+    return build(dataclasses.replace(cohort, stated_males=stated_males(pedigree, cohort)))
 
 
 def panel(settings: PanelSettings) -> None:

@@ -38,7 +38,8 @@ def faults_of(evidence: Evidence, is_tumor: bool, purity: float | None) -> dict[
     shows_waves = profile.is_tiled or facts.against != "panel" or megabase >= TARGETS_IN_WAVE
     sd = np.sqrt(wave_variance(evidence.measured_waves[0], megabase))
     is_raw = evidence.has_gc_bias and not facts.compared_with
-    if profile.expected.sum() < FRAGMENTS_FOR_TRISOMY * bases / SMALLEST_CHROMOSOME:
+    fewest = FRAGMENTS_FOR_TRISOMY * bases / SMALLEST_CHROMOSOME
+    if profile.expected.sum() < (fewest if profile.is_tiled else max(fewest, profile.size)):
         faults["TooFewReads"] = ""
     elif sd > NOISIEST_WAVES and shows_waves:
         faults["Wavy"] = f"Depth varies by {sd:.0%} between megabases"
@@ -56,6 +57,10 @@ def faults_of(evidence: Evidence, is_tumor: bool, purity: float | None) -> dict[
 def baseline_may_be_the_change(evidence: Evidence) -> bool:
     """Whether one loss or gain of all that is taken for normal would explain the rest better."""
     segments = evidence.segments[evidence.ratios.genome.autosomal[evidence.segments["chrom"].array.codes]]
+    if evidence.has_one_gene and len(others := evidence.segments.drop(index=segments.index)):
+        change = np.exp2(others["log2"].to_numpy()) / others["baseline"].to_numpy()
+        if any((abs(np.log2(change / level)) < 0.17).all() for level in (2, 2 / 3)):
+            return True
     if len(segments) < 2:
         return False
     log2, bins = segments["log2"].to_numpy(), segments["bins"].to_numpy()

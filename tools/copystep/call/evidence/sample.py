@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from copystep.core.genome.runs import bin_ranges
+from copystep.core.genome.runs import bin_ranges, contig_codes
 from copystep.core.panels.file import Panel
 from copystep.core.panels.null import Null
 from copystep.core.stats.depth import Profile, wave_variance
@@ -14,6 +14,7 @@ from copystep.core.tables.baselines import Sex
 from copystep.core.tables.table import Table
 
 BIN_COLUMNS = ("mask", "reads", "depth", "gc", "mapq", "mappability")  # read beside the ratios, if present
+LONGEST_GENE = 2_500_000
 SHORTEST_ISOCHORE, LONGEST_ISOCHORE = 300_000, 50_000_000
 
 
@@ -62,6 +63,13 @@ class Evidence:
     def waves(self) -> np.ndarray:
         """Of a typical run of bins, whatever their kinds."""
         return self.profile.waves(self.edges) if self.profile.is_mixed else self.waves_by_kind[0]
+
+    @cached_property
+    def has_one_gene(self) -> bool:
+        """Whether all the autosomal targets lie together, so that a change of them all would not show."""
+        rows = np.flatnonzero(self.ratios.genome.autosomal[contig_codes(self.bins)])
+        span = self.profile.end[rows[-1]] - self.profile.start[rows[0]] if len(rows) else np.inf
+        return bool(span < LONGEST_GENE and not (self.profile.is_tiled or self.ratios.facts.is_cut))
 
     @property
     def has_gc_bias(self) -> bool:

@@ -110,7 +110,7 @@ def judged(
         (np.isnan(power), NOT_JUDGED, "unknown_power"),
         (power < LEAST_POWER, NOT_JUDGED, "low_power"),
         (~(quality >= LEAST_QUALITY), UNCLEAR, "low_quality"),
-        (True, NORMAL, "."),
+        (True, NORMAL, "within_gene" if evidence.has_one_gene else "."),
     ]
     applies, verdicts, reasons = zip(*rules, strict=True)
     rule = np.select(list(applies), list(range(len(rules))))

@@ -95,7 +95,7 @@ def call(
     return Findings(
         calls,
         summary,
-        targets=None if evidence.profile.is_tiled else judge_targets(model, calls, rate, min_quality),
+        targets=None if evidence.profile.is_tiled else judge_targets(model, pieces, calls, rate, min_quality),
         balance_cuts=balance.cuts,
         minor_copies=lambda stretches: with_minor_copies(stretches, balance.over(stretches), mixture)[
             "minor"

@@ -14,11 +14,14 @@ from copystep.core.stats.depth import half_deviance
 WEIGHTS = 40  # the odds are tabled for so many weights of a target, and interpolated
 ROOTS = np.linspace(0.01, 1.6, 320)  # of the ratio to the normal level
 TRUE_MISFIT = 0.05  # copies: by how much a real change of one target misses its level
+ASTRAY_COPIES, ASTRAY_Z = 0.3, 5.0
 REACH = 10  # targets beyond a call's end
 PHRED = 10 / np.log(10)
 
 
-def judge_targets(model: Model, calls: pd.DataFrame, rate: float, min_quality: float) -> pd.DataFrame:
+def judge_targets(
+    model: Model, pieces: pd.DataFrame, calls: pd.DataFrame, rate: float, min_quality: float
+) -> pd.DataFrame:
     """`quality` and `power` for each bin. `rate` is that of events of one bin, in an e-fold of length."""
     evidence, profile = model.evidence, model.evidence.profile
     normal = evidence.bins["normal_copy_number"].to_numpy()
@@ -39,11 +42,25 @@ def judge_targets(model: Model, calls: pd.DataFrame, rate: float, min_quality: f
             for at, grid in ((log_weight[rows], steps), (root, ROOTS))
         )
         changed[rows] = chance(bilinear(np.logaddexp(*table.odds), *places))
+    changed = np.maximum(changed, 0.5 * is_astray(model, pieces))
     wrong = near_calls(model, calls[(calls["filter"] == "PASS") & (calls["type"] != "LOH")], ratio, changed)
     quality = np.minimum(-PHRED * np.log(np.maximum(wrong, 1e-12)), HIGHEST_QUALITY)
     # Only other samples show that a lone target is no artefact.
     power *= bool(evidence.ratios.facts.compared_with)
     return pd.DataFrame({"quality": quality.round(1) + 0.0, "power": power.round(3)})
+
+
+def is_astray(model: Model, pieces: pd.DataFrame) -> np.ndarray:
+    """The bins of pieces that plainly lack the normal level, be it by a short mosaic or by an artefact."""
+    measured, normal = model.measure(pieces), pieces["normal"].to_numpy()
+    level = model.mixture.ratio(normal, normal)
+    least = np.maximum(
+        ASTRAY_COPIES * model.mixture.step,
+        ASTRAY_Z * measured.sd(np.minimum(level, measured.ratio.clip(0.1))),
+    )
+    first = model.evidence.profile.ends(pieces)[0]
+    home = np.searchsorted(first, np.arange(model.evidence.profile.size) + 0.5) - 1
+    return np.asarray(abs(measured.ratio - level) > least)[home]
 
 
 class Table:

@@ -8,6 +8,7 @@ import numpy as np
 from copystep.core.errors import DataError
 from copystep.core.panels.file import Panel
 from copystep.core.panels.grid import fingerprint
+from copystep.core.tables.grids import without_empty_columns
 from copystep.core.tables.table import Table
 from copystep.core.tables.whole_sample import raw_totals
 
@@ -25,7 +26,8 @@ def are_enough_families(families: np.ndarray) -> bool:
 
 def identity(counts: Table) -> str:
     """Of counts as they were read, whatever their name."""
-    return fingerprint(raw_totals(counts.frame))
+    frame = without_empty_columns(counts).frame
+    return fingerprint(raw_totals(frame) if "reads" in frame or "depth" in frame else np.zeros(len(frame)))
 
 
 def to_normalize(panel: Panel, counts: Table) -> tuple[Panel, str | None]:
@@ -40,6 +42,11 @@ def to_normalize(panel: Panel, counts: Table) -> tuple[Panel, str | None]:
     if own in panel.about["unmatched"]:
         cause = "too few samples of the batch have its genome and targets, and were counted alike"
         raise DataError(counts.source, cause, f"run it with a panel, or in a batch with {TOO_FEW}")
+    if any(member["sample"] == counts.sample for member in panel.about["members"]):
+        cause = f"{panel.grid.source} has other counts of {counts.sample}, which would be its control"
+        raise DataError(
+            counts.source, cause, "run the batch again or, if it is another person, give --sample"
+        )
     if panel.other_kits:
         cause = f"it is not of the batch of {panel.grid.source}, which has several kits"
         raise DataError(counts.source, cause, "add it to the batch, or build a panel of its own kit")

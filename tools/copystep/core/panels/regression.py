@@ -79,14 +79,18 @@ class Regression:
 
     def expected(self, observed: np.ndarray) -> np.ndarray:
         """The count of each target at the commonest copy number. No target helps to predict its own block."""
+        return self.fitted(observed)[0]
+
+    def fitted(self, observed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """That, and the strength of each pattern."""
         exposure = self.baseline * self.level(observed, self.baseline)
-        if self.is_fitted and exposure.any():
-            blocks, strengths = self.blocks, self.strengths(soft_log(observed, exposure))
-            bias = bias_of(strengths.mean(axis=0), self.patterns)
-            own = bias_of(strengths, self.patterns[:, blocks.chosen])
-            bias[blocks.chosen] = own[blocks.block % FOLDS, np.arange(len(blocks.chosen))]
-            exposure = exposure * bias * self.level(observed, exposure * bias)
-        return exposure
+        if not (self.is_fitted and exposure.any()):
+            return exposure, np.zeros(len(self.patterns))
+        blocks, strengths = self.blocks, self.strengths(soft_log(observed, exposure))
+        bias = bias_of(strengths.mean(axis=0), self.patterns)
+        own = bias_of(strengths, self.patterns[:, blocks.chosen])
+        bias[blocks.chosen] = own[blocks.block % FOLDS, np.arange(len(blocks.chosen))]
+        return exposure * bias * self.level(observed, exposure * bias), strengths.mean(axis=0)
 
 
 def best_penalty(curvature: np.ndarray, pull: np.ndarray, weight: np.ndarray, wanted: np.ndarray) -> float:

@@ -40,9 +40,11 @@ class Cohort:
     counts: np.ndarray
     places: Places
     known_males: dict[str, bool] = field(default_factory=dict)
+    stated_males: dict[str, bool] = field(default_factory=dict)
     families: np.ndarray | None = None
+    strays: np.ndarray | None = None  # which are of another kit
     is_between_targets: bool = False
-    set_aside: dict[int, np.ndarray] = field(default_factory=dict)  # the counts of incomplete controls
+    set_aside: dict[int, np.ndarray] = field(default_factory=dict)  # the counts of incomplete ones and strays
     threads: int = 1
 
     def each[Item, Result](self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -117,7 +119,6 @@ def go_together(one: Control, other: Control) -> None:
 
 
 def gather(controls: list[Control], bin_size: int | None, resolution: Resolution) -> Cohort:
-    check_names(controls)
     names, sources, number = (
         [c.bins.sample for c in controls],
         [c.bins.source for c in controls],
@@ -133,11 +134,6 @@ def gather(controls: list[Control], bin_size: int | None, resolution: Resolution
             f"{grid.source}: its bins are targets or are wider than {bin_size:,} bp, and are kept as they are"
         )
     prints = [fingerprint(row) for row in rows]
-    check_distinct(
-        [key if np.nansum(row) else None for key, row in zip(prints, rows, strict=True)],
-        "the very counts",
-        sources,
-    )
     return Cohort(grid, signal, names, sources, prints, np.stack(rows, dtype=np.float32), Places.of(grid))
 
 
@@ -192,6 +188,12 @@ def widen(grid: Table, rows: list[np.ndarray], size: int) -> Table:
 
 def check_names(controls: list[Control]) -> None:
     check_distinct([c.bins.sample for c in controls], "the sample name", [c.bins.source for c in controls])
+
+
+def check_copies(cohort: Cohort) -> None:
+    has_reads = (cohort.counts > 0.5).any(axis=1)
+    keys = [key if has else None for key, has in zip(cohort.fingerprints, has_reads, strict=True)]
+    check_distinct(keys, "the very counts", cohort.sources)
 
 
 def check_distinct(keys: list[str | None], what: str, sources: list[Path]) -> None:

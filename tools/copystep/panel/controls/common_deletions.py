@@ -91,6 +91,8 @@ def common_deletions(
         copies = genotypes(*locus.levels(core), flanks if tiled else None)
         if copies is None:
             continue
+        if not tiled and copies.max() < 2:  # with no flanks, only a second level shows that one is halved
+            copies = 2 * copies
         around = np.arange(max(first - COMPARED_BINS // 2, 0), min(after + COMPARED_BINS // 2, len(mean)))
         elsewhere = np.ix_(rows, np.setdiff1d(around, near, assume_unique=True))
         widths = [core.sum()] if tiled else [1, core.sum()]  # a bait's yield is its own

@@ -7,12 +7,14 @@ import numpy as np
 from copystep.core.errors import DataError
 from copystep.core.genome.off_target import covers_genome
 from copystep.core.panels.fetus import FetalModel, mean_count
+from copystep.core.runtime.log import note
 from copystep.core.stats.noise import modal_ratio
 from copystep.core.tables.sex import Depths, sexes_together, y_quantile
 from copystep.panel.controls.cohort import Cohort
 from copystep.panel.controls.fetuses import calibrated, learn_y
 
 FEWEST_FETAL_BINS = 10
+STATED, SURE_ENOUGH = 4.0, 1.4  # log odds
 
 
 @dataclass
@@ -70,25 +72,34 @@ def describe_controls(cohort: Cohort, assay: str) -> Controls:
         raise DataError(cohort.sources[0], "the controls have almost no reads", "give a larger --bin-size")
     scale = np.where(depth > 0, depth, np.nan)
     male, x = np.zeros(len(counts), bool), levels(places.x) / scale
-    y_counts = counts[:, places.y]
+    y_counts, is_unsure = counts[:, places.y], False
     if assay != "nipt":
         x_level = float(np.median(mean[places.x & covered])) / typical if x[depth > 0].any() else np.nan
         y = np.full(len(counts), np.nan)
         if places.y.any():
             y = np.quantile(np.nan_to_num(y_counts), y_quantile(cohort.grid.frame[places.y]), axis=1)
-        male = find_males(2 * x * x_level, 2 * y / (scale * typical), not covers_genome(cohort.grid.frame))
+        odds = odds_of_men(2 * x * x_level, 2 * y / (scale * typical), cohort)
+        male = odds > 0
+        is_unsure = bool(np.median(abs(odds[depth > 0])) < SURE_ENOUGH and x_level > 0 and not cohort.known_males)
         male = np.array(list(map(cohort.known_males.get, cohort.names, male, strict=True)))
     controls = Controls(depth, male, np.where(male, 0.5, 1.0), assay == "nipt")
+    if is_unsure:
+        note("X is masked: the controls may all be men or all women; add the other sex, or give --pedigree")
+        controls.x_share[:] = 0
     if not male.any() and places.y.sum() >= FEWEST_FETAL_BINS and cohort.signal == "reads":
         add_fetuses(controls, y_counts, np.array([mean_count(row[places.autosomal]) for row in counts]), x)
     return controls
 
 
-def find_males(xs: np.ndarray, ys: np.ndarray, on_targets: bool) -> np.ndarray:
-    """From each control's raw copies, NaN where there are no bins. One with no X at all is damaged."""
+def odds_of_men(xs: np.ndarray, ys: np.ndarray, cohort: Cohort) -> np.ndarray:
+    """Log odds, from each control's raw copies, NaN where there are no bins. One with no X is damaged."""
     pairs = ((x if x > 0 else None, y if y >= 0 and x != 0 else None) for x, y in zip(xs, ys, strict=True))
-    fits = sexes_together([Depths.plain(*pair, on_targets) for pair in pairs])
-    return fits[:, 1] > fits[:, 0]
+    on_targets = not covers_genome(cohort.grid.frame)
+    stated = np.array(
+        [[cohort.stated_males.get(name) is male for male in (False, True)] for name in cohort.names]
+    )
+    fits = sexes_together([Depths.plain(*pair, on_targets) for pair in pairs], known=STATED * stated)
+    return np.asarray(fits[:, 1] - fits[:, 0])
 
 
 def add_fetuses(controls: Controls, y_counts: np.ndarray, typical: np.ndarray, x: np.ndarray) -> None:

@@ -5,12 +5,14 @@ from collections.abc import Callable
 import numpy as np
 
 from copystep.core.errors import DataError
+from copystep.core.panels.emptied import MANY_BINS, MANY_STRETCHES
 from copystep.core.stats.noise import MAD_TO_SD
 from copystep.panel.controls.cohort import Cohort
 
 MOST_BINS = 5000
 APART, LEAST_DIFFERENCE = 2.5, 0.12
-KITS_APART, FARTHEST = 0.25, 2.0  # in log depth
+KITS_APART, LARGEST_STEP = 0.25, 0.6  # in log depth
+EMPTY = 0.1  # of the mean
 
 
 def refuse_two_kits(cohort: Cohort, held_out: np.ndarray) -> None:
@@ -39,29 +41,43 @@ def refuse_two_kits(cohort: Cohort, held_out: np.ndarray) -> None:
 
 def kits_among(
     counts: np.ndarray, bins: np.ndarray, are_enough: Callable[[np.ndarray], bool]
-) -> list[np.ndarray]:
-    """The rows of each kit. A sample that has too few like it joins the nearest, and is an outlier there."""
+) -> tuple[list[np.ndarray], np.ndarray]:
+    """The rows of each kit, and which are strays: of a kit with too few samples, they join the nearest."""
     columns, everyone = np.flatnonzero(bins), np.arange(len(counts))
     counts = np.nan_to_num(counts[:, columns[:: 1 + len(columns) // MOST_BINS]]).astype(np.float64)
-    if not counts.size:
-        return [everyone]
-    mean = np.maximum(counts.mean(axis=1, keepdims=True), 1e-9)
-    profiles = np.log(counts / mean + np.exp(-FARTHEST))
+    if counts.shape[1] < 2:
+        return [everyone], np.zeros(len(counts), bool)
+    shares = counts / np.maximum(counts.mean(axis=1, keepdims=True), 1e-9)
+    distance = distances(shares)
     # Each sample's counting noise and roughness are in its distance to every other, its nearest included.
-    squares = np.square(profiles).mean(axis=1)
-    distance = squares + squares[:, None] - 2 * profiles @ profiles.T / counts.shape[1]
     own = np.sort(distance, axis=1)[:, 1] / 2
-    is_like = distance < np.maximum(
-        KITS_APART**2 + own + own[:, None], APART**2 * 2 * np.minimum(own, own[:, None])
-    )
-    is_like &= (own < APART**2 * np.median(own)) & (own < APART**2 * np.median(own))[:, None]
+    limit = np.maximum(KITS_APART**2 + own + own[:, None], APART**2 * 2 * np.minimum(own, own[:, None]))
+    is_steady = own < APART**2 * np.median(own)
+    is_like = (distance < limit) & is_steady & is_steady[:, None] & ~have_other_genes(shares)
     label = everyone
     while (label != (lowest := np.minimum(label, np.where(is_like, label, len(label)).min(axis=1)))).any():
         label = lowest
     kits = list(filter(are_enough, (np.flatnonzero(label == first) for first in np.unique(label))))
-    if len(kits) < 2:
-        return [everyone]
+    if not kits:
+        return [everyone], np.zeros(len(counts), bool)
     nearest = np.argmin([np.median(distance[:, kit], axis=1) for kit in kits], axis=0)
+    is_stray = np.bincount(label)[label] > 1  # one alone is an outlier, and has no one to mislead
     for number, kit in enumerate(kits):
-        nearest[kit] = number
-    return [np.flatnonzero(nearest == number) for number in range(len(kits))]
+        nearest[kit], is_stray[kit] = number, False
+    return [np.flatnonzero(nearest == number) for number in range(len(kits))], is_stray
+
+
+def distances(shares: np.ndarray) -> np.ndarray:
+    """Mean squares, from the steps between neighbours: a kit changes them all, and a variant only two."""
+    steps = np.diff(np.log(shares + EMPTY), axis=1) / np.sqrt(2)
+    steps = (steps - np.median(steps, axis=0)).clip(-LARGEST_STEP, LARGEST_STEP)
+    squares = np.square(steps).mean(axis=1)
+    return np.asarray(squares + squares[:, None] - 2 * steps @ steps.T / steps.shape[1])
+
+
+def have_other_genes(shares: np.ndarray) -> np.ndarray:
+    """For each pair, whether one lacks more of the other's stretches than a person could."""
+    is_empty, is_filled = shares < EMPTY / 3, (shares > 3 * EMPTY).T * 1.0
+    bins, stretches = (rows @ is_filled for rows in (is_empty, is_empty & ~np.roll(is_empty, 1, axis=1)))
+    lacks = (stretches >= MANY_STRETCHES) & (bins >= MANY_BINS * shares.shape[1])
+    return np.asarray(lacks | lacks.T)
