@@ -225,4 +225,6 @@ def test_one_autosomal_gene_is_a_doubtful_baseline():
     changes = {0: [exons(bins, "chr17", 1, 20, 1)]}
     files = [captured(f"s{i}.tsv", bins, changes.get(i, ()), ["XX", "XY"][i % 2]) for i in range(10)]
     assert judged(files) == [None, *[[]] * 9]
-    assert set(called(files[2], "batch.panel").exons.frame.query("verdict == 'normal'")["reason"]) == {"within_gene"}
+    assert set(called(files[2], "batch.panel").exons.frame.query("verdict == 'normal'")["reason"]) == {
+        "within_gene"
+    }

@@ -80,7 +80,9 @@ def describe_controls(cohort: Cohort, assay: str) -> Controls:
             y = np.quantile(np.nan_to_num(y_counts), y_quantile(cohort.grid.frame[places.y]), axis=1)
         odds = odds_of_men(2 * x * x_level, 2 * y / (scale * typical), cohort)
         male = odds > 0
-        is_unsure = bool(np.median(abs(odds[depth > 0])) < SURE_ENOUGH and x_level > 0 and not cohort.known_males)
+        is_unsure = bool(
+            np.median(abs(odds[depth > 0])) < SURE_ENOUGH and x_level > 0 and not cohort.known_males
+        )
         male = np.array(list(map(cohort.known_males.get, cohort.names, male, strict=True)))
     controls = Controls(depth, male, np.where(male, 0.5, 1.0), assay == "nipt")
     if is_unsure:
