@@ -14,7 +14,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 from isal import igzip
-from measure import COPYSTEP, fastest, measure, show
+from measure import COPYSTEP, fastest, measure, measure_with_workers, show
 
 from copystep.core.genome.builds import BUILDS
 
@@ -99,7 +99,7 @@ def time_exomes(samples: int, size: int, threads: int, folder: Path) -> None:
     write_annotation(targets, genes)
     write_samples(targets, samples, rng, folder)
     files = [folder / f"S{index:03}.tsv" for index in range(samples)]
-    cost = measure(*batch_command(files, "hg38", folder / "out", threads), "--genes", genes)
+    cost = measure_with_workers(*batch_command(files, "hg38", folder / "out", threads), "--genes", genes)
     show(f"{samples} exomes of {len(targets):,} targets", {f"copystep run, {threads} threads": cost})
     summaries = [json.loads((folder / "out" / f"{file.stem}.summary.json").read_text()) for file in files]
     calls = np.mean([summary["calls"]["passed"] for summary in summaries])

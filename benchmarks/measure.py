@@ -1,10 +1,13 @@
 """Times a command, and prints costs as a Markdown table. It needs GNU time."""
 
+import contextlib
 import os
+import re
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -29,6 +32,26 @@ def measure(*command: object, **details: Any) -> Cost:
             sys.exit(f"failed: {' '.join(map(str, command[:4]))}\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
         wall, user, system, kilobytes = map(float, record.read_text().split())
     return Cost(wall, user + system, kilobytes * 1024 / 1e6)
+
+
+def measure_with_workers(*command: object) -> Cost:
+    """GNU time gives the peak of the largest process. This adds up all of them, twice a second."""
+    with ThreadPoolExecutor(1) as pool:
+        job, peak = pool.submit(measure, *command), 0.0
+        while wait([job], timeout=0.5).not_done:
+            peak = max(peak, megabytes_below(os.getpid()))
+    return job.result()._replace(megabytes=max(peak, job.result().megabytes))
+
+
+def megabytes_below(parent: int) -> float:
+    """Pages that processes share are divided among them."""
+    total = 0.0
+    with contextlib.suppress(OSError):  # one may end meanwhile
+        for listing in Path(f"/proc/{parent}/task").glob("*/children"):
+            for child in listing.read_text().split():
+                sizes = re.findall(r"^Pss: +(\d+)", Path(f"/proc/{child}/smaps_rollup").read_text(), re.M)
+                total += sum(map(int, sizes)) * 1024 / 1e6 + megabytes_below(int(child))
+    return total
 
 
 def fastest(jobs: Mapping[str, Callable[[], Cost]], repeats: int) -> dict[str, Cost]:

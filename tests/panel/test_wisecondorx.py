@@ -100,7 +100,9 @@ def test_chromosome_z_scores_are_calibrated(lab, reference, tmp_path):
 def test_the_blacklist_splits_segments_and_sex_can_be_given(lab, reference, tmp_path):
     (tmp_path / "blacklist.bed").write_text("5\t108000000\t112000000\n")
     case = as_npz(lab.sample("gain", [("5", 100e6, 120e6, 1.5)], male=1))
-    result = Result(case, reference, exclude=tmp_path / "blacklist.bed", sex="female", **RECIPE)
+    result = Result(
+        case, reference, exclude=tmp_path / "blacklist.bed", sex="female", trust_sex=True, **RECIPE
+    )
     assert result.listed("start", "end")[:2] == [(100e6, 108e6), (112e6, 120e6)]
     assert result.listed("chrom", "type")[2:] == [("X", "DEL")]
 

@@ -11,8 +11,8 @@ from copystep.call.posterior.stretches import parts_of_noise
 from copystep.core.genome.runs import bin_ranges, contig_codes
 from copystep.core.stats.depth import half_deviance
 
-WEIGHTS = 40  # the odds are tabled for so many weights of a target, and interpolated
-ROOTS = np.linspace(0.01, 1.6, 320)  # of the ratio to the normal level
+WEIGHTS = 20  # the odds are tabled for so many weights of a target, and interpolated
+ROOTS = np.linspace(0.01, 1.6, 200)  # of the ratio to the normal level
 TRUE_MISFIT = 0.05  # copies: by how much a real change of one target misses its level
 ASTRAY_COPIES, ASTRAY_Z = 0.3, 5.0
 REACH = 10  # targets beyond a call's end
