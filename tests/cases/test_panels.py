@@ -317,3 +317,17 @@ def test_an_erratic_bait_is_not_a_common_deletion():
     ).idxmin()
     result = answer(f"{lowest}.tsv", *HG19, *panel(files[:25], *HG19))
     assert result.over("10", 75_802_821, 75_802_932).empty, result
+
+
+def test_a_short_region_takes_the_fading_of_its_waves_from_the_panel():
+    """In these shallow genomes, waves carried on from the narrowest widths would hide the loss."""
+    table, truth = (
+        real("kg_irgm/IRGM_counts.tsv.gz"),
+        real("kg_irgm/IRGM_truth.tsv").groupby("copies")["sample"],
+    )
+    tables = {name: table[["chrom", "start", "end"]].assign(reads=table[name]) for name in table.columns[3:]}
+    built = api.panel({name: tables[name] for name in truth.get_group(2)[::3][:30]}, genome="hg19")
+    for name in ("NA18745", "NA18853"):
+        ratios = api.normalize(tables[name], genome="hg19", panel=built)
+        calls = api.call(api.segment(ratios), ratios, panel=built).calls.frame
+        assert list(calls.query("start < 150_213_000 < end")["copy_number"]) == [1]

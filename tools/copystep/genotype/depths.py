@@ -63,7 +63,7 @@ def measure_sites(
     cells["normal"] = normal_copy_numbers(sites, sex, ploidy)
     grid = None
     if len(bins) and len(cells) and not faults:
-        profile = Profile(bins, facts.read_length)
+        profile = Profile(bins, facts.read_length, facts.wave_fade)
         grid = None if profile.is_tiled else hash(ratios.frame["start"].to_numpy().tobytes())
         fill(cells, profile, calls, sites.frame, bool(facts.is_cut))
     kind, is_compared = (facts.against, facts.panel_id, ploidy, grid), bool(facts.compared_with)

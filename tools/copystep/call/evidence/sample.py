@@ -37,7 +37,7 @@ class Evidence:
 
     @cached_property
     def profile(self) -> Profile:
-        return Profile(self.bins, self.ratios.facts.read_length)
+        return Profile(self.bins, self.ratios.facts.read_length, self.ratios.facts.wave_fade)
 
     @cached_property
     def null(self) -> Null:

@@ -13,6 +13,7 @@ from copystep.core.stats.noise import LN2, dispersion, modal_ratio, neighbour_sc
 FEWEST_WINDOWS = 48
 FEWEST_UNSEGMENTED_WINDOWS = 1000  # with fewer, too many hold a step
 WIDEST_WAVE = 20_000_000
+SLOW_FADE = 0.7  # the variance that a wave keeps at twice the width. Independent noise keeps half
 FARTHEST_TARGET = 12_000  # a longer gap would hold an off-target bin, unless it is masked
 STRAY_RATIO, MOST_LUCK = 0.05, 0.5
 CLEAR_CHANGE = 0.05  # a level further than this from the commonest is copy number, not a wave
@@ -25,7 +26,8 @@ class Profile:
     A mixed profile has targets and off-target bins. Its `spacing` is only their mean: see `length`.
     """
 
-    def __init__(self, bins: pd.DataFrame, read_length: int | None = None) -> None:
+    def __init__(self, bins: pd.DataFrame, read_length: int | None = None, fade: float | None = None) -> None:
+        self.fade = fade
         self.start, self.end = genome_positions(bins, "start"), genome_positions(bins, "end")
         self.expected = bins["weight"].to_numpy() / LN2**2
         self.observed = bins["ratio"].to_numpy() * self.expected
@@ -176,9 +178,12 @@ class Profile:
             excess = dispersion(neighbour_scores(observed, expected)) - 1
             by_width.append(max(excess, 0) / (2 * float(np.median(expected[:: 1 + len(expected) // 10_000]))))
             observed, expected = window_sums(observed, 2), window_sums(expected, 2)
-        # Past the widest window that can be measured, waves are taken to fade slowly.
-        widest = float(np.mean(by_width[-2:])) if by_width else 0.0
-        by_width += [widest * 0.7**step for step in range(1, 41 - len(by_width))]
+        # Past the widest window that can be measured, waves fade as a panel showed, or else slowly.
+        last = np.array(by_width[-2:] or [0.0])
+        last[:-1] *= self.fade or 1
+        by_width += [
+            float(last.mean()) * (self.fade or SLOW_FADE) ** step for step in range(1, 41 - len(by_width))
+        ]
         return np.cumsum(by_width[::-1])[::-1].copy()
 
     def waves_by_kind(self, edges: np.ndarray | None = None) -> np.ndarray:

@@ -59,6 +59,7 @@ class Facts:
     gaps_known: bool | None = fact("normalize.gaps_known")
     gc_corrected: bool | None = fact("normalize.gc_corrected")
     dispersion: float | None = fact("normalize.dispersion", ".3f")
+    wave_fade: float | None = fact("normalize.wave_fade", ".2f")
     sex: SexName | None = fact("normalize.sex")
     control_sex: SexName | None = fact("normalize.control_sex")
     in_panel: str | None = fact("normalize.in_panel", needs="panel_controls")

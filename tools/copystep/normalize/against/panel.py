@@ -3,12 +3,14 @@
 import numpy as np
 
 from copystep.core.errors import DataError
+from copystep.core.genome.off_target import covers_genome
 from copystep.core.panels.fetus import mean_count, y_level
 from copystep.core.panels.file import Panel
 from copystep.core.panels.grid import fingerprint, fragments_of
 from copystep.core.panels.projection import Projection
 from copystep.core.panels.regression import Blocks, Regression
 from copystep.core.runtime.log import note
+from copystep.core.stats.depth import SLOW_FADE
 from copystep.core.stats.noise import DEEP_BIN, LN2, dispersion, neighbour_scores, ratio_variance
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.grids import regrid, typical_width
@@ -21,6 +23,7 @@ from copystep.normalize.against.wisecondorx import within_sample
 
 BY_BIN = ("inflation", "sd", "gc")
 STRAY_SHARE = 0.03
+SHORT_REGION = 5_000_000
 
 
 def on_panel_grid(counts: Table, panel: Panel) -> tuple[Table, Panel]:
@@ -62,6 +65,7 @@ def against_panel(counts: Table, panel: Panel, sex: str | None, correction: Corr
     frame = frame.assign(**{name: np.where(mask.usable, values, np.nan) for name, values in extra.items()})
     if signal == "reads":
         facts |= Facts(dispersion=np.median((variance * expected)[mask.usable]))
+    facts |= Facts(wave_fade=wave_fade(panel))
     facts = with_likeness(counts.facts | facts | own, panel, mask.usable, observed, expected, variance)
     return counts.holding(frame, "ratios").knowing(facts)
 
@@ -98,6 +102,19 @@ def projected(
     emptied = emptied[expected[emptied] >= DEEP_BIN]
     variance[emptied] = np.minimum(variance[emptied], 1 / DEEP_BIN)
     return expected, variance, Facts(gc_corrected=corrected)
+
+
+def wave_fade(panel: Panel) -> float | None:
+    """In a short region, one sample has too few windows to show how its waves fade."""
+    frame, waves = panel.grid.frame, panel.arrays.get("waves", ())
+    if (
+        len(waves) < 4
+        or not waves[-3] > 0
+        or (frame["end"] - frame["start"]).sum() > SHORT_REGION
+        or not covers_genome(frame)
+    ):
+        return None
+    return round(float(np.clip(np.sqrt(waves[-1] / waves[-3]), 0.5, SLOW_FADE)), 2)
 
 
 def model_of(panel: Panel, counts: Table, usable: np.ndarray) -> Projection | Regression:

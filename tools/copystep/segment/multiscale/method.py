@@ -19,7 +19,7 @@ CHROMOSOMES = 24  # a scaffold pays as if it were a chromosome, or thousands of 
 
 def segment(ratios: Table, *, junctions: pd.DataFrame | None, threads: int) -> pd.DataFrame:
     bins = usable_bins(ratios.frame)
-    profile = Profile(bins, ratios.facts.read_length)
+    profile = Profile(bins, ratios.facts.read_length, ratios.facts.wave_fade)
     # The widest waves can be measured only once the large events are known.
     waves = profile.waves_by_kind(find_edges(profile, profile.waves_by_kind(), threads))
     edges = find_edges(profile, waves, threads)
