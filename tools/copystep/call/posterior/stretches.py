@@ -8,6 +8,7 @@ from copystep.call.posterior.lattice import STRAY_READS, Measured
 from copystep.core.genome.positions import MAX_POSITION, genome_positions
 from copystep.core.panels.scatter import FAR, Scatter
 from copystep.core.panels.track import local_inflation
+from copystep.core.tables.missing import EMPTY
 
 USUAL_REPEATS = 0.06
 MOST_BINS_COMPARED = 100
@@ -46,7 +47,10 @@ def with_inflation(evidence: Evidence, stretches: pd.DataFrame) -> pd.DataFrame:
         return stretches
     first, after = (np.rint(end).astype(np.int64) for end in evidence.profile.ends(stretches))
     inflation = np.ones(len(stretches))
-    for row in np.flatnonzero((after - first > 1) & (after - first <= MOST_BINS_COMPARED)):
+    observed, expected = evidence.profile.totals(first, after)
+    # No bias empties a stretch, however the controls vary there.
+    is_compared = (after - first > 1) & (after - first <= MOST_BINS_COMPARED) & (observed > EMPTY * expected)
+    for row in np.flatnonzero(is_compared):
         run = first[row], after[row]
         means, variances = evidence.null.means(*run), evidence.null.variances(*run)
         controls = Scatter.of(1 + means, variances)
