@@ -106,7 +106,7 @@ def projected(
 
 def wave_fade(panel: Panel) -> float | None:
     """In a short region, one sample has too few windows to show how its waves fade."""
-    frame, waves = panel.grid.frame, panel.arrays.get("waves", ())
+    frame, waves = panel.grid.frame, panel.arrays.get("waves", np.zeros(0))
     if (
         len(waves) < 4
         or not waves[-3] > 0
