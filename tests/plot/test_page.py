@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import planted
-from copystep.plot.report import view_data
+from copystep.plot.pages import view_data
 from copystep.plot.settings import PlotSettings
 from copystep.plot.stage import plot
 from helpers import copystep, rows

@@ -74,7 +74,7 @@ def write_sample(outputs: Outputs, settings: PlotSettings, form: str) -> None:
         overview = drawn("profile", None, "png", PlotSettings.figure_width, PlotSettings.dpi)
         document = sample_document(sample, overview)
     if settings.report:
-        from copystep.plot.report.view_data import sample_page
+        from copystep.plot.pages.view_data import sample_page
 
         outputs.write(settings.report, sample_page(document, sample))
     if settings.pdf_report:
@@ -112,7 +112,7 @@ def write_cohort(outputs: Outputs, settings: PlotSettings, form: str, with_pictu
     if settings.report or settings.pdf_report:
         document = cohort_document(members, drawn("heatmap", "png"))
     if settings.report:
-        from copystep.plot.report.page import cohort_page
+        from copystep.plot.pages.page import cohort_page
 
         outputs.write(settings.report, cohort_page(document))
     if settings.pdf_report:

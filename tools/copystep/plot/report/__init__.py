@@ -1,1 +1,1 @@
-"""The report, as a page and as PDF."""
+"""What a report says, and its PDF."""

@@ -11,8 +11,7 @@ from copystep.core.stats.noise import LN2
 from copystep.plot.figures import style
 from copystep.plot.figures.arcs import DETAIL_BASES, MOST_DRAWN, on_axis
 from copystep.plot.figures.profile import BROAD_SHARE, HIGHEST, LOWEST
-from copystep.plot.report.document import Document
-from copystep.plot.report.page import (
+from copystep.plot.pages.page import (
     as_list,
     bokeh_script,
     packed,
@@ -21,6 +20,7 @@ from copystep.plot.report.page import (
     table_content,
     web_text,
 )
+from copystep.plot.report.document import Document
 from copystep.plot.shown import thinning
 from copystep.plot.shown.axis import BINS_AROUND_CALL
 from copystep.plot.shown.sample import LOWEST_LOG2, Sample
@@ -52,7 +52,12 @@ def sample_page(document: Document, sample: Sample) -> str:
         {"table": table_content(document), "view": view_content(sample), "cells": sample.cells}
     )
     layout, bins = packed_bins(sample, ROOM_FOR_DATA - len(content))
-    scripts = [bokeh_script(), web_text("data.js", "table.js", "points.js", "view.js", "sample.js")]
+    scripts = [
+        bokeh_script(),
+        web_text(
+            "shared/data.js", "shared/table.js", "sample/points.js", "sample/view.js", "sample/sample.js"
+        ),
+    ]
     return render(document, scripts, {"content": content, "layout": packed_json(layout), "bins": bins})
 
 

@@ -59,7 +59,7 @@ def web_text(*names: str) -> str:
 def cohort_page(document: Document) -> str:
     return render(
         document,
-        [web_text("data.js", "table.js", "cohort.js")],
+        [web_text("shared/data.js", "shared/table.js", "cohort/cohort.js")],
         {"table": packed_json(table_content(document))},
     )
 
@@ -75,7 +75,7 @@ def render(document: Document, scripts: list[str], data: dict[str, str]) -> str:
     )
     environment.filters["base64"] = lambda data: base64.b64encode(data).decode()
     environment.filters["kind"] = lambda block: type(block).__name__
-    return environment.from_string(web_text("report.html")).render(
+    return environment.from_string(web_text("shared/report.html")).render(
         document=document,
         scripts=scripts,
         hashes=[hashlib.sha256(script.encode()).digest() for script in scripts],
