@@ -29,6 +29,7 @@ $(PROGRAMS): pyproject.toml
 
 $(INSTALLED): $(PROGRAMS) tests/requirements*.txt
 	$(VENV)/bin/pip install -q --editable . $(addprefix -r ,$(wildcard tests/requirements*.txt))
+	npm install --silent --no-save --prefix $(VENV) axe-core@4
 	touch $@
 
 include platforms.mk

@@ -1,4 +1,8 @@
+"""Chromium. Playwright cannot drive Debian's Firefox, so test_firefox.py takes the main paths there."""
+
 import os
+import sys
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -37,3 +41,19 @@ def visit(browser):
     for context in contexts:
         context.close()
     assert not problems
+
+
+@pytest.fixture(scope="session")
+def serious_faults():
+    """What axe-core, which `make test` installs, finds serious or critical in a page as it now stands."""
+    axe = Path(sys.prefix, "node_modules/axe-core/axe.min.js").read_text()
+
+    def faults_of(page):
+        page.evaluate(f"() => {{ {axe} }}")
+        return [
+            (fault["id"], [node["html"][:200] for node in fault["nodes"][:3]])
+            for fault in page.evaluate("axe.run({preload: false, resultTypes: ['violations']})")["violations"]
+            if fault["impact"] in ("serious", "critical")
+        ]
+
+    return faults_of
