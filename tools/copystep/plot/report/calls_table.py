@@ -51,7 +51,7 @@ def calls_table(calls: pd.DataFrame, name: str) -> MainTable:
 
 
 def spreadsheet_rows(calls: pd.DataFrame) -> pd.DataFrame:
-    calls = calls.drop(columns=["score", "strand"], errors="ignore")
+    calls = calls.drop(columns=["score", "strand", "kind"], errors="ignore")
     calls = calls.dropna(axis="columns", how="all") if len(calls) else calls
     for column in calls.select_dtypes(exclude="number"):
         text = calls[column].astype(str).str.replace(r"[\t\r\n]", " ", regex=True)

@@ -18,9 +18,10 @@ from copystep.core.kinds import CALL_NUMBERS
 from copystep.core.tables.alleles import telling_sites
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.grids import typical_width
-from copystep.core.tables.summary import facts_in, scaling_purity
+from copystep.core.tables.summary import facts_in, headline, scaling_purity
 from copystep.core.tables.table import Table
 from copystep.plot.shown.axis import Axis, genome_axis
+from copystep.plot.shown.changes import call_kinds
 from copystep.plot.shown.thinning import POINT_SD, PRENATAL_POINT_SD, find_cuts
 
 CALL_TYPES = ("DEL", "DUP", "LOH")
@@ -59,7 +60,12 @@ class Sample:
 
     @cached_property
     def described_calls(self) -> pd.DataFrame:
-        return describe_calls(self.calls, self.annotation, self.ratios.genome)
+        described = describe_calls(self.calls, self.annotation, self.ratios.genome)
+        return described.assign(kind=call_kinds(self.calls, self.summary))
+
+    @property
+    def has_failed(self) -> bool:
+        return headline(self.summary)["quality_control"] == "fail" or bool(self.facts.faults)
 
     @cached_property
     def bin_size(self) -> float:

@@ -29,6 +29,20 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def copies_text(copies: float) -> str:
+    return counted(round(copies), "copy", "copies")
+
+
+def alleles_text(copies: float, minor: float) -> str:
+    return f"{copies - minor:.0f} major and {minor:.0f} minor" + " (LOH)" * (minor == 0)
+
+
+def support_text(split_reads: int, pairs: int) -> str:
+    """A junction's evidence. Its fragments may be fewer than the sum, which the text then explains."""
+    text = f"{counted(split_reads, 'split read')} and {counted(pairs, 'read pair')}"
+    return text + "; one fragment can give both" * bool(split_reads and pairs)
+
+
 def region_text(contig: str, start: int, end: int) -> str:
     return f"{contig}:{start + 1:,}-{end:,}"
 
