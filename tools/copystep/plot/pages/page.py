@@ -15,11 +15,14 @@ from copystep.core.foreign.spreadsheets import spreadsheet_text
 from copystep.plot.report.document import FOOTER, Document, MainTable
 
 WEB = Path(__file__).with_name("web")
+SHARED = [
+    f"shared/{name}" for name in ("page.css", "data.js", "axis.js", "places.js", "address.js", "table.js")
+]
 STATIC_ROWS = 1000  # shown where scripts cannot run
 
 
 def table_content(document: Document) -> dict[str, Any] | None:
-    """What web/table.js needs of the main table, if there is one."""
+    """What table.js needs of the main table, if there is one."""
     for table in (block for section in document.sections for block in section.blocks):
         if isinstance(table, MainTable):
             header, *lines = spreadsheet_text(table.download).split("\n")[:-1]
@@ -52,20 +55,23 @@ def bokeh_script() -> str:
     return Path(package.origin).with_name("server").joinpath("static/js/bokeh.min.js").read_text("utf-8")
 
 
-def web_text(*names: str) -> str:
-    return "".join((WEB / name).read_text("utf-8") for name in names)
+def web_text(name: str) -> str:
+    return (WEB / name).read_text("utf-8")
 
 
 def cohort_page(document: Document) -> str:
-    return render(
-        document,
-        [web_text("shared/data.js", "shared/table.js", "cohort/cohort.js")],
-        {"table": packed_json(table_content(document))},
-    )
+    return render(document, ["cohort/cohort.js"], {"table": packed_json(table_content(document))})
 
 
-def render(document: Document, scripts: list[str], data: dict[str, str]) -> str:
-    """Every value is escaped. The page's policy also bars the network, and any script but these."""
+def render(document: Document, files: list[str], data: dict[str, str], library: str = "") -> str:
+    """Every value is escaped. The page's policy also bars the network, and any script but its own.
+
+    `files` are the page's own in web/. Scripts and styles follow the shared ones. A piece of HTML goes where
+    its name says: at the top of the section with that id, in the `header`, or among the `filters`.
+    """
+    texts = {Path(name): web_text(name) for name in (*SHARED, *files)}
+    script, style = ("".join(texts[name] for name in texts if name.suffix == end) for end in (".js", ".css"))
+    script = library + script
     environment = jinja2.Environment(
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -77,10 +83,11 @@ def render(document: Document, scripts: list[str], data: dict[str, str]) -> str:
     environment.filters["kind"] = lambda block: type(block).__name__
     return environment.from_string(web_text("shared/report.html")).render(
         document=document,
-        scripts=scripts,
-        hashes=[hashlib.sha256(script.encode()).digest() for script in scripts],
+        script=script,
+        hash=hashlib.sha256(script.encode()).digest(),
+        style=style,
+        parts={name.stem: text for name, text in texts.items() if name.suffix == ".html"},
         data=data,
-        web_text=web_text,
         footer=FOOTER,
         static_rows=STATIC_ROWS,
     )

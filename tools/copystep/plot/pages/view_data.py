@@ -18,8 +18,8 @@ from copystep.plot.pages.page import (
     packed_json,
     render,
     table_content,
-    web_text,
 )
+from copystep.plot.pages.places import places_content
 from copystep.plot.report.document import Document
 from copystep.plot.shown import thinning
 from copystep.plot.shown.axis import BINS_AROUND_CALL
@@ -49,16 +49,24 @@ OCTAVES_BELOW_ONE = 30
 
 def sample_page(document: Document, sample: Sample) -> str:
     content = packed_json(
-        {"table": table_content(document), "view": view_content(sample), "cells": sample.cells}
+        {
+            "table": table_content(document),
+            "view": view_content(sample),
+            "cells": sample.cells,
+            "places": places_content(sample.axis, sample.annotation),
+        }
     )
     layout, bins = packed_bins(sample, ROOM_FOR_DATA - len(content))
-    scripts = [
-        bokeh_script(),
-        web_text(
-            "shared/data.js", "shared/table.js", "sample/points.js", "sample/view.js", "sample/sample.js"
-        ),
+    files = [
+        f"sample/{name}"
+        for name in ("genome.html", "filters.html", "bins.js", "points.js", "view.js", "sample.js")
     ]
-    return render(document, scripts, {"content": content, "layout": packed_json(layout), "bins": bins})
+    return render(
+        document,
+        files,
+        {"content": content, "layout": packed_json(layout), "bins": bins},
+        bokeh_script() + "\n",
+    )
 
 
 def view_content(sample: Sample) -> dict[str, Any]:

@@ -34,24 +34,16 @@ function evidenceRows(call, cells) {
 
 function showEvidence(table, row, cells) {
   const [region, type, size] = table.columns.map(({ texts }) => texts[row]);
-  const rows = evidenceRows(table.fields(row), cells);
+  const rows = evidenceRows(Object.fromEntries(table.header.split("\t").map((name, i) => [name, table.lines[row].split("\t")[i]])), cells);
   document.querySelector("#evidence h3").textContent = `${type} of ${size} at ${region}`;
   document.querySelector("#evidence dl").replaceChildren(...rows.flatMap(([title, parts]) => [element("dt", title), element("dd", parts.join(", "))]));
   byId("evidence").hidden = false;
 }
 
 function goTo(view, text) {
-  const span = view.axis.find(text), { genes } = view;
-  const found = genes ? range(0, genes.name.length).filter((row) => genes.name[row].toLowerCase() === text.toLowerCase()) : [];
-  let message = "";
-  if (span && span[0] < span[1]) view.show(...span);
-  else if (span) message = `There is no data at ${text}.`;
-  else if (found.length) {
-    view.sought = genes.name[found[0]];
-    view.showAround(genes.left[found[0]], genes.right[found[0]]);
-    if (found.length > 1) message = `This is the first of ${found.length} genes with that name.`;
-  } else message = `“${text}” was not found${genes ? "" : "; this report was made without a gene file"}.`;
-  byId("message").textContent = message;
+  const place = view.places.find(text);
+  if (!place.reason) view[place.rows ? "showAround" : "show"](place.left, place.right);
+  byId("message").textContent = place.reason ?? "";
 }
 
 async function start() {
@@ -64,19 +56,20 @@ async function start() {
     showEvidence(table, row, content.cells);
     byId("genome").scrollIntoView({ block: "nearest" });
   };
-  const inViewOnly = () => byId("in-view")?.checked;
+  const inViewOnly = () => table?.value("in-view");
   byId("viewer").hidden = false;
-  const view = new GenomeView(content.view, bins, { chosen: choose, moved: () => inViewOnly() && table?.draw() });
+  const places = new Places(content.places), address = new Address();
+  const view = new GenomeView({ ...content.view, places, axis: places.axis }, bins, { chosen: choose, moved: () => inViewOnly() && table.update() });
   if (bins.merged > 1) byId("merged").textContent = `To keep this file small, bins away from calls are merged in groups of ${bins.merged}.`;
   if (content.table) {
-    byId("in-view").parentElement.hidden = false;
     const keep = (row) => !inViewOnly() || (view.calls.right[row] > view.from && view.calls.left[row] < view.to);
-    table = new Table(content.table, { keep, choose });
+    table = new Table(content.table, address, { keep });
+    byId("rows").onclick = ({ target }) => target.closest("[data-row]") && choose(Number(target.closest("tr").dataset.row));
   }
   for (const link of document.querySelectorAll("[data-call]")) link.onclick = () => choose(Number(link.dataset.call));
   for (const [id, step] of [["previous", -1], ["next", 1]]) {
     byId(id).onclick = () => {
-      const rows = table.matching();
+      const rows = table.rows;
       if (rows.length) choose(rows.at((rows.indexOf(view.marked) + step) % rows.length));
     };
   }

@@ -9,7 +9,7 @@ const model = (name, properties = {}) => new (Models.get(name))(properties);
 
 class GenomeView {
   constructor(content, bins, { moved, chosen }) {
-    Object.assign(this, content, { bins, moved, chosen, axis: new Axis(content.contigs), plots: [], layers: {} });
+    Object.assign(this, content, { bins, moved, chosen, plots: [], layers: {} });
     this.range = model("Range1d", { start: 0, end: this.axis.length, bounds: [0, this.axis.length], min_interval: SHORTEST_VIEW });
     this.build();
     this.range.change.connect(() => {
@@ -131,7 +131,7 @@ class GenomeView {
     const from = (this.from = this.range.start), to = (this.to = this.range.end);
     const pixels = Math.max(byId("plots").clientWidth - 2 * BORDER, 100);
     this.perPixel = (to - from) / pixels;
-    setTicks(this.positions, this.axis.ticks(from, to, pixels));
+    setTicks(this.positions, new Map(this.axis.ticks(from, to, pixels)));
     const calls = rowsIn(this.calls, from, to);
     this.drawCalls(calls);
     const size = this.drawDepth(calls);

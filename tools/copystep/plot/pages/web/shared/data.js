@@ -1,4 +1,4 @@
-// Unpacks what page.py and view_data.py packed, and holds small helpers.
+// Unpacks what page.py packed, and holds small helpers.
 "use strict";
 
 const byId = (id) => document.getElementById(id);
@@ -8,6 +8,11 @@ const range = (first, after) => Array.from({ length: Math.max(after - first, 0) 
 
 function element(tag, text = "", className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
+}
+
+// Unchanged text is left alone, or a screen reader would say it again.
+function setText(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
 function lengthText(bases) {
@@ -27,42 +32,6 @@ function countUpTo(values, limit) {
 }
 
 function unpack(name) {
-  const text = atob(byId(`packed-${name}`).textContent);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  const bytes = Uint8Array.fromBase64(byId(`packed-${name}`).textContent);
   return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate")));
-}
-
-// Positions, cuts, and running sums from which any run of bins is averaged in one step.
-async function unpackBins() {
-  const [layout, buffer] = await Promise.all([unpack("layout").json(), unpack("bins").arrayBuffer()]);
-  const { count, step } = layout;
-  const columns = {};
-  let offset = 0;
-  for (const [name, bytes] of Object.entries(layout.bytes)) {
-    columns[name] = joinBytes(new Uint8Array(buffer, offset, bytes * count), count);
-    offset += bytes * count;
-  }
-  const { gap, width, root, weight, cut, spread } = columns;
-  const scale = Float64Array.from(range(0, 256), (code) => 2 ** (code / layout.stepsPerOctave - layout.octavesBelowOne));
-  const right = new Float64Array(count), weights = new Float64Array(count + 1), totals = new Float64Array(count + 1);
-  const variances = spread && new Float64Array(count + 1), cuts = [];
-  for (let i = 0, position = 0; i < count; i++) {
-    const own = scale[weight[i]], value = root[i] * step;
-    right[i] = position += gap[i] + width[i];
-    weights[i + 1] = weights[i] + own;
-    totals[i + 1] = totals[i] + own * value * value;
-    if (spread) variances[i + 1] = variances[i] + (own * scale[spread[i]]) ** 2;
-    if (cut[i]) cuts.push(i);
-  }
-  return { count, right, width, weights, totals, variances, cuts, merged: layout.merged };
-}
-
-function joinBytes(planes, count) {
-  if (planes.length === count) return planes;
-  const values = new (planes.length > 4 * count ? Float64Array : Uint32Array)(count);
-  for (let offset = 0, worth = 1; offset < planes.length; offset += count, worth *= 256) {
-    for (let i = 0; i < count; i++) values[i] += planes[offset + i] * worth;
-  }
-  return values;
 }

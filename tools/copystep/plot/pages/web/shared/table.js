@@ -1,73 +1,98 @@
-// Makes the page's table sort, filter and download. Text only ever reaches the page as textContent.
+// Makes the page's main table sort, filter and download. Each named control of #filters is a part of the address.
 
 const FIRST_ROWS = 200;
 
 class Table {
-  // `keep` says whether a row passes a filter of the caller's; `choose` makes rows selectable.
-  constructor(content, { keep = () => true, choose = null } = {}) {
-    Object.assign(this, content, { keep, choose, order: range(0, content.lines.length), limit: FIRST_ROWS });
-    this.heads = [...byId("rows").tHead.rows[0].cells];
-    this.heads.forEach((head, index) => {
-      head.replaceChildren(element("button", head.textContent));
-      head.onclick = () => this.sort(index);
-    });
-    this.menus = [...document.querySelectorAll("#filters select")].filter((menu) => {
-      menu.hidden = !this.column(menu.dataset.column);
-      return !menu.hidden;
-    });
+  // keep(row): whether a row passes the page's own controls.
+  // search(text): { keep, note } if the page understands the text of the filter; else the words in view are searched.
+  // link(row): where a row leads, if anywhere.
+  constructor(content, address, { keep = () => true, search = () => null, link = () => null } = {}) {
+    Object.assign(this, content, { address, keep, search, link, limit: FIRST_ROWS });
+    this.controls = [...byId("filters").querySelectorAll("[name]")];
+    this.heads = [...byId("heads").cells];
+    for (const head of this.heads) {
+      const title = head.textContent, button = element("button", title);
+      button.onclick = () => address.amend({ sort: address.get("sort") === title ? `-${title}` : title });
+      head.replaceChildren(button);
+    }
     byId("filters").hidden = false;
-    byId("filters").oninput = () => this.draw();
+    byId("filters").oninput = ({ target }) => address.amend({ [target.name]: target.type === "checkbox" && !target.checked ? "" : target.value });
     byId("download").onclick = () => this.download();
-    byId("show-all").onclick = () => this.showAll();
-    addEventListener("beforeprint", () => this.showAll());
-    this.draw();
+    byId("show-all").onclick = () => this.showUpTo(Infinity);
+    byId("rows").onclick = ({ target }) => {
+      if (!target.closest("a") && getSelection().isCollapsed) target.closest("tr")?.querySelector("a")?.click();
+    };
+    addEventListener("beforeprint", () => this.showUpTo(Infinity));
+    address.follow(() => this.update());
   }
 
   column(title) {
     return this.columns.find((column) => column.title === title);
   }
 
-  sort(index) {
-    const sign = this.heads[index].ariaSort === "ascending" ? -1 : 1;
-    this.heads.forEach((head) => (head.ariaSort = null));
-    this.heads[index].ariaSort = sign > 0 ? "ascending" : "descending";
-    const { keys, texts } = this.columns[index];
-    const collator = new Intl.Collator("en", { numeric: true });
-    const missing = (row) => (keys ? keys[row] === null : texts[row] === "–");
-    const compare = (a, b) => (keys ? keys[a] - keys[b] : collator.compare(texts[a], texts[b]));
-    this.order.sort((a, b) => missing(a) - missing(b) || sign * compare(a, b) || a - b);
+  // What a control holds. A menu holds nothing if the address asks for what it does not offer.
+  value(name) {
+    const control = this.controls.find((control) => control.name === name);
+    return !control || control.hidden || (control.type === "checkbox" && !control.checked) ? "" : control.value.trim();
+  }
+
+  // Sets `rows`, the matching ones in order, which are both shown and downloaded.
+  update() {
+    for (const control of this.controls) {
+      const wanted = this.address.get(control.name);
+      if (control.type === "checkbox") control.checked = Boolean(wanted);
+      else if (control.value !== wanted) control.value = wanted;
+      if (control.selectedIndex < 0) control.selectedIndex = 0;
+    }
+    const text = this.value("filter"), found = text ? this.search(text) : null, keep = found?.keep ?? this.wordsInView(text);
+    this.rows = this.sorted().filter((row) => this.keep(row) && keep(row));
+    setText("filter-note", found?.note ?? "");
     this.draw();
   }
 
-  matching() {
-    const words = byId("filter").value.toLowerCase().split(/\s+/).filter(Boolean);
-    const textOf = (row) => [this.lines[row], ...this.columns.map(({ texts }) => texts[row])].join("\t").toLowerCase();
-    const passes = (menu, row) => {
-      const { keys, texts } = this.column(menu.dataset.column);
-      return !menu.value || (keys ? keys[row] >= Number(menu.value) : texts[row] === menu.value);
-    };
-    return this.order.filter(
-      (row) => this.keep(row) && this.menus.every((menu) => passes(menu, row)) && words.every((word) => textOf(row).includes(word)),
-    );
+  wordsInView(text) {
+    const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+    const columns = this.columns.filter((_, index) => !this.heads[index].matches(".number"));
+    return (row) => words.every((word) => columns.some(({ texts }) => texts[row].toLowerCase().includes(word)));
+  }
+
+  sorted() {
+    const wanted = this.address.get("sort"), sign = wanted.startsWith("-") ? -1 : 1, column = this.column(wanted.replace(/^-/, ""));
+    for (const [index, head] of this.heads.entries()) head.ariaSort = this.columns[index] !== column ? null : sign > 0 ? "ascending" : "descending";
+    const rows = range(0, this.lines.length);
+    if (!column) return rows;
+    const { keys, texts } = column, collator = new Intl.Collator("en", { numeric: true });
+    const missing = (row) => (keys ? keys[row] === null : texts[row] === "–");
+    const compare = (a, b) => (keys ? keys[a] - keys[b] : collator.compare(texts[a], texts[b]));
+    return rows.sort((a, b) => missing(a) - missing(b) || sign * compare(a, b));
   }
 
   draw() {
-    const rows = this.matching(), body = document.createElement("tbody");
-    for (const row of rows.slice(0, this.limit)) {
-      const line = body.appendChild(document.createElement("tr"));
-      line.append(...this.columns.map(({ texts }, index) => element("td", texts[row], this.heads[index].className)));
-      line.dataset.row = row;
-      if (this.choose) {
-        line.tabIndex = 0;
-        line.onclick = () => this.choose(row);
-        line.onkeydown = (event) => event.key === "Enter" && this.choose(row);
-      }
-    }
-    byId("rows").tBodies[0].replaceWith(body);
-    byId("row-count").textContent = `Showing ${commas(Math.min(rows.length, this.limit))} of ${commas(this.lines.length)} rows.`;
-    byId("show-all").textContent = `Show all ${commas(rows.length)}`;
-    byId("show-all").hidden = rows.length <= this.limit;
+    const rows = this.rows.slice(0, this.limit), body = byId("rows").tBodies[0];
+    // The same rows keep their elements, and so the focus.
+    if (rows.join() !== this.drawn) body.replaceChildren(...rows.map((row) => this.line(row)));
+    this.drawn = rows.join();
+    for (const link of body.querySelectorAll("a")) link.href = this.link(Number(link.closest("tr").dataset.row));
+    const filter = this.filterText(), cut = rows.length < this.rows.length ? ` The first ${commas(rows.length)} are shown.` : "";
+    const count = `${commas(this.rows.length)} of ${commas(this.lines.length)} rows${filter && `, filtered by ${filter}`}.${cut}`;
+    setText("row-count", count);
+    setText("printed-count", count);
+    setText("show-all", `Show all ${commas(this.rows.length)}`);
+    byId("show-all").hidden = !cut;
     this.mark(this.marked);
+  }
+
+  line(row) {
+    const line = element("tr");
+    line.append(...this.columns.map(({ texts }, index) => element("td", texts[row], this.heads[index].className)));
+    if (this.link(row)) line.cells[0].replaceChildren(element("a", this.columns[0].texts[row]));
+    line.dataset.row = row;
+    return line;
+  }
+
+  filterText() {
+    const words = (control) => control.selectedOptions?.[0].text ?? (control.type === "checkbox" ? control.dataset.words : `“${control.value.trim()}”`);
+    return this.controls.filter(({ name }) => this.value(name)).map(words).join(", ");
   }
 
   mark(row) {
@@ -75,19 +100,13 @@ class Table {
     for (const line of byId("rows").tBodies[0].rows) line.ariaCurrent = Number(line.dataset.row) === row ? "true" : null;
   }
 
-  showAll() {
-    this.limit = Infinity;
+  showUpTo(limit) {
+    this.limit = limit;
     this.draw();
   }
 
-  // The row as it is downloaded, by column name.
-  fields(row) {
-    const cells = this.lines[row].split("\t");
-    return Object.fromEntries(this.header.split("\t").map((name, index) => [name, cells[index]]));
-  }
-
   download() {
-    const text = [this.header, ...this.matching().map((row) => this.lines[row]), ""].join("\n");
+    const text = [this.header, ...this.rows.map((row) => this.lines[row]), ""].join("\n");
     const href = URL.createObjectURL(new Blob([text], { type: "text/tab-separated-values" }));
     Object.assign(element("a"), { href, download: this.fileName }).click();
   }
