@@ -17,7 +17,8 @@ def state_runs(pieces: pd.DataFrame, is_tiled: bool) -> pd.DataFrame:
     lone = (copies == normal) & (alone != normal)
     copies = np.where(lone, alone, copies)
     if is_tiled:
-        copies, lone, minor = (own[without_blends(pieces, copies)] for own in (copies, lone, minor))
+        followed = without_blends(pieces, copies)
+        copies, lone, minor = copies[followed], lone[followed], minor[followed]
     first = changes(block, copies, lone, minor)
     states = {"copies": copies, "direction": np.sign(copies - normal), "is_mosaic": pieces["mosaic"].notna()}
     return pd.DataFrame(

@@ -44,9 +44,9 @@ def judge_targets(
     """`quality` and `power` for each bin."""
     evidence, profile = model.evidence, model.evidence.profile
     normal = evidence.bins["normal_copy_number"].to_numpy()
-    ratio, rows = profile.observed / profile.expected, np.arange(profile.size)
+    ratio, each = profile.observed / profile.expected, np.arange(profile.size)
     if model.flanks:
-        ratio /= model.flanks.waves(rows, rows + 1)[0]
+        ratio /= model.flanks.waves(each, each + 1)[0]
     log_weight = np.log(profile.expected)
     changed, power = np.zeros((2, profile.size))
     for copies, lattice in model.lattices.items():
