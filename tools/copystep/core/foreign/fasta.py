@@ -17,7 +17,7 @@ from copystep.core.runtime.log import note
 from copystep.core.runtime.reuse import reused
 from copystep.core.tables.table import Table
 
-CHUNK_BYTES = 1 << 20
+CHUNK_BYTES = 1 << 18  # stays in the processor's cache
 MAX_TITLE_BYTES = 100_000
 WHITESPACE = bytes(range(33))
 OWNER = "the sample"
@@ -62,14 +62,22 @@ def sequence_pieces(path: Path) -> Iterator[tuple[str, memoryview]]:
 
 @kernel
 def letters_in(text: np.ndarray) -> tuple[int, int, int]:
-    """How many are bases of any kind, G or C, and A or T. Narrow sums keep the loop in vector registers."""
-    bases = strong = weak = np.int32(0)
-    for index in range(len(text)):
-        upper = np.uint8(text[index] & 0xDF)
-        bases = np.int32(bases + (text[index] > 32))
-        strong = np.int32(strong + ((upper == 67) | (upper == 71)))
-        weak = np.int32(weak + ((upper == 65) | (upper == 84)))
-    return bases, strong, weak  # type: ignore[return-value]
+    """How many are bases of any kind, G or C, and A or T. Sums of a byte each fill a vector register."""
+    all_bases = all_strong = all_weak = 0
+    for at in range(0, len(text), 128):
+        part = text[at : at + 128]
+        bases = strong = weak = np.uint8(0)
+        for index in range(len(part)):
+            upper = np.uint8(part[index] & 0xDF)
+            bases = np.uint8(bases + (part[index] > 32))
+            strong = np.uint8(strong + ((upper == 67) | (upper == 71)))
+            weak = np.uint8(weak + ((upper == 65) | (upper == 84)))
+        all_bases, all_strong, all_weak = (
+            all_bases + int(bases),
+            all_strong + int(strong),
+            all_weak + int(weak),
+        )
+    return all_bases, all_strong, all_weak
 
 
 @kernel

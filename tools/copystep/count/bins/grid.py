@@ -8,6 +8,7 @@ from copystep.core.errors import DataError
 from copystep.core.genome.contigs import Genome
 from copystep.core.genome.intervals import Spans
 from copystep.core.genome.positions import MAX_POSITION
+from copystep.core.runtime.jit import kernel
 from copystep.core.tables.grids import LADDER
 from copystep.core.tables.whole_sample import WINDOW
 from copystep.count.alignments.records import UNPLACED
@@ -82,13 +83,15 @@ def cell_edges(bins: Spans) -> tuple[np.ndarray, np.ndarray]:
     return edges, np.insert(np.ones(len(bins.start), bool), rows[:-1], False)
 
 
-def group_starts(bins: Spans, size: int) -> np.ndarray:
+@kernel
+def group_starts(start: np.ndarray, end: np.ndarray, size: int) -> np.ndarray:
     """The first row of each run of adjacent bins that make one bin of a coarser grid."""
-    position = bins.start & MAX_POSITION - 1
-    first = np.remainder(position, size, out=position) == 0
-    first[0] = True
-    first[1:] |= bins.start[1:] != bins.end[:-1]
-    return np.flatnonzero(first)
+    first, runs, limit = np.empty(len(start), np.int64), 0, 0
+    for row in range(len(start)):
+        if not row or start[row] >= limit or start[row] != end[row - 1]:
+            first[runs], runs = row, runs + 1
+            limit = start[row] - start[row] % MAX_POSITION % size + size
+    return first[:runs]
 
 
 def typical_fragments(reads: np.ndarray) -> int:
@@ -113,12 +116,18 @@ def choose_size(bins: Spans, reads: np.ndarray, size: int) -> int:
     return size
 
 
+@kernel
 def add_runs(values: np.ndarray, first: np.ndarray) -> np.ndarray:
-    return np.add.reduceat(values, first, dtype=values.dtype)  # widening would copy them all
+    """As np.add.reduceat, which is slow on millions of short runs."""
+    sums = np.zeros(len(first), values.dtype)
+    for run, row in enumerate(first):
+        for value in values[row : first[run + 1] if run + 1 < len(first) else len(values)]:
+            sums[run] += value
+    return sums
 
 
 def coarsen(bins: Spans, sums: dict[str, np.ndarray], size: int) -> tuple[Spans, dict[str, np.ndarray]]:
     """Merge bins into those of a grid in which they nest. `sums` is emptied on the way."""
-    first = group_starts(bins, size)
+    first = group_starts(*bins, size)
     merged = {name: add_runs(sums.pop(name), first) for name in list(sums)}
-    return Spans(bins.start[first], np.maximum.reduceat(bins.end, first)), merged
+    return Spans(bins.start[first], bins.end[np.append(first[1:], len(bins.end)) - 1]), merged
