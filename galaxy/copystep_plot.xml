@@ -33,7 +33,8 @@ Draws one sample's copy ratios, segments and calls, and writes a report to hand 
 **Inputs**
 
 The sample's ratios, and whichever of its segments, calls, summary, junctions and allele counts you have.
-For a tumor, add its copy number and chromosome tables.
+With its chromosome, gene and exon tables, and a tumor's copy number table, the report names what changed.
+A list of genes and regions to watch puts these first, and gives each a sentence.
 
 **Outputs**
 

@@ -102,7 +102,7 @@ $advanced.trust_sex
 #if 'multiqc' in str($wanted).split(',')
     --multiqc=out.copystep_mqc.json
 #end if
-#if 'gene_table' in str($wanted).split(',')
+#if $genes
     --gene-table=out.genes.tsv
 #end if
 #if 'exons' in str($wanted).split(',')
@@ -218,7 +218,6 @@ $advanced.trust_sex
             <option value="seg" selected="true">Segments as SEG</option>
             <option value="bedgraph">Ratios as bedGraph</option>
             <option value="multiqc">MultiQC summary</option>
-            <option value="gene_table">Gene table</option>
             <option value="exons" selected="true">Exon table</option>
             <option value="copy_number" selected="true">Copy number table</option>
             <option value="chromosomes" selected="true">Chromosome table</option>
@@ -262,7 +261,7 @@ $advanced.trust_sex
             <filter>wanted and 'multiqc' in wanted</filter>
         </data>
         <data name="gene_table" format="tabular" from_work_dir="out.genes.tsv" label="${tool.name} on ${on_string}: Gene table">
-            <filter>wanted and 'gene_table' in wanted</filter>
+            <filter>genes</filter>
         </data>
         <data name="exons" format="tabular" from_work_dir="out.exons.tsv" label="${tool.name} on ${on_string}: Exon table">
             <filter>wanted and 'exons' in wanted</filter>

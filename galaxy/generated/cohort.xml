@@ -2,7 +2,7 @@
 <macros>
     <token name="@IMAGE@">plot</token>
     <token name="@COMMAND@">
-#set $files = [('--genes=', $genes), ('--cytobands=', $cytobands), ('--known-regions=', $known_regions), ('--segments=', $segments), ('--calls=', $calls), ('--summary=', $summary), ('--copy-number=', $copy_number)]
+#set $files = [('--genes=', $genes), ('--cytobands=', $cytobands), ('--known-regions=', $known_regions), ('--segments=', $segments), ('--calls=', $calls), ('--summary=', $summary), ('--copy-number=', $copy_number), ('--watch=', $watch)]
 @ADD_GENOME@
 @LINK_FILES@
 copystep-plot @FILE_ARGUMENTS@
@@ -53,6 +53,7 @@ $advanced.seg_without_chr
         <param argument="--cytobands" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions." />
         <param argument="--known-regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with." />
         <param argument="--copy-number" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Copy number table" help="That of each tumor. With it, gains and losses are shown against the tumor's own ploidy." />
+        <param argument="--watch" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Genes and regions to watch" help="Your own list, with a gene, band, region or BED row on each line. The report puts their changes first, and says of each what was found." />
         <param argument="--view" type="select" label="Kind of figure" help="What the figure shows. Default: profile for one sample, heatmap for a cohort.">
             <option value="unset" selected="true">Not set</option>
             <option value="heatmap">heatmap: a row for each sample, below the frequencies</option>

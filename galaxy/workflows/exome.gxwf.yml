@@ -311,13 +311,16 @@ steps:
       summary: null
       copy_number: null
       chromosomes: null
+      gene_table: null
+      exons: null
+      watch: null
       alleles: null
       view: unset
       locus: null
       figure_format: unset
       wanted: [output, report, pdf_report]
     in: {junctions: count/junctions, genes: Genes, ratios: normalize/output, segments: segment/output, calls: call/output,
-      summary: call/summary, chromosomes: call/chromosomes}
+      summary: call/summary, chromosomes: call/chromosomes, exons: call/exons}
     out:
       output: {rename: Figure}
       report: {rename: Interactive report}
@@ -341,6 +344,7 @@ steps:
       calls: null
       summary: null
       copy_number: null
+      watch: null
       view: unset
       locus: null
       figure_format: unset

@@ -267,6 +267,9 @@ steps:
       summary: null
       copy_number: null
       chromosomes: null
+      gene_table: null
+      exons: null
+      watch: null
       alleles: null
       view: unset
       locus: null
@@ -297,6 +300,7 @@ steps:
       calls: null
       summary: null
       copy_number: null
+      watch: null
       view: unset
       locus: null
       figure_format: unset

@@ -198,6 +198,9 @@ steps:
       summary: null
       copy_number: null
       chromosomes: null
+      gene_table: null
+      exons: null
+      watch: null
       alleles: null
       view: unset
       locus: null
@@ -228,6 +231,7 @@ steps:
       calls: null
       summary: null
       copy_number: null
+      watch: null
       view: unset
       locus: null
       figure_format: unset

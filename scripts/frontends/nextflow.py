@@ -12,7 +12,7 @@ from copystep.cli import COMMANDS
 from copystep.core.options.declaration import Option
 from copystep.core.options.recipes import RECIPES
 from copystep.run.samples import FEWEST_IN_BATCH
-from copystep.run.settings import TABLE_ASSAYS
+from copystep.run.settings import EXTRAS, TABLE_ASSAYS
 
 JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", Path: "string"}
 # Inputs that the workflow fills in from the samplesheet or from other tasks.
@@ -36,7 +36,9 @@ def flag(description: str) -> dict[str, Any]:
 
 def extras() -> list[str]:
     outputs = [spec for step in STEPS for spec in step.options("output") if not steps.is_usual(spec)]
-    return list(dict.fromkeys(spec.flag[2:] for spec in outputs))
+    return list(
+        dict.fromkeys([*(spec.flag[2:] for spec in outputs), *(name.replace("_", "-") for name in EXTRAS)])
+    )
 
 
 def own_parameters() -> dict[str, dict[str, Any]]:

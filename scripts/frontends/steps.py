@@ -33,6 +33,7 @@ USUAL_OUTPUTS = {
     "seg": "seg",
     "summary": "summary.json",
     "exons": EXONS,
+    "gene_table": EXTRAS["gene_table"],
     **TUMOR_TABLES,
     "genotypes": GENOTYPE_FILES["output"],
     "family_table": GENOTYPE_FILES["family_table"],
@@ -43,7 +44,7 @@ USUAL_OUTPUTS = {
     "gene_matrix": "genes.tsv",
 }
 # Outputs that are written exactly when this input is given.
-NEEDS = {"alleles": "snps", "gene_matrix": "genes", "family_table": "pedigree"}
+NEEDS = {"alleles": "snps", "gene_matrix": "genes", "gene_table": "genes", "family_table": "pedigree"}
 EXTENSIONS = {"bed": "bed", "bedgraph": "bedgraph", "figure": "png", "json": "json", "report": "html"}
 
 
@@ -127,7 +128,10 @@ STEPS = [
         "plot",
         "plot",
         batch=True,
-        without=("alleles", "control_alleles", "chromosomes", "junctions", "ratios", "sample"),
+        without=(
+            *("alleles", "control_alleles", "chromosomes", "exons", "gene_table"),
+            *("junctions", "ratios", "sample"),
+        ),
         choices={"view": ("heatmap", "frequency")},
         main_suffix="heatmap.png",
     ),

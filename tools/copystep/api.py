@@ -175,6 +175,7 @@ def as_file(value: Any, name: str, spec: Option) -> Any:
     """What the stage's readers take. A DataFrame is read by the very rules for a user's file."""
     if isinstance(value, Result):
         wanted = {"alignments": "counts", "vcf": "all_calls"}.get(spec.holds, spec.holds)
+        wanted = {"gene_table": "genes", "exons": "exons"}.get(spec.name, wanted)
         if not hasattr(value, wanted):
             raise UsageError(f"{spec.name} needs {wanted}, which a {type(value).__name__} does not hold")
         value = getattr(value, wanted)

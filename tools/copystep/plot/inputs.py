@@ -9,8 +9,9 @@ from typing import Any
 import pandas as pd
 
 from copystep.core import kinds
-from copystep.core.annotation.features import read_annotation
-from copystep.core.errors import DataError
+from copystep.core.annotation.features import INTERVAL, read_annotation
+from copystep.core.annotation.watch import read_watch
+from copystep.core.errors import DataError, UsageError
 from copystep.core.genome.runs import usable_bins
 from copystep.core.io.delimited import first_entries
 from copystep.core.io.inputs import read_start, sample_name
@@ -27,11 +28,16 @@ from copystep.plot.shown.thinning import average, bins_per_point, find_cuts
 
 KIND_SUFFIX = re.compile(r"\.(segments|calls|copy_number|summary\.json)(?=\.|$)")
 POINTS_PER_SAMPLE = 3_000
-TUMOR_NUMBERS = {
+STATE_NUMBERS = {
     "copy_number": ("copy_number", "minor", "cell_fraction"),
     "chromosomes": ("copies", "copies_low", "copies_high", "copy_number", "cell_fraction"),
+    "genes": ("copy_number", "called_fraction", "bins"),
 }
-TUMOR_WORDS = {"copy_number": ("state", "loh"), "chromosomes": ("arm", "state", "loh")}
+STATE_WORDS = {
+    "copy_number": ("state", "loh"),
+    "chromosomes": ("arm", "state"),
+    "genes": ("state", "type", "filtered_call"),
+}
 
 
 def read_sample(settings: PlotInputs, for_report: bool = False) -> Sample:
@@ -48,17 +54,40 @@ def read_sample(settings: PlotInputs, for_report: bool = False) -> Sample:
         kinds.read_junctions(settings.junctions, ratios) if settings.junctions else None,
         kinds.read_alleles(settings.alleles, settings.control_alleles, ratios),
     )
-    if not may_be_tumor(sample.summary):
+    if not for_report:
         return sample
-    given = {"copy_number": next(iter(settings.copy_number), None), "chromosomes": settings.chromosomes}
-    tables = {kind: read_tumor_table(path, kind, ratios).frame for kind, path in given.items() if path}
-    return replace(sample, copy_number=tables.get("copy_number"), chromosomes=tables.get("chromosomes"))
+    tumor = next(iter(settings.copy_number), None) if may_be_tumor(sample.summary) else None
+    arms, genes = settings.chromosomes, settings.gene_table
+    return replace(
+        sample,
+        copy_number=read_states(tumor, "copy_number", ratios).frame if tumor else None,
+        chromosomes=read_states(arms, "chromosomes", ratios).frame if arms else None,
+        gene_table=read_gene_table(genes, sample) if genes else None,
+        exons=read_exons(settings.exons, ratios) if settings.exons else None,
+        watch=read_watch(settings.watch, sample.annotation, ratios) if settings.watch else None,
+    )
 
 
-def read_tumor_table(path: Path, kind: str, ratios: Table | None = None) -> Table:
+def read_gene_table(path: Path, sample: Sample) -> pd.DataFrame:
+    if (genes := sample.annotation.genes) is None:
+        raise UsageError("--gene-table needs the --genes that it was made with")
+    rows = read_states(path, "genes", sample.ratios).frame
+    if not rows[INTERVAL].equals(genes[INTERVAL]):
+        raise DataError(path, "its rows are not the genes of --genes", "give call and plot the same --genes")
+    return rows
+
+
+def read_exons(path: Path, ratios: Table) -> pd.DataFrame | None:
+    """A genome's table has no rows."""
+    needed = [*INTERVAL, "gene", "exon", "verdict", "reason", "copy_number"]
+    rows = kinds.read_beside(path, "exons", ["copy_number"], needed, ratios).frame
+    return rows[needed] if len(rows) else None
+
+
+def read_states(path: Path, kind: str, ratios: Table | None = None) -> Table:
     """Its `change` runs from -2, a homozygous deletion, to 2, an amplification. NaN if unknown or mixed."""
-    numbers = TUMOR_NUMBERS[kind]
-    needed = ["chrom", "start", "end", *numbers, *TUMOR_WORDS[kind]]
+    numbers = STATE_NUMBERS[kind]
+    needed = ["chrom", "start", "end", *numbers, *STATE_WORDS[kind]]
     table = (
         kinds.read_beside(path, kind, numbers, needed, ratios)
         if ratios
@@ -69,12 +98,12 @@ def read_tumor_table(path: Path, kind: str, ratios: Table | None = None) -> Tabl
     if odd := set(state) - {*STATES, "mixed", "NA", ""}:
         raise DataError(path, f"it has the state {min(odd)!r}", f"use NA or one of {', '.join(STATES)}")
     change = state.map({name: rank - NEUTRAL for rank, name in enumerate(STATES)}).astype(float)
-    loh = table.frame["loh"].astype(str).str.lower() == "true"
+    loh = table.frame["loh"].astype(str).str.lower() == "true" if "loh" in table.frame else False
     return table.holding(table.frame.assign(state=state, change=change, loh=loh))
 
 
 def read_named_states(path: Path) -> tuple[str, Table]:
-    table = read_tumor_table(path, "copy_number")
+    table = read_states(path, "copy_number")
     return name_of(path, table.sample), table
 
 

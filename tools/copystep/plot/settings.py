@@ -34,7 +34,21 @@ class PlotInputs(
         (),
     )
     chromosomes: Path | None = file_in(
-        "chromosomes", "Chromosome table", "That of one tumor, for its report."
+        "chromosomes",
+        "Chromosome table",
+        "That of one sample, so that its report names chromosomes and arms.",
+    )
+    gene_table: Path | None = file_in(
+        "table", "Gene table", "That of one sample, so that its report gives each gene's copies."
+    )
+    exons: Path | None = file_in(
+        "table", "Exon table", "That of one exome or gene panel, so that its report says what was not judged."
+    )
+    watch: Path | None = file_in(
+        "table",
+        "Genes and regions to watch",
+        "Your own list, with a gene, band, region or BED row on each line. "
+        "The report puts their changes first, and says of each what was found.",
     )
     alleles: Path | None = file_in(
         "alleles", "Allele counts", "One sample's reads of each allele at SNP sites."

@@ -44,11 +44,13 @@ def is_cohort(settings: PlotInputs) -> bool:
         or settings.alleles
         or settings.control_alleles
         or settings.chromosomes
+        or settings.gene_table
+        or settings.exons
         or settings.sample
     ):
         raise UsageError(
-            "--sample, --junctions, --chromosomes, allele counts and the profile and polar views take one "
-            "sample only, and need its ratios before the options"
+            "--sample, --junctions, --chromosomes, --gene-table, --exons, allele counts and the profile and "
+            "polar views take one sample only, and need its ratios before the options"
         )
     return cohort
 

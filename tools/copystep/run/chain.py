@@ -15,6 +15,7 @@ from copystep.run.samples import Sample, peek
 from copystep.run.settings import BEFORE_RATIOS, COMMANDS, EXONS, EXTRAS, STAGES, RunSettings
 
 EVIDENCE = ("junctions", "alleles", "control_alleles")
+REPORTED = ("copy_number", "chromosomes", "gene_table", "exons")
 COUNTED, RATIOS = tuple(f"{name}.tsv.gz" for name in ("counts", *EVIDENCE)), "ratios.tsv.gz"
 
 
@@ -131,17 +132,19 @@ class Chain:
         inputs = self.held("ratios", *EVIDENCE, "segments", "posteriors")
         inputs["panel"] = panel if self.uses_panel else None
         results["exons"] = exons = folder / EXONS
+        results |= {"gene_table": folder / EXTRAS["gene_table"]} if settings.genes else {}
         made = run_stage(settings, "call", **inputs, output=paths["calls"], **results | self.extras("call"))
         self.keep(paths, calls=made.calls, summary=made.summary)
         del made
         if first_entries(read_start(exons))["rows"] == "0":  # it is not on targets
             exons.unlink()
+            del results["exons"]
         if not settings.no_plots:
             figure = folder / f"genome.{settings.figure_format or 'png'}"
             views = {"output": figure, "report": folder / "report.html", **self.extras("plot")}
             inputs = self.held("ratios", *EVIDENCE, "segments", "calls", "summary")
-            tumor_tables = {name: results[name] for name in settings.tumor_tables()}
-            run_stage(settings, "plot", **inputs, **tumor_tables, **views)
+            tables = {name: results[name] for name in REPORTED if name in results}
+            run_stage(settings, "plot", **inputs, **tables, **views)
 
     def held(self, *names: str) -> dict[str, Path | None]:
         return {name: self.tables.get(name) for name in names}
@@ -152,5 +155,5 @@ class Chain:
         return {
             spec.name: self.folder / EXTRAS[spec.name]
             for spec in specs
-            if spec.flag[2:] in self.settings.also
+            if spec.role == "output" and spec.flag[2:] in self.settings.also
         }

@@ -36,6 +36,8 @@ CHAINED = (
     "piece",
     "copy_number",
     "chromosomes",
+    "gene_table",
+    "exons",
 )
 # Further outputs of the stages, and the ends of their names.
 EXTRAS = {

@@ -3,7 +3,7 @@
 import itertools
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
@@ -73,7 +73,10 @@ def read_genes(path: Path, main: Table) -> GeneModels:
         remedy = "give GTF, GFF3, refFlat, or BED with names in the fourth column"
         raise DataError(path, "it names no gene", remedy)
     spans = on_genome(spans_of(place(path, frame, main))[[*INTERVAL, "name"]], main.genome)
-    return GeneModels.of(spans, transcripts, main.genome)
+    contigs = main.genome.spellings(Genome(dict.fromkeys(frame["chrom"].unique(), 0)))
+    others = frame[~frame["chrom"].isin(list(contigs))].drop_duplicates("name")
+    elsewhere = dict(zip(listable(others["name"]), others["chrom"], strict=True))
+    return replace(GeneModels.of(spans, transcripts, main.genome), elsewhere=elsewhere)
 
 
 def read_bands(path: Path, main: Table) -> pd.DataFrame:
@@ -97,10 +100,7 @@ def read_known_regions(path: Path, main: Table, keep_all: bool = False) -> pd.Da
     data = read_bytes(path)
     frame = named_rows(path, data)[[*INTERVAL, "name"]]
     check_stated_build(path, data, frame, main.genome, main.source)
-    where = (
-        frame["chrom"].astype(str) + ":" + (frame["start"] + 1).astype(str) + "-" + frame["end"].astype(str)
-    )
-    frame = frame.assign(name=frame["name"].mask(frame["name"].isin(["", "."]), where))
+    frame = with_place_names(frame)
     # A short list may well lie wholly on chromosomes that this sample's tables leave out.
     kept = place(path, frame, main, may_miss=main.genome.build is not None)
     if keep_all and len(kept) < len(frame):
@@ -108,6 +108,14 @@ def read_known_regions(path: Path, main: Table, keep_all: bool = False) -> pd.Da
         cause = f"the region {next(iter(lost))[:40]!r} is empty, or on no contig of {main.source}"
         raise DataError(path, cause, "repair or remove its row")
     return kept
+
+
+def with_place_names(frame: pd.DataFrame) -> pd.DataFrame:
+    """A region with no name is called by its place."""
+    where = (
+        frame["chrom"].astype(str) + ":" + (frame["start"] + 1).astype(str) + "-" + frame["end"].astype(str)
+    )
+    return frame.assign(name=frame["name"].mask(frame["name"].isin(["", "."]), where))
 
 
 def named_rows(path: Path, data: bytes, extra: Sequence[str] = ()) -> pd.DataFrame:

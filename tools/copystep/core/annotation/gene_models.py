@@ -1,6 +1,6 @@
 """Each gene with the exons of one transcript, numbered in the direction of transcription."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -23,11 +23,13 @@ class GeneModels:
     """`spans` has chrom, start, end and name, and `chosen` each one's transcript and is_reverse.
 
     `exons` has EXON_COLUMNS, by gene and then by place. A gene has none if the annotation gives none.
+    `elsewhere` has the contig of each gene on one that the sample lacks.
     """
 
     spans: pd.DataFrame
     chosen: pd.DataFrame
     exons: pd.DataFrame
+    elsewhere: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, spans: pd.DataFrame, transcripts: Transcripts | None, genome: Genome) -> GeneModels:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from copystep.core.annotation.describe import describe_calls
 from copystep.core.annotation.features import Annotation
+from copystep.core.annotation.watch import Watch
 from copystep.core.errors import DataError
 from copystep.core.genome.intervals import mean_over, merge
 from copystep.core.genome.off_target import has_both_kinds
@@ -47,6 +48,9 @@ class Sample:
     alleles: pd.DataFrame | None
     copy_number: pd.DataFrame | None = None
     chromosomes: pd.DataFrame | None = None
+    gene_table: pd.DataFrame | None = None  # a row for each of the annotation's genes
+    exons: pd.DataFrame | None = None
+    watch: Watch | None = None
 
     @property
     def name(self) -> str:
