@@ -2,10 +2,12 @@
 
 import subprocess
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from cases.kit import MB, Change, sample, whole, write_rows
+from copystep.genotype.vcf import alleles_of
 from genotype.families import WINDOWS, trio_rows
 from helpers import copystep, program, refusal, text_of
 
@@ -72,6 +74,8 @@ def test_a_family_from_ratios_and_calls_to_bcftools_and_a_table(batch, tmp_path,
         "chrY:15000000-19000000 <DUP> 2/2 1:2:. .:.:. 1:2:father .:.:.",
     ]
     lengths = {"4.2": "-4000000,4000000", "4.4": "4000000,4000000"}
+    if version == "4.4":
+        assert bcftools("query", "-f", r"%INFO/CN\n", vcf) == ["0,2", "0", "0", "2"]
     bcftools("index", vcf)
     assert bcftools("query", "-r", "chr2:23000000", "-f", r"%SVLEN[ %FT]\n", vcf) == [
         f"{lengths[version]} PASS PASS PASS FailedSample"
@@ -88,6 +92,17 @@ def test_a_family_from_ratios_and_calls_to_bcftools_and_a_table(batch, tmp_path,
     assert rows.loc[1, "exons"] == "ABC NM_000001.2 exons 1-2 of 2"
     shown = ["family", "affected", "type", "copies", "mother_copies", "father", "father_copies", "genes"]
     assert list(rows.loc[1, shown]) == ["'=1+1", "yes", "DEL", 1, 2, ODD, 2, "'=GENE;1"]
+
+
+def test_each_number_of_copies_is_an_allele_of_its_own_in_4_4():
+    site, haplotypes = (
+        {"may_lose": False, "may_gain": True},
+        np.array([[1, 1], [0, 4], [3, -1], [2, 3], [2, 4]]),
+    )
+    copies, alleles = alleles_of(site, haplotypes, "4.4")
+    assert (copies, alleles.tolist()) == ([0, 2, 3, 4], [[0, 0], [1, 4], [3, -1], [2, 3], [-1, -1]])
+    copies, alleles = alleles_of(site, haplotypes, "4.2")
+    assert (copies, alleles.tolist()) == ([0, 2], [[0, 0], [1, 2], [2, -1], [2, 2], [2, 2]])
 
 
 def test_the_same_bytes_from_either_form_of_calls_in_any_order_on_any_threads(batch, tmp_path):

@@ -8,9 +8,11 @@ import pandas as pd
 import pytest
 
 import planted
-from copystep.call.output.vcf import genotype, record
+from copystep.call.output.vcf import genotype, record, vcf_text
 from copystep.call.settings import CallSettings
 from copystep.call.stage import call
+from copystep.core.kinds import read_ratios
+from copystep.genotype.vcf_input import parse_vcf
 from helpers import copystep, program, rows, text_of
 
 LENGTHS = {"chr1": 1_000_000, "chr2": 1_000_000}
@@ -154,16 +156,49 @@ def test_genotypes(kind, copies, normal, minor, expected):
     assert genotype({key: value for key, value in known.items() if value is not None}) == expected
 
 
+@pytest.mark.parametrize(
+    ("copies", "normal", "minor", "share", "purity", "expected"),
+    [
+        (6, 2, 1, 1, None, "0/1 6 5"),
+        (3, 1, None, 1, None, "1 3 3"),
+        (0, 2, None, 1, None, "1/1 0 0"),
+        (6, 2, 3, 1, 0.5, "1/1 6 3"),
+        (5, 2, 2, 1, 0.5, "./. 5 ."),
+        (4, 2, None, 1, None, "./. 4 ."),
+        (None, 1, None, None, None, ". . ."),
+        (3, 2, None, 0.3, None, "0/1 2.3 1.3"),
+        (1, 2, None, 0.4, None, "0/1 1.6 0.6"),
+        (4, 2, 1, 0.75, None, "0/1 3.5 2.5"),
+        (4, 2, 1, 0.75, 0.5, "0/1 3.75 2.75"),
+    ],
+)
+def test_the_alleles_of_4_4_add_up_to_the_total(
+    folder, tmp_path, copies, normal, minor, share, purity, expected
+):
+    columns = {"copy_number": copies, "normal_copy_number": normal, "minor_copy_number": minor}
+    frame = planted.call_rows([("chr1", 0, 400, 3 if copies is None else copies)], 100)
+    frame = frame.assign(**columns, cell_fraction=share)
+    calls = read_ratios(folder / "none.ratios").holding(frame, "calls")
+    summary = {"assay": "tumor", "purity": purity} if purity else {}
+    (path := tmp_path / "calls.vcf").write_text(vcf_text(calls, ["A"], summary, "4.4"))
+    assert run("bcftools", "query", "-f", "[%GT %CN] %INFO/CN %SVLEN", path).strip() == f"{expected} 400"
+    (again,) = parse_vcf(path, path.read_bytes(), of_one_sample=True).frame.fillna(-1).itertuples()
+    assert (again.start, again.end, again.copy_number) == (0, 400, -1 if copies is None else copies)
+
+
 def test_lengths_intervals_and_claims():
-    exact = planted.call_rows([("chr1", 100, 400, 1)], 100).iloc[0].to_dict() | {"split_reads": 4}
+    exact = planted.call_rows([("chr1", 100, 400, 1)], 100).iloc[0].to_dict() | {
+        "split_reads": 4,
+        "mean_copies": 1,
+    }
     loose = exact | {"start_low": 0, "start_high": 150, "end_low": 390, "split_reads": pd.NA}
 
     def info(call, version):
         return record(call, "A", version).split("\t")[7]
 
     assert info(exact, "4.2") == "SVTYPE=DEL;END=400;SVLEN=-300;CIPOS=0,0;CIEND=0,0;BINS=3"
-    assert info(exact, "4.4") == "SVTYPE=DEL;END=400;SVLEN=300;CIPOS=0,0;CIEND=0,0;SVCLAIM=DJ;BINS=3"
+    assert info(exact, "4.4") == "SVTYPE=DEL;END=400;SVLEN=300;CIPOS=0,0;CIEND=0,0;SVCLAIM=DJ;CN=0;BINS=3"
     assert (
         info(loose, "4.4")
-        == "IMPRECISE;SVTYPE=DEL;END=400;SVLEN=300;CIPOS=-99,50;CIEND=-10,0;SVCLAIM=D;BINS=3"
+        == "IMPRECISE;SVTYPE=DEL;END=400;SVLEN=300;CIPOS=-99,50;CIEND=-10,0;SVCLAIM=D;CN=0;BINS=3"
     )

@@ -50,7 +50,8 @@ def vcf_lines(cohort: Cohort, bases: list[str], version: str) -> Iterator[str]:
     called = np.append(cohort.calls["copy_number"].where(cohort.calls["has_passed"]), np.nan)
     for row, (site, base) in enumerate(zip(cohort.sites.frame.to_dict("records"), bases, strict=True)):
         genotypes, cells = cohort.genotypes[row], cohort.cells[row]
-        types, alleles = alleles_of(site, genotypes["haplotypes"])
+        copies, alleles = alleles_of(site, genotypes["haplotypes"], version)
+        types = ["DUP" if count else "DEL" for count in copies]
         columns = [
             genotype_texts(alleles, cells["normal"]),
             NUMBERS[np.where(alleles[:, 0] < 0, -1, genotypes["haplotype_quality"])],
@@ -71,7 +72,7 @@ def vcf_lines(cohort: Cohort, bases: list[str], version: str) -> Iterator[str]:
                 ",".join(f"<{kind}>" for kind in types),
             ),
             *("." if site["type"] else f"{phred(site['doubt']):.0f}", "PASS"),
-            *(";".join(info(site, types, alleles, version)), ":".join(keys)),
+            *(";".join(info(site, types, copies, alleles, version)), ":".join(keys)),
         )
         yield "\t".join([*fields, *map(":".join, zip(*columns, strict=True))])
 
@@ -91,13 +92,15 @@ def header(cohort: Cohort, keys: vcf.Keys, version: str) -> Iterator[str]:
     yield "\t".join(["#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT", *names])
 
 
-def alleles_of(site: dict[str, Any], haplotypes: np.ndarray) -> tuple[list[str], np.ndarray]:
-    """The ALTs, and each sample's alleles by their number: the lower first, and -1 for none."""
-    is_lost, is_gained = haplotypes == 0, haplotypes > 1
-    is_listed = {"DEL": site["may_lose"] or is_lost.any(), "DUP": site["may_gain"] or is_gained.any()}
-    types = [kind for kind in is_listed if is_listed[kind]]
-    alleles = np.select([haplotypes < 0, is_lost, is_gained], [-1, 1, len(types)], 0)
-    return types, np.where(alleles[:, 1:] < 0, alleles, np.sort(alleles))
+def alleles_of(site: dict[str, Any], haplotypes: np.ndarray, version: str) -> tuple[list[int], np.ndarray]:
+    """The copies of each ALT, and each sample's alleles by their number: the lower first, and -1 for none."""
+    # An allele of 4.4 has exact copies. Two gains that make six or more can share them in several ways.
+    is_open = (haplotypes.min(axis=1) > 1) & (haplotypes.sum(axis=1) > 5) & (version == "4.4")
+    haplotypes = np.where(is_open[:, None], -1, haplotypes if version == "4.4" else np.minimum(haplotypes, 2))
+    gains = np.unique(haplotypes[haplotypes > 1]).tolist() or [2] * bool(site["may_gain"] or is_open.any())
+    copies = [0] * bool(site["may_lose"] or (haplotypes == 0).any()) + gains
+    alleles = np.select([haplotypes < 0, haplotypes == 1], [-1, 0], np.searchsorted(copies, haplotypes) + 1)
+    return copies, np.where(alleles[:, 1:] < 0, alleles, np.sort(alleles))
 
 
 def genotype_texts(alleles: np.ndarray, normal: np.ndarray) -> np.ndarray:
@@ -120,12 +123,14 @@ def origin_texts(cohort: Cohort, site: int) -> tuple[np.ndarray, np.ndarray]:
     return ORIGINS[origin.astype(int)], looked_up(NUMBERS, quality)
 
 
-def info(site: dict[str, Any], types: list[str], alleles: np.ndarray, version: str) -> list[str]:
+def info(
+    site: dict[str, Any], types: list[str], copies: list[int], alleles: np.ndarray, version: str
+) -> list[str]:
     counts = np.bincount(alleles[alleles >= 0], minlength=len(types) + 1)
     frequencies = (f"{count / counts.sum():.4g}" if counts.any() else "." for count in counts[1:])
     return [
         *vcf.extent_fields(site, types, version),
-        *["SVCLAIM=" + ",".join("D" * len(types))] * (version == "4.4"),
+        *["SVCLAIM=" + ",".join("D" * len(types)), "CN=" + ",".join(map(str, copies))] * (version == "4.4"),
         *(f"NS={np.count_nonzero(alleles[:, 0] >= 0)}", f"AN={counts.sum()}"),
         *(f"AC={','.join(map(str, counts[1:]))}", f"AF={','.join(frequencies)}"),
         *vcf.text_fields(site, vcf.ANNOTATION_COLUMNS),

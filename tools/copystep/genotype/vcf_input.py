@@ -89,6 +89,7 @@ def record_in(fields: list[str], with_sample: bool) -> tuple[Any, ...]:
         low, high = info.get(key, "0,0").split(",")[:2] if info.get(key) != "." else "00"
         bounds += [place + number_in(low), place + number_in(high)]
     values = dict(zip(fields[8].split(":"), fields[9].split(":"), strict=False)) if with_sample else {}
+    values["CN"] = values.get("VCN", values.get("CN", "."))  # in 4.4, CN is a mean over cells
     exons = unquote(SPACE.sub(" ", info.get("EXONS", ".")))
     return (
         *(

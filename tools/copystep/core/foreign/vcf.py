@@ -28,7 +28,9 @@ CHANGED_IN_4_4 = {
     "CIPOS": (".", *EXTENT["CIPOS"][1:]),
     "CIEND": (".", *EXTENT["CIEND"][1:]),
     "SVCLAIM": ("A", "String", "D for a claim from depth, DJ for one from depth and a junction"),
+    "CN": ("A", "Float", "Copies on a haplotype that has this allele"),
 }
+TOTAL_IN_4_4 = {"CN": ("1", "Float", "Total copy number, as a mean over all cells, or all tumor cells")}
 ANNOTATIONS = {
     "GENES": (".", "String", "Overlapping genes, percent-encoded"),
     "BANDS": ("1", "String", "Cytobands"),
@@ -59,8 +61,7 @@ def name_lines(section: str, meanings: Mapping[str, str]) -> list[str]:
 def key_lines(section: str, keys: Keys, version: str) -> list[str]:
     """For INFO and FORMAT."""
     if version == "4.4":
-        newer = CHANGED_IN_4_4 if section == "INFO" else {"CN": ("1", "Float", keys["CN"][2])}
-        keys = {**keys, **newer}
+        keys = {**keys, **(CHANGED_IN_4_4 if section == "INFO" else TOTAL_IN_4_4)}
     return [
         f'##{section}=<ID={key},Number={number},Type={kind},Description="{text}">'
         for key, (number, kind, text) in keys.items()
@@ -68,7 +69,7 @@ def key_lines(section: str, keys: Keys, version: str) -> list[str]:
 
 
 def position_of(span: Mapping[str, Any]) -> int:
-    """The base before the variant, if there is one."""
+    """The base before the variant, if there is one. htslib's indexes lose a record whose POS is 0."""
     return max(span["start"], 1)
 
 
@@ -76,12 +77,12 @@ def extent_fields(span: Mapping[str, Any], types: list[str], version: str) -> li
     """The keys of EXTENT, for a record with an ALT of each of the `types`."""
     start, end, position = span["start"], span["end"], position_of(span)
     lengths, repeats = [start - end if kind == "DEL" else end - start for kind in types], 1
-    if version == "4.4":  # which defines END as POS + SVLEN, and has intervals for each ALT
-        lengths, repeats = [end - position] * len(types), len(types)
+    if version == "4.4":  # which has intervals for each ALT
+        lengths, repeats = [end - start] * len(types), len(types)
     around_start = min(max(span["start_low"], 1) - position, 0), max(span["start_high"] - position, 0)
     around_end = min(span["end_low"] - end, 0), max(span["end_high"] - end, 0)
     fields = ["IMPRECISE"] if any((*around_start, *around_end)) else []
-    fields += [f"SVTYPE={types[0] if len(types) == 1 else 'CNV'}", f"END={end}"]
+    fields += [f"SVTYPE={types[0] if len(set(types)) == 1 else 'CNV'}", f"END={end}"]
     lists = {"SVLEN": lengths, "CIPOS": around_start * repeats, "CIEND": around_end * repeats}
     return fields + [f"{key}={','.join(f'{n:.0f}' for n in numbers)}" for key, numbers in lists.items()]
 
