@@ -129,7 +129,7 @@ def test_an_image_pins_what_its_stage_imports_and_no_other_library(stage):
     used = imported("core", stage, *{"normalize": ["panel"], "call": ["segment"]}.get(stage, []))
     held = pinned("core") | pinned(stage)
     assert used <= held
-    assert held & libraries <= used | {"bokeh"}  # only its JavaScript is used
+    assert held & libraries <= used
 
 
 def test_the_image_tag_names_this_release():

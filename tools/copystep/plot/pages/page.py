@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import importlib.util
 import json
 import zlib
 from pathlib import Path
@@ -48,13 +47,6 @@ def packed_json(content: dict[str, Any] | None) -> str:
     return packed(json.dumps(content, separators=(",", ":"), allow_nan=False).encode())
 
 
-def bokeh_script() -> str:
-    """BokehJS, with its licence, from the bokeh package. Importing that would only cost time."""
-    package = importlib.util.find_spec("bokeh")
-    assert package and package.origin, "bokeh is a dependency of copystep"
-    return Path(package.origin).with_name("server").joinpath("static/js/bokeh.min.js").read_text("utf-8")
-
-
 def web_text(name: str) -> str:
     return (WEB / name).read_text("utf-8")
 
@@ -63,15 +55,14 @@ def cohort_page(document: Document) -> str:
     return render(document, ["cohort/cohort.js"], {"table": packed_json(table_content(document))})
 
 
-def render(document: Document, files: list[str], data: dict[str, str], library: str = "") -> str:
+def render(document: Document, files: list[str], data: dict[str, str]) -> str:
     """Every value is escaped. The page's policy also bars the network, and any script but its own.
 
     `files` are the page's own in web/. Scripts and styles follow the shared ones. A piece of HTML goes where
-    its name says: at the top of the section with that id, in the `header`, or among the `filters`.
+    its name says: at the top of the section with that id, above the `header`, or among the `filters`.
     """
     texts = {Path(name): web_text(name) for name in (*SHARED, *files)}
     script, style = ("".join(texts[name] for name in texts if name.suffix == end) for end in (".js", ".css"))
-    script = library + script
     environment = jinja2.Environment(
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -81,6 +72,7 @@ def render(document: Document, files: list[str], data: dict[str, str], library: 
     )
     environment.filters["base64"] = lambda data: base64.b64encode(data).decode()
     environment.filters["kind"] = lambda block: type(block).__name__
+    environment.filters["css_text"] = lambda text: "".join(f"\\{ord(letter):06x}" for letter in text)
     return environment.from_string(web_text("shared/report.html")).render(
         document=document,
         script=script,

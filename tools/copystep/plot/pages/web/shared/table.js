@@ -4,7 +4,7 @@ const FIRST_ROWS = 200;
 
 class Table {
   // keep(row): whether a row passes the page's own controls.
-  // search(text): { keep, note } if the page understands the text of the filter; else the words in view are searched.
+  // search(text): what the page makes of the filter's text: { keep, note, ifNone }. With no `keep`, the words in view are searched.
   // link(row): where a row leads, if anywhere.
   constructor(content, address, { keep = () => true, search = () => null, link = () => null } = {}) {
     Object.assign(this, content, { address, keep, search, link, limit: FIRST_ROWS });
@@ -46,7 +46,7 @@ class Table {
     }
     const text = this.value("filter"), found = text ? this.search(text) : null, keep = found?.keep ?? this.wordsInView(text);
     this.rows = this.sorted().filter((row) => this.keep(row) && keep(row));
-    setText("filter-note", found?.note ?? "");
+    setText("filter-note", found?.note ?? (this.rows.length ? "" : (found?.ifNone ?? "")));
     this.draw();
   }
 
@@ -91,7 +91,7 @@ class Table {
   }
 
   filterText() {
-    const words = (control) => control.selectedOptions?.[0].text ?? (control.type === "checkbox" ? control.dataset.words : `“${control.value.trim()}”`);
+    const words = (control) => control.selectedOptions?.[0].text ?? (control.type === "checkbox" ? control.labels[0].textContent.trim() : `“${control.value.trim()}”`);
     return this.controls.filter(({ name }) => this.value(name)).map(words).join(", ");
   }
 
