@@ -4,10 +4,11 @@ class Calls {
   constructor({ table, evidence }, view, address, answers) {
     Object.assign(this, { evidence, view, address });
     if (!table) return;
-    const { type, left, right, quality } = view.calls, value = (name) => byId("filters").querySelector(`[name=${name}]`).value;
+    const { type, left, right, quality } = view.calls;
+    byId("filters").querySelector("[name=quality]").hidden = quality.every((value) => value === null);
     this.table = new Table(table, address, {
-      keep: (row) => [type[row], ""].includes(value("type")) && right[row] - left[row] >= Number(value("size"))
-        && quality[row] >= Number(value("quality")) && (!address.get("in-view") || view.holds(row)),
+      keep: (row, own) => [type[row], ""].includes(own.value("type")) && right[row] - left[row] >= Number(own.value("size"))
+        && quality[row] >= Number(own.value("quality")) && (!own.value("in-view") || view.holds(row)),
       search: (text) => answers.filter(text),
       link: (row) => address.with(this.choice(row)),
     });

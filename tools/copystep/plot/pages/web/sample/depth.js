@@ -47,7 +47,7 @@ function drawScales({ copyLevels, colours }, track, low, high, y) {
     guides.push(y(level));
     track.text("copies", track.width + 5, y(level), copies, { "text-anchor": "start" });
   }
-  if (guides.length) track.text("caption", track.width + RIGHT, -CAPTION / 2, "Copies", { "text-anchor": "end" });
+  if (guides.length) track.text("caption", track.width + RIGHT, CAPTION_Y, "Copies", { "text-anchor": "end" });
   track.path("guides", (guides.length ? guides : [y(0)]).map((level) => across(0, track.width, level)), { stroke: colours.faint });
 }
 

@@ -15,7 +15,7 @@ async function start() {
   address.follow(() => {
     calls.show();
     answers.show(place, link);
-    byId("locus").value = place?.name && place.kind !== "region" ? place.name : "";
+    byId("locus").value = address.get("at");
     for (const anchor of document.querySelectorAll("[data-call]")) anchor.href = address.with({ at: "", call: view.calls.key[anchor.dataset.call] });
     showWayBack(address);
   });
@@ -28,8 +28,6 @@ async function start() {
     else if (found) address.go({ at, call: "" });
   };
   byId("locus").oninput = () => answers.show(place, link);
-
-  addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((fold) => (fold.open = true)));
 
   // A link within the page also brings the view, and the keyboard, to where it leads.
   document.addEventListener("click", (event) => {

@@ -42,7 +42,7 @@ function allelesTrack(view) {
 
 // In lanes: the one that was searched for first, then the longest.
 function featuresTrack(view, name, caption, laneCount) {
-  const table = view.places[name], track = new Track(view, name, caption, LANE * laneCount + 2), rows = rowsIn(table, view.from, view.to);
+  const table = view.places[name], track = new Track(view, name, caption, LANE), rows = rowsIn(table, view.from, view.to);
   if (rows.length > MOST_FEATURES) {
     track.remark(`Zoom in to see these ${commas(rows.length)}`);
     return track;
@@ -54,7 +54,7 @@ function featuresTrack(view, name, caption, laneCount) {
     const span = [Math.min(left, middle - half), Math.max(right, middle + half)];
     const lane = lanes.findIndex((taken) => taken.every(([start, end]) => span[1] < start || span[0] > end));
     if (lane < 0) {
-      bars.push(box(left, right, track.height - 2, track.height)); // no room for its name
+      bars.push(box(left, right, LANE * laneCount, LANE * laneCount + 2)); // no room for its name
       continue;
     }
     lanes[lane].push(span);
@@ -62,5 +62,6 @@ function featuresTrack(view, name, caption, laneCount) {
     track.text(table.name[row] === view.sought ? "name sought" : "name", middle, lane * LANE + 15, table.name[row]);
   }
   track.path("bars", bars, { fill: "#4a5560" });
+  track.setHeight(LANE * Math.max(lanes.filter((taken) => taken.length).length, 1));
   return track;
 }

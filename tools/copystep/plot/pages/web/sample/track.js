@@ -1,6 +1,6 @@
 // One strip of the genome view, as SVG. Shapes take positions on the genome's axis, and heights in pixels from its top.
 
-const LEFT = 34, RIGHT = 28, CAPTION = 16, LETTER = 6.6; // pixels
+const LEFT = 34, RIGHT = 28, CAPTION = 18, CAPTION_Y = -11, LETTER = 6.6; // pixels
 const SHAPES = { DEL: "m-5 -4h10l-5 9z", DUP: "m-5 4h10l-5 -9z", LOH: "m0 -5l5 5l-5 5l-5 -5z" };
 
 function svgElement(tag, attributes, ...children) {
@@ -12,10 +12,15 @@ function svgElement(tag, attributes, ...children) {
 
 class Track {
   constructor({ from, to, width }, name, caption, height, below = 4) {
-    Object.assign(this, { from, to, width, height, perPixel: (to - from) / width });
-    const above = caption ? CAPTION : 1;
-    this.node = svgElement("svg", { viewBox: [-LEFT, -above, LEFT + width + RIGHT, above + height + below], "data-track": name });
-    if (caption) this.text("caption", -LEFT, -CAPTION / 2, caption, { "text-anchor": "start" });
+    Object.assign(this, { from, to, width, below, above: caption ? CAPTION : 1, perPixel: (to - from) / width });
+    this.node = svgElement("svg", { "data-track": name });
+    this.setHeight(height);
+    if (caption) this.text("caption", -LEFT, CAPTION_Y, caption, { "text-anchor": "start" });
+  }
+
+  setHeight(height) {
+    this.height = height;
+    this.node.setAttribute("viewBox", [-LEFT, -this.above, LEFT + this.width + RIGHT, this.above + height + this.below]);
   }
 
   x(position) {

@@ -3,7 +3,7 @@
 const FIRST_ROWS = 200;
 
 class Table {
-  // keep(row): whether a row passes the page's own controls.
+  // keep(row, table): whether a row passes the page's own controls.
   // search(text): what the page makes of the filter's text: { keep, note, ifNone }. With no `keep`, the words in view are searched.
   // link(row): where a row leads, if anywhere.
   constructor(content, address, { keep = () => true, search = () => null, link = () => null } = {}) {
@@ -13,7 +13,7 @@ class Table {
     for (const head of this.heads) {
       const title = head.textContent, button = element("button", title);
       button.onclick = () => address.amend({ sort: address.get("sort") === title ? `-${title}` : title });
-      head.replaceChildren(button);
+      head.replaceChildren(button, element("span", title, "printed")); // a button is not repeated on later sheets
     }
     byId("filters").hidden = false;
     byId("filters").oninput = ({ target }) => address.amend({ [target.name]: target.type === "checkbox" && !target.checked ? "" : target.value });
@@ -45,7 +45,7 @@ class Table {
       if (control.selectedIndex < 0) control.selectedIndex = 0;
     }
     const text = this.value("filter"), found = text ? this.search(text) : null, keep = found?.keep ?? this.wordsInView(text);
-    this.rows = this.sorted().filter((row) => this.keep(row) && keep(row));
+    this.rows = this.sorted().filter((row) => this.keep(row, this) && keep(row));
     setText("filter-note", found?.note ?? (this.rows.length ? "" : (found?.ifNone ?? "")));
     this.draw();
   }
