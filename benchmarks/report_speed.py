@@ -116,7 +116,7 @@ def open_page(report):
         page.goto(report.resolve().as_uri())
         page.wait_for_selector("body.interactive", timeout=120_000)
         loaded = clocks()
-        page.evaluate("genomeView.zoom(1 / 3)")
+        page.dispatch_event("#zoom-in", "click")
         return loaded - began, clocks() - loaded
 
 

@@ -23,17 +23,16 @@ def visit(browser):
     """Opens a page. The test fails if it logs an error, opens a dialog or asks for any other file."""
     problems, contexts = [], []
 
-    def open_page(path, ready="body.interactive", **options):
-        contexts.append(
-            browser.new_context(viewport={"width": 1280, "height": 1000}, offline=True, **options)
-        )
+    def open_page(path, ready="body.interactive", fragment="", **options):
+        options.setdefault("viewport", {"width": 1280, "height": 1000})
+        contexts.append(browser.new_context(offline=True, **options))
         page = contexts[-1].new_page()
         page.set_default_timeout(120_000)
         page.on("console", lambda line: line.type in ("error", "warning") and problems.append(line.text))
         page.on("pageerror", lambda error: problems.append(error.stack))
         page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
         page.on("request", lambda request: request.url != path.as_uri() and problems.append(request.url))
-        page.goto(path.as_uri())
+        page.goto(path.as_uri() + fragment)
         page.wait_for_selector(ready)
         return page
 

@@ -5,5 +5,5 @@ function showWayBack(address) {
   byId("way-back").hidden = !isRelative;
   if (!isRelative) return;
   setText("whose", document.querySelector("h1").textContent);
-  byId("to-cohort").href = cohort.includes("#") ? cohort : cohort + fragment({ at: address.get("at") });
+  byId("to-cohort").href = cohort.includes("#") ? cohort : cohort + fragment({ at: address.get("at") || address.get("call") });
 }
