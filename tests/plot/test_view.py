@@ -1,6 +1,7 @@
 """How a sample's page behaves in Chromium: by mouse, by keyboard, on a phone and on paper."""
 
 import re
+from unicodedata import normalize
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import numpy as np
@@ -190,14 +191,14 @@ def test_the_filter_takes_places_and_only_words_in_view(visit, report):
 
 
 def test_next_call_follows_the_filters(visit, long_report):
-    page = visit(long_report, fragment="#call=chrX:2400001-2700000")  # the second gain
+    page = visit(long_report, fragment="#call=chrX:3000001-3300000")  # the third gain
     page.select_option("[name=type]", "DEL")
     page.click("#next")
-    assert state(page)["call"] == "chrX:3000001-3300000" and page.inner_text("#step").startswith("3 of 120")
+    assert state(page)["call"] == "chrX:3600001-3900000" and page.inner_text("#step").startswith("3 of 120")
     page.click("#previous")
     assert page.inner_text("#step") == "2 of 120, filtered by Losses"
 
-    go(page, "X:5M-8.5M")
+    go(page, "X:5.2M-8.5M")
     page.check("[name=in-view]")
     in_view = listed(page)
     for number in (1, 2, 3, 1):
@@ -317,7 +318,7 @@ def test_on_a_phone(visit, report, serious_faults):
 def test_on_paper(visit, long_report, tmp_path):
     page = visit(long_report, fragment="#call=chrX:600001-900000&size=1e5")
     page.pdf(path=tmp_path / "page.pdf", format="A4")
-    sheets = [sheet.extract_text() for sheet in PdfReader(tmp_path / "page.pdf").pages]
+    sheets = [normalize("NFKC", sheet.extract_text()) for sheet in PdfReader(tmp_path / "page.pdf").pages]
     text = "\n".join(sheets)
     assert all(HOSTILE in sheet for sheet in sheets)
     row = re.compile(r"^\s*chrX:[\d,-]+ +(?:Loss|Gain)", re.MULTILINE)
@@ -325,7 +326,7 @@ def test_on_paper(visit, long_report, tmp_path):
     assert len(with_rows) > 2 and len(row.findall(text)) == 240
     for sheet in with_rows:
         assert re.search("Region +Type +Size", sheet) and "filtered by 100 kb or more" in sheet
-    assert "Loss of 300 kb at chrX:600,001-900,000" in text and "on the Phred scale" in text
+    assert "Gain of 300 kb at chrX:600,001-900,000" in text and "on the Phred scale" in text
 
 
 def test_nothing_serious_stands_in_a_disabled_readers_way(visit, report, serious_faults):
