@@ -91,15 +91,20 @@ workflow COPYSTEP {
         .join(CALL.out.files)
         .map { meta, sample, files -> withTables(plan.call, meta, sample, files) }
 
+    def families = channel.empty()
     if (plan.assay == 'germline') {
         def together = called.toList().filter { all -> all.size() > (plan.genotype.files.genotype ? 0 : 1) }.map { all -> batchOf(all) }
         GENOTYPE(together.map { all -> jobFor(plan.genotype, [id: 'cohort'], holding(all, [calls: all.tables.vcf])) })
+        if (plan.genotype.files.pedigree) {
+            families = GENOTYPE.out.files.map { meta, files -> withTables(plan.genotype, meta, batchOf([]), files)[1].tables.subMap('family_table') }
+        }
     }
 
     if (plan.plots) {
         PLOT(called.map { meta, sample -> jobFor(plan.plot, meta, sample) })
-        def batch = called.toList().filter { all -> all.size() > 1 }
-        COHORT(batch.map { all -> jobFor(plan.cohort, [id: 'cohort'], batchOf(all)) })
+        // If genotyping fails, the page is made without its table.
+        def batch = called.toList().filter { all -> all.size() > 1 }.map { all -> batchOf(all) }.combine(families.ifEmpty([:]))
+        COHORT(batch.map { all, tables -> jobFor(plan.cohort, [id: 'cohort'], holding(all, tables)) })
     }
 }
 

@@ -26,6 +26,10 @@ def planFor(given) {
             flags: steps.count.flags + [piece: '--piece'],
             outputs: [[flag: '--output', table: 'piece', suffix: 'piece']],
         ],
+        cohort: steps.cohort + [
+            flags: steps.cohort.flags + [link_reports: '--link-reports'],
+            settings: steps.cohort.settings + [link_reports: ['nextflow']],
+        ],
         pieceBytes: given['piece-gigabytes'] ? given['piece-gigabytes'].toBigDecimal() * 1e9 : null,
         rebin: given['bin-size'] || table.rebinning_recipes.contains(given.recipe),
         recount: recount,

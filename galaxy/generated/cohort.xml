@@ -2,11 +2,16 @@
 <macros>
     <token name="@IMAGE@">plot</token>
     <token name="@COMMAND@">
-#set $files = [('--genes=', $genes), ('--cytobands=', $cytobands), ('--known-regions=', $known_regions), ('--segments=', $segments), ('--calls=', $calls), ('--summary=', $summary), ('--copy-number=', $copy_number), ('--watch=', $watch)]
+#set $files = [('', $ratios), ('--pedigree=', $pedigree), ('--genes=', $genes), ('--cytobands=', $cytobands), ('--known-regions=', $known_regions), ('--segments=', $segments), ('--calls=', $calls), ('--summary=', $summary), ('--copy-number=', $copy_number), ('--watch=', $watch), ('--family-table=', $family_table)]
 @ADD_GENOME@
 @LINK_FILES@
 copystep-plot @FILE_ARGUMENTS@
 $advanced.seg_without_chr
+#if str($advanced.samples) not in ['', 'None']
+    #for $word in str($advanced.samples).split(',')
+--samples='${word.strip()}'
+#end for
+#end if
 @GENOME@
 #if str($view) not in ['unset']
     --view='$view'
@@ -47,13 +52,16 @@ $advanced.seg_without_chr
 </token>
     <xml name="fields">
         <param argument="--segments" type="data" format="tabular,tabular.gz,tsv,csv,txt" multiple="true" label="Segments" help="The segments of each sample. Files are matched by the sample name inside them, in any order." />
+        <param name="ratios" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Ratios" help="The ratios of one sample or of several. Segments given without ratios are drawn as a cohort, whose report then cannot tell where each sample was masked." />
         <param argument="--calls" type="data" format="bed,tabular" optional="true" multiple="true" label="Calls" help="The calls of each sample, as BED." />
         <param argument="--summary" type="data" format="json" optional="true" multiple="true" label="Summary" help="The JSON summary of each sample." />
+        <param argument="--pedigree" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Pedigree" help="A PED file of sexes and of who is whose child. Its second column has the samples' names." />
         <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed,tabular" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, refFlat, or BED with names in the fourth column." />
         <param argument="--cytobands" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions." />
         <param argument="--known-regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with." />
         <param argument="--copy-number" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Copy number table" help="That of each tumor. With it, gains and losses are shown against the tumor's own ploidy." />
         <param argument="--watch" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Genes and regions to watch" help="Your own list, with a gene, band, region or BED row on each line. The report puts their changes first, and says of each what was found." />
+        <param argument="--family-table" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Family table" help="That of the genotype stage, for the inheritance in a cohort's families." />
         <param argument="--view" type="select" label="Kind of figure" help="What the figure shows. Default: profile for one sample, heatmap for a cohort.">
             <option value="unset" selected="true">Not set</option>
             <option value="heatmap">heatmap: a row for each sample, below the frequencies</option>
@@ -77,6 +85,9 @@ $advanced.seg_without_chr
         </param>
         <section name="advanced" title="Advanced options" expanded="false">
             <param argument="--seg-without-chr" type="boolean" truevalue="--seg-without-chr" falsevalue="" checked="false" label="SEG without chr" help="Write 1 for chr1 in SEG files, as cBioPortal wants." />
+            <param argument="--samples" type="text" optional="true" label="Sample names" help="One for each file of ratios, in their order. Default: those inside. Separate several with commas.">
+                <expand macro="plain_text" />
+            </param>
             <expand macro="genome" />
             <param argument="--figure-width" type="float" optional="true" min="5" max="40" label="Figure width" help="In inches. Default: 12." />
             <param argument="--dpi" type="integer" optional="true" min="50" max="600" label="Figure resolution" help="In dots per inch. Default: 150." />

@@ -12,12 +12,12 @@ copystep-genotype @FILE_ARGUMENTS@
 #if str($advanced.vcf_version) not in ['unset']
     --vcf-version='$advanced.vcf_version'
 #end if
-@GENOME@
 #if str($advanced.samples) not in ['', 'None']
     #for $word in str($advanced.samples).split(',')
 --samples='${word.strip()}'
 #end for
 #end if
+@GENOME@
 --output=out.genotypes.vcf.gz
 #if $pedigree
     --family-table=out.families.tsv
@@ -39,10 +39,10 @@ copystep-genotype @FILE_ARGUMENTS@
                 <option value="4.2">4.2: read by every program</option>
                 <option value="4.4">4.4: refused by older IGV</option>
             </param>
-            <expand macro="genome" />
             <param argument="--samples" type="text" optional="true" label="Sample names" help="One for each file of ratios, in their order. Default: those inside. Separate several with commas.">
                 <expand macro="plain_text" />
             </param>
+            <expand macro="genome" />
         </section>
     </xml>
     <xml name="results">

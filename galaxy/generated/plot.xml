@@ -36,7 +36,7 @@ copystep-plot @FILE_ARGUMENTS@
 #end if
 </token>
     <xml name="fields">
-        <param name="ratios" type="data" format="tabular,tabular.gz,tsv,csv,txt" label="Ratios" help="The ratios of one sample or of several. Segments given without ratios are drawn as a cohort." />
+        <param name="ratios" type="data" format="tabular,tabular.gz,tsv,csv,txt" label="Ratios" help="The ratios of one sample or of several. Segments given without ratios are drawn as a cohort, whose report then cannot tell where each sample was masked." />
         <param argument="--segments" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Segments" help="The segments of each sample. Files are matched by the sample name inside them, in any order." />
         <param argument="--calls" type="data" format="bed,tabular" optional="true" label="Calls" help="The calls of each sample, as BED." />
         <param argument="--summary" type="data" format="json" optional="true" label="Summary" help="The JSON summary of each sample." />

@@ -226,23 +226,28 @@ steps:
     state:
       advanced:
         seg_without_chr: false
+        samples: null
         genome: {build: unset}
         figure_width: null
         dpi: null
         gene_values: unset
+      pedigree: null
       genes: null
       cytobands: null
       known_regions: null
+      ratios: null
       segments: null
       calls: null
       summary: null
       copy_number: null
       watch: null
+      family_table: null
       view: unset
       locus: null
       figure_format: unset
       wanted: [output, report, pdf_report, quality_table, cohort_seg]
-    in: {genes: Genes, segments: segment/output, calls: call/output, summary: call/summary, copy_number: call/copy_number}
+    in: {genes: Genes, ratios: normalize/output, segments: segment/output, calls: call/output, summary: call/summary,
+      copy_number: call/copy_number}
     out:
       output: {rename: Cohort figure}
       report: {rename: Cohort interactive report}

@@ -127,12 +127,12 @@ def is_genotyped(step: Step, spec: Option) -> bool:
 
 def is_needed(spec: Option) -> bool:
     """A cohort is drawn from its segments, as one sample is from the main input."""
-    return spec.required or spec.role == "main" or (spec.many and spec.name == "segments")
+    return spec.required or (spec.name == "segments" if spec.many else spec.role == "main")
 
 
 def field_order(spec: Option) -> tuple[object, ...]:
     rank = FIRST_FIELDS.index(spec.name) if spec.name in FIRST_FIELDS else len(FIRST_FIELDS)
-    return spec.role != "main", not is_needed(spec), rank, spec.role == "setting", spec.name != "method"
+    return not is_needed(spec), spec.role != "main", rank, spec.role == "setting", spec.name != "method"
 
 
 def add_inputs(parent: Element, step: Step) -> None:

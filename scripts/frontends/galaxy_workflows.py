@@ -41,6 +41,7 @@ class Study:
     targets: bool = False
     snps: bool = False
     genotypes: bool = False
+    families: bool = False
     asks_assay: bool = False
 
     def may_have(self, output: str) -> bool:
@@ -83,6 +84,16 @@ STUDIES = {
         "batch",
         targets=True,
         genotypes=True,
+    ),
+    # Nor can the pedigree be optional where its family table is passed on.
+    "sequencing-run-families": Study(
+        "a sequencing run, with families",
+        "Calls each sample of a run against the other families, and reports what each child inherited.",
+        {"panel_from_batch": True},
+        "batch",
+        targets=True,
+        genotypes=True,
+        families=True,
     ),
     "joint-cohort": Study(
         "cohort with shared breakpoints",
@@ -149,8 +160,15 @@ class Workflow:
     def ask_samples(self, label: str, doc: str, shape: str = "list") -> str:
         return self.ask(label, doc, type="collection", collection_type=shape)
 
-    def add(self, label: str, step: Step, tables: dict[str, str], shown: bool = True) -> dict[str, str]:
-        """Add a tool that is fed `tables`, and return them with the tables that it writes."""
+    def add(
+        self,
+        label: str,
+        step: Step,
+        tables: dict[str, str],
+        shown: bool = True,
+        only: dict[str, str] | None = None,
+    ) -> dict[str, str]:
+        """Add a tool that is fed `tables`, and return them with its own. `only` picks and titles those."""
         chosen = self.study.settings
         method = chosen.get(f"{step.stage}_method") or step.method_of(chosen.get("recipe"))
         state = blank_form(step, chosen.get(f"{step.stage}_method", UNSET))
@@ -168,14 +186,18 @@ class Workflow:
             spec
             for spec in step.options("output")
             if is_ticked(spec)
+            and (not only or spec.name in only)
             and self.study.may_have(spec.name)
             and (self.study.targets or spec.name != "exons")
-            and (spec.name not in steps.NEEDS or (spec.name == "alleles" and self.study.snps))
+            and (
+                spec.name not in steps.NEEDS
+                or {"alleles": self.study.snps, "family_table": self.study.families}.get(spec.name)
+            )
             and (not spec.methods or method in spec.methods)
         ]
         if wanted := [spec.name for spec in outputs if is_checkbox(spec)]:
             state["wanted"] = wanted
-        titles = {spec.name: title_of(step, spec) for spec in outputs}
+        titles = only or {spec.name: title_of(step, spec) for spec in outputs}
         self.steps[label] = {
             "doc": COMMANDS[step.stage].summary,
             "tool_id": f"copystep_{step.name}",
@@ -235,7 +257,8 @@ def counted_samples(flow: Workflow) -> dict[str, str]:
         tables["panel"] = panel["panel"]
     if flow.study.genotypes:
         doc = "A PED file, with the samples under their names in the list."
-        details: dict[str, Any] = {"type": "data", "format": TABLES.split(","), "optional": True}
+        details: dict[str, Any] = {"type": "data", "format": TABLES.split(",")}
+        details |= {} if flow.study.families else {"optional": True}
         tables["pedigree"] = flow.ask("Pedigree", doc, **details)
     if flow.study.compare == "batch":
         for name in ("counts", "junctions"):
@@ -273,9 +296,16 @@ def workflow(study: Study) -> dict[str, Any]:
         sites = flow.ask(
             "Sites to genotype", doc, type="data", format=["bed", "vcf", "vcf_bgzip"], optional=True
         )
-        flow.add("genotype", STEP["genotype"], tables | {"calls": tables["vcf"], "genotype": sites})
+        genotyped = flow.add(
+            "genotype", STEP["genotype"], tables | {"calls": tables["vcf"], "genotype": sites}
+        )
     for name in ("plot", "cohort"):
         flow.add(name, STEP[name], tables)
+    if study.families:  # a step of its own, since a failed genotyping holds up all that waits for it
+        titles = {"report": "Families' interactive report", "pdf_report": "Families' report as PDF"}
+        flow.add(
+            "families", STEP["cohort"], tables | {"family_table": genotyped["family_table"]}, only=titles
+        )
     collections_first = sorted(flow.inputs.items(), key=lambda entry: entry[1]["type"] != "collection")
     return {
         "class": "GalaxyWorkflow",

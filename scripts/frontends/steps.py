@@ -120,7 +120,10 @@ STEPS = [
         "plot",
         "plot",
         "plot",
-        without=("cohort_seg", "gene_matrix", "gene_values", "quality_table", "seg_without_chr"),
+        without=(
+            *("cohort_seg", "gene_matrix", "gene_values", "quality_table", "seg_without_chr"),
+            *("family_table", "link_reports", "pedigree", "samples"),
+        ),
         choices={"view": ("profile", "polar")},
     ),
     Step(
@@ -130,7 +133,7 @@ STEPS = [
         batch=True,
         without=(
             *("alleles", "control_alleles", "chromosomes", "exons", "gene_table"),
-            *("junctions", "ratios", "sample"),
+            *("junctions", "link_reports", "sample"),
         ),
         choices={"view": ("heatmap", "frequency")},
         main_suffix="heatmap.png",

@@ -84,8 +84,11 @@ def test_galaxy_passes_every_flag_of_the_executable(stage):
         re.findall(r"^  (?:-o \w+, |-o, )?(--[\w-]+)", COMMANDS[stage].parser().format_help(), re.MULTILINE)
     )
     assert "--output" in flags
-    # Galaxy cannot spread one job over machines, and gives count more cores instead.
-    assert flags - set(re.findall(r"--[a-z][\w-]+", text)) - {"--piece"} == {"--debug", "--version"}
+    # Galaxy cannot spread one job over machines, and gives count more cores instead. Its files have no links.
+    assert flags - set(re.findall(r"--[a-z][\w-]+", text)) - {"--piece", "--link-reports"} == {
+        "--debug",
+        "--version",
+    }
 
 
 def test_nextflow_names_parameters_as_run_does():

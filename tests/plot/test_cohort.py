@@ -7,7 +7,7 @@ import pytest
 import planted
 from copystep.core.errors import CopystepError
 from copystep.plot.figures.heatmap import frequency_figure, heatmap_rows
-from copystep.plot.inputs import read_cohort
+from copystep.plot.inputs_of_cohort import read_cohort
 from copystep.plot.settings import PlotSettings
 from copystep.plot.shown.axis import genome_axis
 from copystep.plot.stage import plot
@@ -76,9 +76,8 @@ def test_tables_are_matched_by_name(batch, tmp_path):
 
 
 def test_frequencies_count_samples_at_one_base(batch):
-    members = read_cohort(PlotSettings(**batch))[0]
-    axis = genome_axis(members[0].profile.genome, members[0].profile.frame)
-    gains, losses = (patch.get_data() for patch in frequency_figure(members, axis, 12).axes[0].patches)
+    cohort = read_cohort(PlotSettings(**batch))
+    gains, losses = (patch.get_data() for patch in frequency_figure(cohort, cohort.axis, 12).axes[0].patches)
 
     def at(steps, position):
         return steps.values[np.searchsorted(steps.edges, position, "right") - 1]
@@ -92,15 +91,14 @@ def test_a_failed_sample_is_in_no_frequency(batch, tmp_path):
     failed = planted.write_sample(
         tmp_path, "F", planted.EVENTS, quality_control={"passed": False, "reasons": []}
     )
-    members = read_cohort(PlotSettings(**{kind: [*batch[kind], failed[kind]] for kind in KINDS}))[0]
-    axis = genome_axis(members[0].profile.genome, members[0].profile.frame)
-    gains, losses = (patch.get_data() for patch in frequency_figure(members, axis, 12).axes[0].patches)
+    cohort = read_cohort(PlotSettings(**{kind: [*batch[kind], failed[kind]] for kind in KINDS}))
+    gains, losses = (patch.get_data() for patch in frequency_figure(cohort, cohort.axis, 12).axes[0].patches)
     assert (gains.values.max(), losses.values.min()) == (40, -20)
 
 
 @pytest.mark.parametrize("kinds", [KINDS[1:], ("ratios", "summary")])
 def test_heatmap_shows_a_short_event(batch, kinds):
-    members = {m.name: m for m in read_cohort(PlotSettings(**{kind: batch[kind] for kind in kinds}))[0]}
+    members = read_cohort(PlotSettings(**{kind: batch[kind] for kind in kinds})).by_name
     columns = genome_axis(members["A"].profile.genome, members["A"].profile.frame).columns(50)
     mean, focal, _ = heatmap_rows(members["A"], columns)
     short = (columns["chrom"] == "chr22") & (columns["start"] < 40_020_000) & (columns["end"] > 40_020_000)

@@ -121,17 +121,3 @@ def test_a_normal_pregnancy_with_no_fetal_fraction_promises_no_resolution(visit,
     answer = opening(visit(make_report(tmp_path, files), ready="h1", java_script_enabled=False))
     assert "Unconfirmed: chromosome 22" in answer
     assert answer.startswith("⚠ Unconfirmed") and "40 kb" not in answer
-
-
-def test_cohort_page(visit, tmp_path):
-    depths = {"S1": 30, "S2": 31, "S10": 29, HOSTILE: 3, "S4": 32}
-    samples = [
-        planted.write_sample(tmp_path, name, width=1_000_000, events=(), stem=depth, mean_depth=depth)
-        for name, depth in depths.items()
-    ]
-    files = {kind: [sample[kind] for sample in samples] for kind in ("segments", "summary")}
-    page = visit(make_report(tmp_path, files), ready="#filters:not([hidden])")
-    assert column(page, 1) == ["S1", "S2", "S4", "S10", HOSTILE]
-    assert page.locator("#concerns li").all_inner_texts() == [f"{HOSTILE}: low depth"]
-    page.click("th:has-text('Mean depth')")
-    assert column(page, 1) == sorted(depths, key=depths.get)

@@ -123,7 +123,8 @@ def genotype(ratios: Input | Inputs, **options: Any) -> "Genotyped":  # noqa: UP
 def plot(ratios: Input | Inputs = (), **options: Any) -> "Figure":  # noqa: UP037 (stage reads it)
     """Draw one sample or, given a list for each kind of table, a cohort."""
     from copystep.plot.figures.style import house_style, picture
-    from copystep.plot.inputs import read_cohort, read_sample
+    from copystep.plot.inputs import read_sample
+    from copystep.plot.inputs_of_cohort import read_cohort
     from copystep.plot.stage import is_cohort
     from copystep.plot.views import cohort_figure, sample_figure
 
@@ -131,8 +132,7 @@ def plot(ratios: Input | Inputs = (), **options: Any) -> "Figure":  # noqa: UP03
     how = settings.view, settings.locus, settings.figure_width
     with house_style():
         if is_cohort(settings):
-            members, genes = read_cohort(settings)
-            figure = cohort_figure(members, genes, *how)
+            figure = cohort_figure(read_cohort(settings), *how)
         else:
             figure = sample_figure(read_sample(settings), *how)
         figure.set_dpi(settings.dpi)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from copystep.core.errors import UsageError
 from copystep.core.options import shared
-from copystep.core.options.declaration import REQUIRED, file_in, file_out, main_input, option
+from copystep.core.options.declaration import REQUIRED, file_in, file_out, main_input
 
 
 class GenotypeInputs(
@@ -11,6 +11,7 @@ class GenotypeInputs(
     shared.GenomeOption,
     shared.ReferenceOption,
     shared.PedigreeInput,
+    shared.SamplesOption,
 ):
     stage = "genotype"
 
@@ -27,16 +28,8 @@ class GenotypeInputs(
         "Sites to genotype",
         "Give every sample's copy number at these sites, as BED or VCF. Default: at the batch's calls.",
     )
-    samples: tuple[str, ...] = option(
-        (),
-        "Sample names",
-        "One for each file of ratios, in their order. Default: those inside.",
-        advanced=True,
-    )
 
     def check_together(self) -> None:
-        if self.samples and len(self.samples) != len(self.ratios):
-            raise UsageError(f"--samples has {len(self.samples)} names; give one for each file of ratios")
         if not (self.calls or self.genotype):
             raise UsageError("there are no sites to genotype; give --calls, --genotype or both")
 

@@ -25,12 +25,11 @@ from copystep.genotype.vcf import vcf_lines
 
 def genotyped(settings: GenotypeInputs) -> Genotyped:
     settings.check_together()
+    names = settings.names_of(settings.ratios)
     pedigree = read_pedigree(settings.pedigree) if settings.pedigree else None
     members = read_members(settings.calls)
     if pedigree and members:
         pedigree.check_names([*members])
-
-    names = dict(zip(settings.ratios, settings.samples, strict=False))
 
     def ratios_in(path: Path) -> Table:
         return read_ratios(path, sample=names.get(path), genome=settings.genome, columns=BIN_COLUMNS)

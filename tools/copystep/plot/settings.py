@@ -10,13 +10,16 @@ class PlotInputs(
     shared.SampleOption,
     shared.AnnotationOptions,
     shared.JunctionsInput,
+    shared.PedigreeInput,
+    shared.SamplesOption,
 ):
     stage = "plot"
 
     ratios: tuple[Path, ...] = main_input(
         "ratios",
         "Ratios",
-        "The ratios of one sample or of several. Segments given without ratios are drawn as a cohort.",
+        "The ratios of one sample or of several. Segments given without ratios are drawn as a cohort, "
+        "whose report then cannot tell where each sample was masked.",
         (),
     )
     segments: tuple[Path, ...] = file_in(
@@ -49,6 +52,9 @@ class PlotInputs(
         "Genes and regions to watch",
         "Your own list, with a gene, band, region or BED row on each line. "
         "The report puts their changes first, and says of each what was found.",
+    )
+    family_table: Path | None = file_in(
+        "table", "Family table", "That of the genotype stage, for the inheritance in a cohort's families."
     )
     alleles: Path | None = file_in(
         "alleles", "Allele counts", "One sample's reads of each allele at SNP sites."
@@ -95,6 +101,13 @@ class PlotSettings(PlotInputs, shared.SegOption):
         "table",
         "Gene-by-sample matrix",
         "One row for each gene and one column for each sample. It needs genes and segments.",
+    )
+    link_reports: str | None = option(
+        None,
+        "Links to the samples' reports",
+        "Where a cohort's page, saved as cohort/report.html, finds each sample's. Default: it has no links.",
+        choices={"run": "S.report.html, as in copystep run", "nextflow": "samples/S/S.report.html"},
+        advanced=True,
     )
     figure_format: str | None = option(
         None,

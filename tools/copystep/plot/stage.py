@@ -7,11 +7,13 @@ from copystep.core.foreign.spreadsheets import seg_text, spreadsheet_text, tab_s
 from copystep.core.io.outputs import Outputs
 from copystep.core.runtime.log import note
 from copystep.plot.figures.style import UNDATED, house_style, picture
-from copystep.plot.inputs import read_cohort, read_sample
+from copystep.plot.inputs import read_sample
+from copystep.plot.inputs_of_cohort import read_cohort
+from copystep.plot.report.cohort.links import Links
 from copystep.plot.report.of_cohort import cohort_document, quality_rows
 from copystep.plot.report.of_sample import sample_document, with_close_ups
 from copystep.plot.settings import PlotInputs, PlotSettings
-from copystep.plot.shown.cohort import gene_matrix
+from copystep.plot.shown.members import gene_matrix
 from copystep.plot.shown.sample import is_off_diploid
 from copystep.plot.views import COHORT_VIEWS, SAMPLE_VIEWS, cohort_figure, sample_figure
 
@@ -37,7 +39,7 @@ def is_cohort(settings: PlotInputs) -> bool:
         )
         > 1
     )
-    cohort = several or not settings.ratios or settings.view in COHORT_VIEWS
+    cohort = several or not settings.ratios or settings.view in COHORT_VIEWS or bool(settings.family_table)
     if cohort and (
         settings.view in SAMPLE_VIEWS
         or settings.junctions
@@ -87,7 +89,8 @@ def write_sample(outputs: Outputs, settings: PlotSettings, form: str) -> None:
 
 def write_cohort(outputs: Outputs, settings: PlotSettings, form: str, with_pictures: bool) -> None:
     check_needs(settings)
-    members, genes = read_cohort(settings)
+    cohort = read_cohort(settings, with_pictures and bool(settings.report or settings.pdf_report))
+    members, genes, links = cohort.members, cohort.annotation.genes, Links(settings.link_reports)
     profiles = [member.profile for member in members]
     unsegmented = [profile.sample for profile in profiles if profile.kind != "segments"]
     if unsegmented and (settings.cohort_seg or settings.gene_matrix):
@@ -105,18 +108,16 @@ def write_cohort(outputs: Outputs, settings: PlotSettings, form: str, with_pictu
 
     @cache
     def drawn(view: str, form: str) -> bytes:
-        return picture(
-            cohort_figure(members, genes, view, settings.locus, settings.figure_width), form, settings.dpi
-        )
+        return picture(cohort_figure(cohort, view, settings.locus, settings.figure_width), form, settings.dpi)
 
     if settings.output:
         outputs.write(settings.output, drawn(settings.view or "heatmap", form))
     if settings.report or settings.pdf_report:
-        document = cohort_document(members, drawn("heatmap", "png"))
+        document = cohort_document(cohort, drawn("heatmap", "png"), links)
     if settings.report:
-        from copystep.plot.pages.page import cohort_page
+        from copystep.plot.pages.cohort_data import cohort_page
 
-        outputs.write(settings.report, cohort_page(document))
+        outputs.write(settings.report, cohort_page(document, cohort, links))
     if settings.pdf_report:
         from copystep.plot.report.pdf import as_pdf
 

@@ -1,13 +1,12 @@
 """The plot stage, from tables to a figure."""
 
-import pandas as pd
 from matplotlib.figure import Figure
 
 from copystep.plot.figures.heatmap import frequency_figure, heatmap_figure
 from copystep.plot.figures.polar import polar_figure
 from copystep.plot.figures.profile import profile_figure
-from copystep.plot.shown.axis import genome_axis, locus_axis
-from copystep.plot.shown.cohort import Member
+from copystep.plot.shown.axis import locus_axis
+from copystep.plot.shown.cohort import Cohort
 from copystep.plot.shown.sample import Sample
 
 SAMPLE_VIEWS = {"profile": profile_figure, "polar": polar_figure}
@@ -19,10 +18,6 @@ def sample_figure(sample: Sample, view: str | None, locus: str | None, width: fl
     return SAMPLE_VIEWS[view or "profile"](sample, axis, width)
 
 
-def cohort_figure(
-    members: list[Member], genes: pd.DataFrame | None, view: str | None, locus: str | None, width: float
-) -> Figure:
-    axis = genome_axis(members[0].profile.genome, *(member.extent for member in members))
-    return COHORT_VIEWS[view or "heatmap"](
-        members, locus_axis(locus, axis.genome, genes) if locus else axis, width
-    )
+def cohort_figure(cohort: Cohort, view: str | None, locus: str | None, width: float) -> Figure:
+    axis = locus_axis(locus, cohort.axis.genome, cohort.annotation.genes) if locus else cohort.axis
+    return COHORT_VIEWS[view or "heatmap"](cohort, axis, width)

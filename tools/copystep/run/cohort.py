@@ -1,6 +1,7 @@
 """What is made of all the samples together."""
 
 from pathlib import Path
+from typing import Any
 
 from copystep.core.errors import DataError, describe_error
 from copystep.core.io.outputs import Outputs, writing
@@ -27,20 +28,31 @@ def write_cohort(settings: RunSettings, cases: list[Chain]) -> None:
     if genotypes or (is_batch and not settings.no_plots):
         with writing(folder):
             folder.mkdir(exist_ok=True)
-    if is_batch and not settings.no_plots:
-        plot(settings, cases, folder)
+    cases, failure = sorted(cases, key=lambda chain: chain.sample), None
     try:
         if genotypes:
-            genotype(settings, sorted(cases, key=lambda chain: chain.sample), folder)
-    except DataError as error:
-        if settings.genotype or settings.pedigree or settings.panel_from_batch:
-            raise
+            genotype(settings, cases, folder)
+    except Exception as error:  # it must not cost the cohort's page
+        failure = error
+    if is_batch and not settings.no_plots:
+        plot(settings, cases, folder)
+    is_wanted = settings.genotype or settings.pedigree or settings.panel_from_batch
+    if isinstance(failure, DataError) and not is_wanted:
         # Samples that only share a command may well be of different genomes.
-        note(f"the samples were not genotyped together: {describe_error(error)}")
+        note(f"the samples were not genotyped together: {describe_error(failure)}")
+    elif failure:
+        raise failure
 
 
 def is_panel_in(folder: Path, settings: RunSettings) -> bool:
     return bool(settings.panel) and settings.panel.resolve().parent == folder.resolve()
+
+
+def ratios_of(cases: list[Chain]) -> dict[str, list[Any]]:
+    return {
+        "ratios": [chain.source if chain.is_normalized else chain.result(RATIOS) for chain in cases],
+        "samples": [chain.sample for chain in cases],
+    }
 
 
 def genotype(settings: RunSettings, cases: list[Chain], folder: Path) -> None:
@@ -48,8 +60,7 @@ def genotype(settings: RunSettings, cases: list[Chain], folder: Path) -> None:
     run_stage(
         settings,
         "genotype",
-        ratios=[chain.source if chain.is_normalized else chain.result(RATIOS) for chain in cases],
-        samples=[chain.sample for chain in cases],
+        **ratios_of(cases),
         calls=[chain.result("calls.vcf.gz") for chain in cases],
         **outputs if settings.pedigree else {"output": outputs["output"]},
     )
@@ -67,4 +78,14 @@ def plot(settings: RunSettings, cases: list[Chain], folder: Path) -> None:
         "cohort_seg": folder / "segments.seg",
         "gene_matrix": folder / "genes.tsv" if settings.genes else None,
     }
-    run_stage(settings, "plot", **tables, **outputs, view=None)
+    families = folder / GENOTYPE_FILES["family_table"]
+    tables |= ratios_of(cases)
+    run_stage(
+        settings,
+        "plot",
+        **tables,
+        **outputs,
+        family_table=families if families.exists() else None,
+        link_reports="run",
+        view=None,
+    )

@@ -38,6 +38,8 @@ CHAINED = (
     "chromosomes",
     "gene_table",
     "exons",
+    "family_table",
+    "link_reports",
 )
 # Further outputs of the stages, and the ends of their names.
 EXTRAS = {

@@ -91,6 +91,20 @@ class PedigreeInput(Settings):
     )
 
 
+class SamplesOption(Settings):
+    samples: tuple[str, ...] = option(
+        (),
+        "Sample names",
+        "One for each file of ratios, in their order. Default: those inside.",
+        advanced=True,
+    )
+
+    def names_of(self, ratios: tuple[Path, ...]) -> dict[Path, str]:
+        if self.samples and len(self.samples) != len(ratios):
+            raise UsageError(f"--samples has {len(self.samples)} names; give one for each file of ratios")
+        return dict(zip(ratios, self.samples, strict=False))
+
+
 class VcfOption(Settings):
     vcf_version: str = option(
         "4.2",

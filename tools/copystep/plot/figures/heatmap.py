@@ -12,13 +12,17 @@ from copystep.core.annotation.describe import strongest, strongest_call
 from copystep.core.genome.intervals import mean_over, merge, overlap_pairs
 from copystep.plot.figures import style
 from copystep.plot.shown.axis import Axis
-from copystep.plot.shown.cohort import Member, goes_by_state
+from copystep.plot.shown.cohort import Cohort
+from copystep.plot.shown.levels import LOG2_THRESHOLD, changes, relative_profile
+from copystep.plot.shown.members import Member, goes_by_state
 from copystep.plot.shown.wording import counted, shortened, state_text
 
 COLUMNS_PER_INCH = 60
 ROW_INCHES, THINNEST_ROW, PAGE_INCHES, TALLEST_MAP = 0.14, 0.021, 11.0, 100.0
-STRONGEST_LOG2 = 2.0  # or one homozygous deletion would colour its whole column
-LOG2_THRESHOLD = 0.2  # stands in for calls where there are none
+LIMITS, PRENATAL_LIMITS = (
+    (0.25, 0.5),
+    (0.1, 0.25, 0.5),
+)  # of the colours: a fetal trisomy has a log2 near 0.07
 NO_DATA = "#e9ebee"
 SCALE = LinearSegmentedColormap.from_list(
     "depth", [style.COLOURS["DEL"], "white", style.COLOURS["DUP"]]
@@ -40,14 +44,17 @@ def title_of(members: list[Member], axis: Axis) -> str:
     return "  ·  ".join(filter(None, [counted(shown, "sample"), *others, axis.title]))
 
 
-def frequency_figure(members: list[Member], axis: Axis, width: float) -> Figure:
+def frequency_figure(cohort: Cohort, axis: Axis, width: float) -> Figure:
+    members = cohort.members
     figure, tracks = style.stacked(axis, width, {"frequency": 2.4}, title_of(members, axis))
     draw_frequencies(tracks["frequency"], members, axis, width)
     return figure
 
 
-def heatmap_figure(members: list[Member], axis: Axis, width: float) -> Figure:
-    names = [shortened(member.name, 28) for member in members]
+def heatmap_figure(cohort: Cohort, axis: Axis, width: float) -> Figure:
+    members = cohort.side_by_side
+    labels = ((shortened(member.name, 28), shortened(cohort.role_of(member.name), 20)) for member in members)
+    names = [" · ".join(filter(None, parts)) for parts in labels]
     left = max(style.LEFT, 0.25 + 0.85 * style.LETTER_WIDTH * max(map(len, names)))
     tall = float(np.clip(ROW_INCHES * len(members), 1.2, PAGE_INCHES))
     tall = min(max(tall, THINNEST_ROW * len(members)), TALLEST_MAP)
@@ -57,21 +64,41 @@ def heatmap_figure(members: list[Member], axis: Axis, width: float) -> Figure:
     draw_frequencies(tracks["frequency"], members, axis, width)
     columns = axis.columns(int(COLUMNS_PER_INCH * (width - left - style.RIGHT)))
     even = (np.arange(2 * len(columns)) + 0.5) * axis.length / (2 * len(columns))
-    rows_of, add_key = (state_rows, state_key) if goes_by_state(members) else (heatmap_rows, depth_key)
+    rows_of = state_rows if (by_state := goes_by_state(members)) else heatmap_rows
     cells = np.vstack([rows_of(member, columns) for member in members])
     cells = cells[:, np.searchsorted(columns["right"], even)]
     track = tracks["map"]
-    colours = add_key(figure, track, cells)
+    limits = PRENATAL_LIMITS if all(member.is_prenatal for member in members) else LIMITS
+    colours = state_key(figure, track) if by_state else depth_key(figure, track, cells, limits)
     extent = (0, axis.length, len(members) - 0.5, -0.5)
     track.imshow(colours.to_rgba(cells, bytes=True), aspect="auto", extent=extent, interpolation="nearest")
     step = int(np.ceil(0.11 * len(members) / tall))
     track.set_yticks(range(0, len(members), step), names[::step], size=7)
     track.tick_params("y", length=2 * (step > 1))
     style.divide_contigs(track, axis, style.NEUTRAL, zorder=2)
+    mark_families(track, cohort, axis)
     return figure
 
 
-def state_key(figure: Figure, track: Axes, cells: np.ndarray) -> ScalarMappable:
+def mark_families(track: Axes, cohort: Cohort, axis: Axis) -> None:
+    """A line under each family, and a ring around each de novo variant."""
+    if not cohort.families:
+        return
+    ends = np.cumsum([len(family.roles) for family in cohort.families])
+    track.hlines(ends - 0.5, 0, axis.length, style.INK, linewidth=0.6)
+    middles = [
+        (middle, row)
+        for row, member in enumerate(cohort.side_by_side)
+        if (new := cohort.de_novo(member.name)) is not None
+        for middle in axis.place(new)[["left", "right"]].mean(axis="columns")
+    ]
+    if middles:
+        x, y = zip(*middles, strict=True)
+        track.plot(x, y, "o", mfc="none", c=style.INK, ms=7, label="De novo", scalex=False, scaley=False)
+        track.figure.legend(handles=track.lines[-1:], loc="lower right", borderaxespad=0.3)
+
+
+def state_key(figure: Figure, track: Axes) -> ScalarMappable:
     patches = [
         Patch(facecolor=colour, edgecolor=style.NEUTRAL, lw=0.5, label=state_text(state))
         for state, colour in style.STATE_COLOURS.items()
@@ -89,9 +116,9 @@ def state_key(figure: Figure, track: Axes, cells: np.ndarray) -> ScalarMappable:
     return ScalarMappable(Normalize(-2.5, 2.5), STATE_SCALE)
 
 
-def depth_key(figure: Figure, track: Axes, cells: np.ndarray) -> ScalarMappable:
+def depth_key(figure: Figure, track: Axes, cells: np.ndarray, limits: tuple[float, ...]) -> ScalarMappable:
     spread = np.nanquantile(np.abs(cells), 0.99) if np.isfinite(cells).any() else 1
-    limit = 0.25 if spread < 0.25 else 0.5 if spread < 0.5 else 1.0
+    limit = next((limit for limit in limits if spread < limit), 1.0)
     colours = ScalarMappable(Normalize(-limit, limit), SCALE)
     top, (width, height) = track.get_position().y1, figure.get_size_inches()
     bar = figure.add_axes(
@@ -119,15 +146,6 @@ def state_rows(member: Member, columns: pd.DataFrame) -> np.ndarray:
     return np.array([broad, focal, broad])
 
 
-def relative_profile(member: Member) -> pd.DataFrame:
-    """The profile with a man's X and Y at zero, and without a woman's Y."""
-    frame = member.profile.frame
-    share = member.normal_share(frame)
-    return frame.assign(
-        log2=frame["log2"].clip(-STRONGEST_LOG2, STRONGEST_LOG2) - np.log2(np.where(share > 0, share, np.nan))
-    )
-
-
 def heatmap_rows(member: Member, columns: pd.DataFrame) -> np.ndarray:
     """Three rows of cells. The middle one shows calls too short to move a column's mean."""
     profile = relative_profile(member)
@@ -137,17 +155,6 @@ def heatmap_rows(member: Member, columns: pd.DataFrame) -> np.ndarray:
         events = events.assign(log2=events["log2"] - np.log2(member.normal_share(events).clip(min=0.5)))
     focal = np.append(events["log2"].to_numpy(), np.nan)[strongest_call(columns, events)]
     return np.array([mean, np.where(np.abs(focal) > np.abs(np.nan_to_num(mean)), focal, mean), mean])
-
-
-def changes(member: Member, by_state: bool) -> pd.DataFrame:
-    if by_state and member.states is not None:
-        changed = member.states[member.states["change"] != 0]
-        return changed.assign(type=np.where(changed["change"] > 0, "DUP", "DEL"))
-    if member.calls is not None:
-        return member.calls
-    profile = relative_profile(member)
-    changed = profile[profile["log2"].abs() > LOG2_THRESHOLD]
-    return changed.assign(type=np.where(changed["log2"] > 0, "DUP", "DEL"))
 
 
 def peak_counts(spans: pd.DataFrame, columns: pd.DataFrame) -> np.ndarray:

@@ -51,10 +51,6 @@ def web_text(name: str) -> str:
     return (WEB / name).read_text("utf-8")
 
 
-def cohort_page(document: Document) -> str:
-    return render(document, ["cohort/cohort.js"], {"table": packed_json(table_content(document))})
-
-
 def render(document: Document, files: list[str], data: dict[str, str]) -> str:
     """Every value is escaped. The page's policy also bars the network, and any script but its own.
 

@@ -50,6 +50,7 @@ class Bullets:
 
     lines: list[str]
     calls: Sequence[int] = ()
+    links: Sequence[str] = ()  # where each line's words before " – " lead, if anywhere
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Column:
     keys: pd.Series | None = None
     help: str = ""
     is_number: bool = False
+    links: Sequence[str] = ()
 
 
 def number_column(title: str, values: Any, style: str, help: str = "") -> Column:

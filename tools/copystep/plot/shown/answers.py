@@ -1,0 +1,79 @@
+"""What a member has at given places. pages/web/cohort/findings.js does the same for what a reader types."""
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.annotation.describe import gene_overlaps
+from copystep.core.genome.intervals import integrate
+from copystep.core.genome.positions import widths
+from copystep.plot.shown.changes import KINDS
+from copystep.plot.shown.members import ALL_TARGETS, Member
+from copystep.plot.shown.stretches import STRETCH_KINDS
+
+RANKS = {kind: rank for rank, kind in enumerate(STRETCH_KINDS)}
+# What stands in place of a change, and how the samples that have it are counted.
+OTHERWISE = {
+    "normal": "no change in {}",
+    "partly": "none in its judged exons in {}",
+    "unclear": "unclear in {}",
+    "unmeasured": "not measured in {}",
+    "failed": "{} failed quality control",
+}
+
+
+def measured_bases(member: Member, places: pd.DataFrame) -> np.ndarray:
+    if member.coverage is None:
+        return widths(places)
+    return integrate(places, member.coverage.bins) - integrate(places, member.coverage.masked)
+
+
+def answers_at(member: Member, stretches: pd.DataFrame, places: pd.DataFrame) -> pd.DataFrame:
+    """For each named place, the `kind`, which is one of KINDS or OTHERWISE, and its `text`."""
+    if member.failed:
+        return pd.DataFrame({"kind": ["failed"] * len(places), "text": "Failed quality control"})
+    pairs = gene_overlaps(places, stretches)
+    place, row, bases = pairs["gene"].to_numpy(), pairs["call"].to_numpy(), measured_bases(member, pairs)
+    kinds, texts = (stretches[name].to_numpy(object)[row] for name in ("kind", "text"))
+    rank = np.array([RANKS[kind] for kind in kinds], np.int64)
+    is_change, is_normal = rank < len(KINDS), kinds == "normal"
+    is_sure = (pairs["is_sure"] | pairs["holds_gene"]).to_numpy()
+    total, normal, doubted = (
+        np.bincount(place, bases * where, len(places)) for where in (True, is_normal, ~is_change & ~is_normal)
+    )
+    measured = measured_bases(member, places) if member.coverage else np.minimum(total, widths(places))
+    answers = np.full((len(places), 2), ["unmeasured", "Not measured"], object)
+
+    def answer(where: np.ndarray, kind: np.ndarray | str, text: np.ndarray) -> None:
+        """Each overrides those before it. Of a place's stretches the worst speaks, and then the longest."""
+        order = np.flatnonzero(where)[np.lexsort((bases[where], -rank[where]))]
+        answers[place[order]] = np.column_stack([np.broadcast_to(kind, len(text)), text])[order]
+
+    is_seen = (measured > 0) & (total > 0)
+    answers[is_seen] = "unclear", "Copies not determined"
+    answer(is_normal & (is_seen & (2 * normal >= measured))[place], "normal", texts)
+    answer(~is_change & ~is_normal & (is_seen & (2 * doubted >= measured))[place], "unclear", texts)
+    unjudged = (
+        places["name"].map(member.unjudged).to_numpy(object) if member.targets else np.full(len(places), None)
+    )
+    answers[(answers[:, 0] == "normal") & pd.notna(unjudged), 0] = "partly"
+    answers[is_seen & (unjudged == ALL_TARGETS)] = "unclear", "None of its targets could be judged"
+    answer(is_change & is_seen[place], "unclear", texts + ", which may not reach it")
+    answer(is_change & is_sure, kinds, texts)
+    return pd.DataFrame(answers, columns=["kind", "text"])
+
+
+def changed_shares(member: Member, stretches: pd.DataFrame, places: pd.DataFrame) -> dict[str, np.ndarray]:
+    """The share of each place's measured bases that is lost, gained or has LOH."""
+    pairs = gene_overlaps(places, stretches)
+    kinds, bases = stretches["kind"].to_numpy(object)[pairs["call"]], measured_bases(member, pairs)
+    has_loh = stretches["text"].str.contains("LOH").to_numpy(bool)[pairs["call"]]
+    sides = {
+        "loss": np.isin(kinds, ["loss", "homozygous_deletion", "complete_loss"]),
+        "gain": np.isin(kinds, ["gain", "amplification"]),
+        "loh": has_loh,
+    }
+    whole = measured_bases(member, places) if member.coverage else integrate(places, member.extent)
+    return {
+        side: np.bincount(pairs["gene"], bases * where, len(places)) / np.maximum(whole, 1)
+        for side, where in sides.items()
+    }
