@@ -1,12 +1,15 @@
 """Running the real executables, and reading their tables without the product's own reader."""
 
 import gzip
+import html
 import io
 import os
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import parse_qs, urldefrag, urljoin
 
 import pandas as pd
 import pytest
@@ -87,3 +90,15 @@ def program(name):
             f"{name} is not installed"
         )
     return found
+
+
+def followed_links(page):
+    """The reports to which a cohort's page leads without scripts. Each exists, and is told the way back."""
+    reports = set()
+    for href in re.findall(r'<a href="([^"#][^"]*)"', page.read_text()):
+        address = urljoin(page.as_uri(), html.unescape(href))
+        there, fragment = urldefrag(address)
+        (back,) = parse_qs(fragment)["cohort"]
+        assert Path.from_uri(there).is_file() and Path.from_uri(urljoin(there, back)) == page
+        reports.add(Path.from_uri(there))
+    return reports

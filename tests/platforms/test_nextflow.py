@@ -10,7 +10,7 @@ import pysam
 import pytest
 
 from copystep.core.options.recipes import RECIPES
-from helpers import header, rows, text_of
+from helpers import followed_links, header, rows, text_of
 from platforms.studies import STUDIES, SequencingRun
 from platforms.support import (
     AWKWARD_NAME,
@@ -206,6 +206,22 @@ def test_a_sheet_of_counts_gives_the_files_of_copystep_run(tmp_path):
     scripts = [path.read_text() for path in tmp_path.glob("work/*/*/.command.sh")]
     (building,) = (script for script in scripts if "--males" in script)
     assert re.findall(r"--(males|females)\W+(\w+)", building) == [("females", "a"), ("males", "b")]
+
+
+@pytest.mark.parametrize("genotyping_fails", [False, True])
+def test_the_cohorts_page_has_its_family_and_leads_to_the_reports(genotyping_fails, tmp_path):
+    names = {"kid": "case", "mum.1": "control1"}
+    sheet = "sample,counts\n" + "".join(
+        f"{name},{DATA}/{file}.counts.tsv.gz\n" for name, file in names.items()
+    )
+    (tmp_path / "run.ped").write_text("F\tkid\t0\tmum.1\t0\t2\n")
+    (tmp_path / "sites.bed").write_text("chr1\t9\t5\n")
+    options = ["--pedigree=run.ped", *["--genotype=sites.bed"] * genotyping_fails]
+    pipeline(tmp_path, *options, sheet=sheet, profile="test", status=int(genotyping_fails), **STRICT)
+    page = tmp_path / "results/cohort/report.html"
+    assert followed_links(page) == {result(tmp_path, name, "report.html") for name in names}
+    text = page.read_text()
+    assert "mum.1 (mother)" in text and ("Inheritance was not determined" in text) == genotyping_fails
 
 
 def test_a_large_file_is_counted_in_pieces_to_the_same_bytes(tmp_path):

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from pypdf import PdfReader
 
 import planted
 from copystep.core.errors import CopystepError
@@ -12,6 +13,7 @@ from copystep.plot.settings import PlotSettings
 from copystep.plot.shown.axis import genome_axis
 from copystep.plot.stage import plot
 from helpers import copystep, rows, save
+from plot import cohorts
 
 KINDS = ("ratios", "segments", "calls", "summary")
 # Two short deletions close together, in different samples.
@@ -133,3 +135,42 @@ def test_plain_tables_with_other_contigs_join(tmp_path):
         ["b", "chr1"],
         ["b", "Y"],
     ]
+
+
+def test_a_boys_x_and_his_mothers_variant_are_blank_in_the_picture(tmp_path):
+    cohort = read_cohort(PlotSettings(**cohorts.together(cohorts.prenatal(tmp_path))))
+    columns = cohort.axis.columns(200)
+    boy, trisomy = (np.nan_to_num(heatmap_rows(member, columns)) for member in cohort.members)
+    on_21 = (columns["chrom"] == "chr21").to_numpy()
+    assert abs(boy).max() < 0.01 and abs(trisomy[:, ~on_21]).max() < 0.01 < 0.1 < trisomy[:, on_21].min()
+
+
+def test_the_pdf_has_the_family_with_or_without_its_table(tmp_path):
+    files, options = cohorts.germline(tmp_path)
+
+    def text(**changes):
+        plot(PlotSettings(**cohorts.together(files), **options | changes, pdf_report=tmp_path / "pdf"))
+        return " ".join(" ".join(page.extract_text() for page in PdfReader(tmp_path / "pdf").pages).split())
+
+    whole, without = text(), text(family_table=None)
+    assert 0 < whole.index("De novo 2 2 1") < whole.index("From the mother 3 2 3")
+    assert "Family <b>F, kid: the father may be wrong" in whole and "TBX1 – of 6 samples, lost in 1" in whole
+    assert "Inheritance was not determined" in without and "De novo" not in without
+    assert "(gain, 3 copies) (no call) (gain, 3 copies)" in without
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("de_novo", "new", "inheritance column has 'new'"),
+        ("\t25\t", "\t2,5\t", "inheritance_quality column has '2,5'"),
+        ("chr22", "chr5", "contig chr5"),
+        ("kid", "other", "no row of the child kid"),
+        ("\t0\t2\tthe father may be wrong\n", "", "a row has 11 cells"),
+    ],
+)
+def test_a_faulty_family_table_is_refused(tmp_path, old, new, words):
+    files, options = cohorts.germline(tmp_path)
+    options["family_table"].write_text(options["family_table"].read_text().replace(old, new))
+    with pytest.raises(CopystepError, match=words):
+        read_cohort(PlotSettings(**cohorts.together(files), **options))

@@ -59,7 +59,10 @@ def test_a_prenatal_batch_names_its_trisomies(tmp_path):
     files = {kind: [sample[kind] for sample in samples] for kind in ("segments", "summary")}
     plot(PlotSettings(**files, pdf_report=tmp_path / "both.pdf", quality_table=tmp_path / "quality.tsv"))
     text = text_of(tmp_path / "both.pdf")
-    assert "in 1 of 2 samples, of which 1 could not be assessed" in text and "• B – chromosome 21: trisomy" in text
+    assert (
+        "in 1 of 2 samples, of which 1 could not be assessed" in text
+        and "• B – chromosome 21: trisomy" in text
+    )
     assert "13,451,610" in text  # however many columns there are, no number is broken
     quality = rows(tmp_path / "quality.tsv")
     assert list(quality["chromosomes"]) == ["normal", "21: trisomy; X: not assessed"]
