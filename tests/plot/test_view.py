@@ -286,6 +286,8 @@ def test_a_masked_stretch_has_no_level(visit, report):
     page = visit(report, fragment="#at=22:44.5M-45.5M")
     assert not len(shapes(page, "depth", "segments")) and not labels(page, "depth", "copies")
     assert "Not measured" in labels(page, "depth", "remark")[0]
+    go(page, "22:43,001,000-43,002,000")  # within one usable bin
+    assert len(shapes(page, "depth", "points")) == 1 and not labels(page, "depth", "remark")
 
 
 def test_on_a_phone(visit, report, serious_faults):

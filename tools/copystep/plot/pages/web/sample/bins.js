@@ -47,9 +47,10 @@ function pointsIn(bins, from, to, most, { pointSd, fewestPoints }) {
     const edge = (part) => start + Math.floor((part * length) / parts);
     for (let part = Math.max(Math.floor(((first - start) * parts) / length), 0); part < parts && edge(part) < after; part++) {
       const a = edge(part), b = edge(part + 1), middle = (a + b - 1) >> 1, weight = weights[b] - weights[a];
-      const x = right[middle] - width[middle] / 2;
-      if (x < from || x > to) continue;
-      points.x.push(x);
+      // At the middle of what is in view of its bin, so that a view within one bin still has its point.
+      const low = Math.max(right[middle] - width[middle], from), high = Math.min(right[middle], to);
+      if (low >= high) continue;
+      points.x.push((low + high) / 2);
       points.count.push(b - a);
       points.ratio.push((totals[b] - totals[a]) / weight);
       if (variances) points.spread.push(Math.sqrt(variances[b] - variances[a]) / weight);

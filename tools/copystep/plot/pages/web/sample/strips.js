@@ -22,7 +22,7 @@ function callsTrack(view) {
     const y = CALL_HEIGHTS[type], fill = view.colours[type];
     const { short = [], long = [] } = Object.groupBy(rows.map((row) => track.ends(calls, row)), ([left, right]) => (right - left < 5 ? "short" : "long"));
     track.path("bars", long.map((ends) => box(...ends, y - 4, y + 4)), { fill });
-    track.path("marks", short.map(([left, right]) => marker((left + right) / 2, y, type)), { fill, stroke: "white", "stroke-width": 0.7 });
+    track.path("marks", short.map(([left, right]) => marker((left + right) / 2, y, type)), { fill });
   }
   return track;
 }

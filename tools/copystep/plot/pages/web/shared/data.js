@@ -2,7 +2,7 @@
 "use strict";
 
 const byId = (id) => document.getElementById(id);
-const commas = (number) => Math.round(number).toLocaleString("en-US");
+const commas = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 }).format;
 const counted = (count, noun) => `${commas(count)} ${noun}${count === 1 ? "" : "s"}`;
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const range = (first, after) => Array.from({ length: Math.max(after - first, 0) }, (_, i) => first + i);
