@@ -157,10 +157,8 @@ def test_every_output_has_the_verdicts(lab, nipt_panel, tmp_path):
         outdir=tmp_path,
     )
     page = (tmp_path / "empty.report.html").read_text()
-    assert page.index("Unconfirmed: nothing shows") < page.index("Passed quality") and "✓ Passed" not in page
-    assert (
-        "To follow up – chromosome Y: gain; fetal karyotype XYY" in (tmp_path / "xyy.report.html").read_text()
-    )
+    assert page.index("Unconfirmed: nothing shows") < page.index("Passed") and "✓ Passed" not in page
+    assert "Screen positive: XYY" in (tmp_path / "xyy.report.html").read_text()
     assert "fetal_dna=unconfirmed" in text_of(tmp_path / "empty.calls.vcf.gz")
     assert pd.read_csv(tmp_path / "cohort/genes.tsv", sep="\t").iloc[0, -2:].fillna(-1).tolist() == [-1, 2]
     table = pd.read_csv(tmp_path / "cohort/quality.tsv", sep="\t", index_col="sample")

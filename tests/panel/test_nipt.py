@@ -22,7 +22,7 @@ def test_the_executables_find_a_trisomy_and_report_it(lab, pregnancies, tmp_path
     ] == [("21", "trisomy")]
     assert (summary["fetal_sex"], summary["fetal_fraction_from"]) == ("male", "Y")
     assert summary["fetal_fraction"] == pytest.approx(0.08, abs=0.01)
-    assert "Chromosome 21: trisomy" in (tmp_path / "t21.report.html").read_text()
+    assert "Screen positive: trisomy 21" in (tmp_path / "t21.report.html").read_text()
     assert "add --assay nipt" in refusal("run", case, panel=tmp_path / "panel", outdir=tmp_path / "plain")
     again = {"panel": tmp_path / "panel", "assay": "nipt", "outdir": tmp_path / "again", "no_plots": True}
     copystep("run", tmp_path / "t21.ratios.tsv.gz", **again)

@@ -20,7 +20,7 @@ def full(tmp_path_factory):
 
 
 def opening(page):
-    return page.inner_text("#answer") + page.inner_text("#findings")
+    return "\n".join(page.locator("#answer, #findings, #sample").all_inner_texts())
 
 
 def test_without_scripts_and_in_print(visit, full):
@@ -31,7 +31,7 @@ def test_without_scripts_and_in_print(visit, full):
     assert column(page, 3) == ["10 Mb", "2.2 Mb", "40 kb"]
     answer = opening(page)
     assert all(
-        words in answer for words in ("Passed quality control", "Female", "40 kb", "2 losses and 1 gain")
+        words in answer for words in ("Quality control\nPassed", "Female", "40 kb", "2 losses and 1 gain")
     )
     assert "circular binary segmentation [1]" in page.inner_text("#methods")
     assert "kxh008" in page.inner_text("#methods") and "cbs_alpha=0.01" in page.inner_text("#methods")
@@ -63,7 +63,7 @@ def test_names_stay_text(visit, tmp_path):
     files = planted.write_sample(tmp_path, HOSTILE, stem="s", purity=0.5, purity_note=HOSTILE_GENE)
     genes = [("chr22", 19_000_000, 19_100_000, "=cmd|'/c calc'!A1"), ("chr21", 21e6, 22e6, HOSTILE_GENE)]
     page = visit(make_report(tmp_path, files, genes=planted.write_rows(tmp_path / "genes.bed", genes)))
-    assert page.inner_text("h1") == HOSTILE and HOSTILE_GENE in page.inner_text("#answer")
+    assert page.inner_text("h1") == HOSTILE and HOSTILE_GENE in page.inner_text("#sample")
     page.click("#rows tbody a")
     assert HOSTILE_GENE in page.inner_text("#evidence") and page.locator("img[src=x]").count() == 0
     with page.expect_download() as download:
@@ -75,14 +75,9 @@ def test_a_failed_sample_with_no_calls_does_not_reassure(visit, tmp_path):
     verdict = {"passed": False, "reasons": ["Too few reads."]}
     files = planted.write_sample(tmp_path, events=(), assay="tumor", quality_control=verdict, sex=None)
     answer = opening(visit(make_report(tmp_path, files)))
-    for words in (
-        "Failed quality control",
-        "Too few reads.",
-        "Do not rely",
-        "Not detectable",
-        "No copy number",
-    ):
+    for words in ("Failed quality control: no result", "Too few reads.", "Do not rely", "Not determined"):
         assert words in answer
+    assert "No copy number" not in answer and "detectable\n" not in answer
 
 
 def test_nipt_and_tumor_sections(visit, tmp_path):
@@ -92,7 +87,10 @@ def test_nipt_and_tumor_sections(visit, tmp_path):
     )
     page = visit(make_report(tmp_path, files), ready="h1", java_script_enabled=False)
     answer = opening(page)
-    assert all(words in answer for words in ("8.1%", "Male", "Chromosome 21: trisomy (z = 9.4)", "maternal"))
+    assert all(
+        words in answer
+        for words in ("8.1%", "Male", "Screen positive: trisomy 21", "z = 9.4", "in the mother")
+    )
     assert "Not assessed: chromosome X" in answer
     assert "1 loss and 1 gain in the fetus" in answer and "The mother has 1 loss, covering 2.2 Mb" in answer
     assert "Chromosome 22" not in answer and page.is_visible("#chromosomes img")

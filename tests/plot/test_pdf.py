@@ -22,7 +22,7 @@ def test_a_sample_has_the_whole_report_and_repeats_to_the_byte(tmp_path):
     assert (tmp_path / "one.pdf").read_bytes() == (tmp_path / "two.pdf").read_bytes()
     text = text_of(tmp_path / "one.pdf")
     for words in (
-        "✓ Passed quality control",
+        "Quality control Passed",
         "2 losses and 1 gain",
         "On chr21, chr22 and chrX",
         "chr22:18,900,001-21,100,000 Loss 2.2 Mb 1 −1.00 35 110 22q11.21 TBX1 DiGeorge(84%/95%)",

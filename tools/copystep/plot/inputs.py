@@ -18,9 +18,16 @@ from copystep.plot.settings import PlotInputs
 from copystep.plot.shown.sample import Sample, may_be_tumor, sample_of
 
 STATE_NUMBERS = {
-    "copy_number": ("copy_number", "minor", "cell_fraction"),
-    "chromosomes": ("copies", "copies_low", "copies_high", "copy_number", "cell_fraction"),
-    "genes": ("copy_number", "called_fraction", "bins"),
+    "copy_number": ("copy_number", "minor", "cell_fraction", "normal_copy_number"),
+    "chromosomes": (
+        "copies",
+        "copies_low",
+        "copies_high",
+        "copy_number",
+        "cell_fraction",
+        "normal_copy_number",
+    ),
+    "genes": ("copy_number", "bins"),
 }
 STATE_WORDS = {
     "copy_number": ("state", "loh"),
@@ -77,6 +84,7 @@ def read_states(path: Path, kind: str, ratios: Table | None = None) -> Table:
     """Its `change` runs from -2, a homozygous deletion, to 2, an amplification. NaN if unknown or mixed."""
     numbers = STATE_NUMBERS[kind]
     needed = ["chrom", "start", "end", *numbers, *STATE_WORDS[kind]]
+    numbers += ("cell_fraction_low", "cell_fraction_high")
     table = (
         kinds.read_beside(path, kind, numbers, needed, ratios)
         if ratios

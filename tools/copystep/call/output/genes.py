@@ -14,7 +14,7 @@ from copystep.core.genome.intervals import covered_share, mean_over
 from copystep.core.genome.runs import bin_ranges
 from copystep.core.stats.noise import LOWEST_RATIO
 from copystep.core.tables.states import states_of
-from copystep.core.tables.summary import is_unconfirmed
+from copystep.core.tables.summary import is_unconfirmed, unassessed
 
 SURE_LOG_ODDS = 3.0
 
@@ -36,6 +36,7 @@ def gene_rows(
     is_called = best["type"].notna().to_numpy()
     # With no call to go by, a gene is normal only if nothing speaks against that.
     is_doubted = own.contradict(normal_level, normal_level, mixture) | is_unconfirmed(summary)
+    is_doubted |= covered_share(genes, unassessed(summary, evidence.ratios.genome)) > 0
     is_doubted[pairs.loc[pairs["holds_gene"] & ~pairs["covers"], "gene"]] = True
     copies = np.where(is_called, best["copy_number"], np.where(is_doubted, np.nan, normal))
     copies = np.where((own.count > 0) & summary["quality_control"]["passed"], copies, np.nan)

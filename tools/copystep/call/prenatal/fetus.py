@@ -125,6 +125,15 @@ class Fetus:
     def having(self, karyotype: str, posterior: Posterior) -> Fetus:
         return replace(self, karyotype=karyotype, odds=min(posterior.odds(karyotype), HIGHEST_ODDS))
 
+    @property
+    def normal_x_ratio(self) -> float | None:
+        """`x_ratio` if it is known, or else as far as a boy's share of the plasma explains it."""
+        if self.x is not None:
+            return self.x_ratio
+        if self.sex != "male" or self.fraction is None:
+            return None
+        return min(max(self.x_ratio, 1 - self.fraction.interval[1] / 2), 1)
+
     def without_sex(self, ratio: np.ndarray) -> np.ndarray:
         """The bins' ratios, with X at 1 unless it is abnormal."""
         return np.where(self.on_x, ratio / self.x_ratio, ratio)

@@ -13,7 +13,7 @@ from copystep.call.prenatal.no_result import NOT_FETAL, failures
 from copystep.call.prenatal.options import PrenatalOptions
 from copystep.call.prenatal.origin import is_maternal
 from copystep.call.prenatal.outcome import FETAL_X, Outcome
-from copystep.call.prenatal.screen import MOSTLY, Chromosome, Part, Screen
+from copystep.call.prenatal.screen import GREY_ZONE, MOSTLY, Chromosome, Part, Screen
 from copystep.core.stats.noise import LOWEST_RATIO
 from copystep.core.tables.faults import FLAGS
 from copystep.core.tables.places import Places
@@ -116,8 +116,11 @@ def finish(calls: pd.DataFrame, screen: Screen, outcome: Outcome) -> Findings:
         "fetal_sex": None if faults else fetus.sex,
         "fetal_karyotype": None if faults else fetus.karyotype,
         "fetal_karyotype_odds": None if faults or fetus.odds is None else float(f"{fetus.odds:.2g}"),
+        "normal_x_ratio": None if faults else fetus.normal_x_ratio and round(fetus.normal_x_ratio, 4),
         "flags": flag_rows(faults, fetus.flags),
-        "chromosomes": [qualified(chromosome_row(chromosome)) for chromosome in outcome.chromosomes],
+        "chromosomes": [
+            qualified(chromosome_row(chromosome, screen.options)) for chromosome in outcome.chromosomes
+        ],
         "microdeletions": [qualified(found.row()) for found in screen.microdeletions],
     }
     return Findings(calls, summary, faults)
@@ -129,12 +132,17 @@ def flag_rows(faults: dict[str, str], flags: dict[str, str]) -> list[dict[str, s
     return [{"name": name, "text": explained(detail, FLAGS[name])} for name, detail in raised.items()]
 
 
-def chromosome_row(chromosome: Chromosome) -> dict[str, Any]:
+def chromosome_row(chromosome: Chromosome, options: PrenatalOptions) -> dict[str, Any]:
+    """X and Y have no limits, since the karyotype judges them."""
+    low, high = chromosome.limits(options.nipt_trisomy_z)
+    has_limits = chromosome.common_name not in ("X", "Y")
     controls = chromosome.control_z[np.isfinite(chromosome.control_z)]
     return {
         "chrom": chromosome.name,
         "z": round(chromosome.z, 2),
         "ratio": round(1 + chromosome.change, 4),
         "verdict": chromosome.verdict,
+        "z_normal": [low + GREY_ZONE, high - GREY_ZONE] if has_limits else None,
+        "z_limits": [low, high] if has_limits else None,
         "control_z": [round(float(z), 2) for z in controls],
     }

@@ -57,6 +57,10 @@ class Chromosome:
     def is_common(self) -> bool:
         return self.common_name in COMMON_TRISOMIES
 
+    def limits(self, trisomy_z: float) -> tuple[float, float]:
+        """The z-scores of a monosomy and of a trisomy."""
+        return -trisomy_z - RARE_EXTRA_Z, trisomy_z + RARE_EXTRA_Z * (not self.is_common)
+
 
 def best_of_overlapping(parts: list[Part]) -> tuple[Part, ...]:
     kept: list[Part] = []
@@ -142,7 +146,7 @@ class Screen:
     def with_verdict(self, found: Chromosome, parts: tuple[Part, ...], first: int, after: int) -> Chromosome:
         passing = [part.event for part in parts if part.filter == "PASS"]
         common = found.is_common and found.z > 0
-        needed = self.options.nipt_trisomy_z + (0 if common else RARE_EXTRA_Z)
+        needed = abs(found.limits(self.options.nipt_trisomy_z)[int(found.z > 0)])
         score = either_way(np.array([found.change]), np.array([found.sd**2]), self.fractions)[0]
         score += COMMON_ODDS if common else RARE_ODDS
         explained = any(

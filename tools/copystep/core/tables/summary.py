@@ -5,7 +5,10 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from copystep.core.genome.contigs import bare_name
+import pandas as pd
+
+from copystep.core.genome.contigs import Genome, bare_name
+from copystep.core.genome.positions import MAX_POSITION, on_genome
 from copystep.core.tables.facts import Facts
 
 # A list stands for any number of its one item. In a dictionary, a key that ends in ! must be there and not
@@ -33,7 +36,10 @@ SHAPE = {
     "quality_control": {"passed!": bool, "reasons!": [str]},
     "alternatives": [{"purity!": float, "ploidy!": float, "log_likelihood!": float}],
     "landscape": {"purity!": [float], "ploidy!": [float], "log_likelihood!": [[float]]},
-    "chromosomes": [{"chrom!": str, "z!": float, "ratio!": float, "verdict!": str}],
+    "chromosomes": [
+        {"chrom!": str, "z!": float, "ratio!": float, "verdict!": str}
+        | {"z_normal": [float], "z_limits": [float]}
+    ],
     "microdeletions": [
         dict.fromkeys(("name!", "chrom!", "verdict!"), str)
         | dict.fromkeys(("start!", "end!", "z", "power"), float)
@@ -44,6 +50,7 @@ SHAPE = {
     "fetal_fraction_from": str,
     "fetal_karyotype": str,
     "fetal_karyotype_odds": float,
+    "normal_x_ratio": float,
     "iscn": str,
     "chromosomes_not_judged": [str],
     "genome_doubled": bool,
@@ -53,6 +60,7 @@ SHAPE = {
 }
 SUMMARY_SCHEMA = 1
 NO_VERDICTS = ("not assessed", "unconfirmed", "no result")
+UNDECIDED = (*NO_VERDICTS, "inconclusive")
 HEADLINE_TITLES = {
     "quality_control": "Quality control",
     "chromosomes": "Whole chromosomes",
@@ -124,6 +132,14 @@ def is_unconfirmed(summary: dict[str, Any]) -> bool:
     """Whether nothing shows fetal DNA. An older summary tells that only by having no fraction."""
     shown = summary.get("fetal_dna_shown", summary.get("fetal_fraction") is not None)
     return summary.get("assay") == "nipt" and not shown
+
+
+def unassessed(summary: dict[str, Any], genome: Genome) -> pd.DataFrame:
+    """The chromosomes and named regions of which a prenatal screen cannot say whether they are normal."""
+    whole = [row | {"start": 0, "end": MAX_POSITION - 1} for row in summary.get("chromosomes") or []]
+    rows = [row for row in whole + (summary.get("microdeletions") or []) if row["verdict"] in UNDECIDED]
+    spans = pd.DataFrame(rows, columns=["chrom", "start", "end"])
+    return on_genome(spans.astype({"chrom": str, "start": int, "end": int}), genome)
 
 
 def chromosomes_in_brief(summary: dict[str, Any]) -> str | None:

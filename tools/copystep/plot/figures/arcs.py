@@ -10,7 +10,7 @@ from copystep.plot.shown.axis import Axis
 from copystep.plot.shown.wording import counted
 
 DETAIL_BASES = 20_000_000  # a longer view has room only for the junctions of calls
-MOST_DRAWN = 60
+MOST_DRAWN, MOST_EXPLAINED = 60, 2
 
 
 def on_axis(junctions: pd.DataFrame, axis: Axis) -> pd.DataFrame:
@@ -40,6 +40,8 @@ def draw_junctions(track: Axes, junctions: pd.DataFrame, axis: Axis, inches: flo
             )
             label += f" to {contig}:{base:,}"
         label += f", {counted(row.fragments, 'fragment')}"
+        if (both := row.split_reads + row.pairs - row.fragments) > 0 and len(junctions) <= MOST_EXPLAINED:
+            label += f" ({row.split_reads} split, {row.pairs} paired; {both} counted twice)"
         half = len(label) * LETTER_WIDTH * 0.4 * axis.length / inches
         middle = min(max((left + right) / 2, half), axis.length - half)
         if all(abs(middle - other) > half + reach for other, reach in taken):

@@ -75,8 +75,8 @@ def draw_depth(track: Axes, sample: Sample, axis: Axis, calls: pd.DataFrame) -> 
     points = average(bins, size)
     size = min(size, int(points["count"].to_numpy().max(initial=1)))  # scaffolds may be shorter
     level, middle = log2_of(points["ratio"]), points["middle"].to_numpy()
-    segments = axis.place(sample.segments).dropna(subset="log2")
-    events = (calls if sample.has_calls else segments).dropna(subset="log2")
+    segments = axis.place(sample.levels)
+    events = (calls if sample.has_calls else axis.place(sample.segments)).dropna(subset="log2")
     events = events[events["bins"] > 0]  # a fetus's Y has none, and would only flatten the rest
     broad = events["right"] - events["left"] > BROAD_SHARE * axis.length
     short = events.loc[~broad & sample.scale_to_events, "log2"].clip(LOWEST, HIGHEST)

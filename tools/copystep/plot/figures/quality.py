@@ -20,7 +20,6 @@ WIDTH = 12.0
 MOST_BINS = 300_000
 GC_STEPS = 50
 PILE_UP = 3.0  # amplicons and collapsed repeats would swamp the mean of their GC stratum
-Z_GUIDE = 3
 
 
 def quality_figure(sample: Sample) -> Figure | None:
@@ -114,14 +113,29 @@ def landscape_figure(summary: dict[str, Any]) -> Figure | None:
     for rank, fit in enumerate(summary.get("alternatives") or [], 1):
         ring = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": INK}
         axes.text(100 * fit["purity"], fit["ploidy"], str(rank), ha="center", va="center", size=8, bbox=ring)
-    axes.set(xlabel="Purity (%)", ylabel="Ploidy")
+    axes.set(xlabel="Tumor fraction (purity), %", ylabel="Ploidy")
     return figure
 
 
 def z_score_figure(chromosomes: list[dict[str, Any]]) -> Figure:
     figure = Figure((WIDTH, 3.2))
     axes = figure.add_axes((0.065, 0.16, 0.885, 0.72))
-    axes.axhspan(-Z_GUIDE, Z_GUIDE, color=FAINT, alpha=0.5, lw=0, label=f"z within ±{Z_GUIDE}")
+    edges = np.arange(len(chromosomes) + 1) - 0.5
+    normal, limits = (
+        np.array([row.get(key) or [np.nan] * 2 for row in chromosomes]).T for key in ("z_normal", "z_limits")
+    )
+    if np.isfinite(limits).any():
+        axes.stairs(normal[1], edges, baseline=normal[0], fill=True, color=FAINT, alpha=0.5, label="Normal")
+        axes.hlines(
+            limits.ravel(),
+            np.tile(edges[:-1], 2),
+            np.tile(edges[1:], 2),
+            INK,
+            "--",
+            lw=0.8,
+            label="Limit of a trisomy or monosomy",
+        )
+        axes.use_sticky_edges = False
     controls = [np.array(row.get("control_z") or [], float) for row in chromosomes]
     across = np.concatenate([index + np.linspace(-0.25, 0.25, len(z)) for index, z in enumerate(controls)])
     axes.plot(across, np.concatenate(controls), "o", color=NEUTRAL, ms=2.5, mew=0, label="Controls")
@@ -134,5 +148,5 @@ def z_score_figure(chromosomes: list[dict[str, Any]]) -> Figure:
     axes.set_xticks(range(len(z)), [bare_name(str(row["chrom"])) for row in chromosomes])
     axes.set(xlabel="Chromosome", ylabel="z-score", xlim=(-0.7, len(z) - 0.1))
     axes.margins(y=0.12)
-    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3)
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=4)
     return figure

@@ -10,13 +10,13 @@ from copystep.plot.figures.profile import BROAD_SHARE, HIGHEST, LOWEST
 from copystep.plot.pages.packed_bins import packed_bins
 from copystep.plot.pages.page import as_list, packed_json, render, table_content
 from copystep.plot.pages.places import places_content
-from copystep.plot.report.call_words import call_evidence
 from copystep.plot.report.document import Document
-from copystep.plot.report.gene_words import genes_said
 from copystep.plot.shown import thinning
 from copystep.plot.shown.axis import BINS_AROUND_CALL
 from copystep.plot.shown.sample import LOWEST_LOG2, Sample
 from copystep.plot.shown.wording import support_text
+from copystep.plot.words.calls import call_evidence
+from copystep.plot.words.genes import genes_said
 
 ROOM_FOR_DATA = 8_000_000  # with the pictures and the text, the page stays under 10 MB
 MOST_SITES = 100_000
@@ -68,7 +68,7 @@ def view_content(sample: Sample) -> dict[str, Any]:
     if sites is not None:
         sites = thinning.thin_sites(sites, sample.calls, MOST_SITES).round({"fraction": 2})
     return {
-        "segments": track(sample.segments.dropna(subset="log2"), "log2"),
+        "segments": track(sample.levels, "log2"),
         "calls": track(sample.calls.assign(key=call_keys(sample.calls)), "key", "type", "log2", "quality"),
         "junctions": junctions_content(sample),
         "alleles": None if sites is None else track(sites, "fraction"),

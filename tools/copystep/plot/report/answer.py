@@ -1,137 +1,145 @@
-"""What the report opens with: the verdict, the facts of the sample, and its findings."""
+"""What the report opens with: the result in one line, then the findings."""
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from copystep.core.tables.summary import is_unconfirmed
 from copystep.plot.report import of_pregnancy
-from copystep.plot.report.document import Block, Bullets, KeyFigures, Text, Verdict
+from copystep.plot.report.document import Block, Column, Findings, Grid, Text, Verdict
 from copystep.plot.shown import wording
 from copystep.plot.shown.sample import Sample, is_off_diploid
+from copystep.plot.words.finding import MAJOR, MINOR, Finding
+from copystep.plot.words.findings import Found
 
-LONGEST_FINDINGS = STRONGEST_FINDINGS = 4
-SURE_OF_SEX = 0.95
-MOST_CONTIGS_NAMED = 6
+MOST_LISTED, FILLED_UP_TO = 12, 6
+IN_THE_BANNER, LONGEST_BANNER = 5, 110
 NOUNS = {"DEL": ("loss", "losses"), "DUP": ("gain", "gains"), "LOH": ("region of LOH", "regions of LOH")}
-HEADLINES = {
-    True: "Passed quality control",
-    False: "Failed quality control",
-    None: "Quality control was not assessed",
-}
+NO_RELIANCE = "Do not rely on anything below, nor on the absence of a finding."
 
 
-def verdicts(sample: Sample) -> list[Verdict]:
-    control = sample.summary.get("quality_control") or {}
-    passed, remarks = control.get("passed"), list(control.get("reasons") or [])
-    if passed is False:
-        remarks.append("Do not rely on the findings below, or on their absence.")
-    if sample.facts.gc_corrected is False and not sample.facts.compared_with:
-        remarks.append("GC bias was not corrected, which can give false calls.")
-    warnings = [] if passed is False else of_pregnancy.warnings(sample.summary)
-    # Beside a warning, a green box would read as a normal result.
-    return [*warnings, Verdict(None if warnings else passed, HEADLINES[passed], remarks)]
-
-
-def facts(sample: Sample) -> KeyFigures:
-    """Those that apply to this kind of sample."""
-    summary, rows = sample.summary, []
-    assay, get = summary.get("assay"), summary.get
-    if summary and assay != "nipt":
-        rows.append(("Sex", *sex_text(summary)))
-    if assay == "tumor" or get("purity") is not None:
-        share = get("purity")
-        purity = "Not detectable" if share is None else format(share, ".1%" if share < 0.1 else ".0%")
-        rows.append(("Tumor purity", purity, purity_remark(summary)))
-    if get("ploidy") and not get("too_faint_for_copies") and (assay == "tumor" or get("ploidy") != 2):
-        rows.append(("Ploidy", f"{get('ploidy'):.2f}", ""))
-    if assay == "nipt" or get("fetal_fraction") is not None:
-        rows += of_pregnancy.key_figures(summary)
-    fragments = f"{get('fragments'):,.0f}" if get("fragments") else ""
-    if get("mean_depth"):
-        depth = f"{float(format(get('mean_depth'), '.3g')):,g}×"
-        rows.append(("Mean depth", depth, fragments and f"{fragments} fragments"))
-    elif fragments:
-        rows.append(("Fragments", fragments, ""))
-    contigs = list(sample.axis.spans["chrom"])
-    kind = "chromosome" if sample.ratios.genome.build else "contig"
-    where = (
-        wording.listed(contigs) if len(contigs) <= MOST_CONTIGS_NAMED else wording.counted(len(contigs), kind)
-    )
-    if len(contigs[0]) <= 2 and len(contigs) <= MOST_CONTIGS_NAMED:
-        where = f"{kind}{'s' * (len(contigs) > 1)} {where}"
-    rows.append(("Sequence analysed", wording.length_text(sample.usable_bases), f"On {where}"))
-    if targets := get("targets"):
-        judged = f"{targets['judged']:,.0f} of {targets['total']:,.0f}"
-        missed = targets.get("exons_without_target")
-        remark = f", and {wording.counted(round(missed), 'exon')} with no target" if missed else ""
-        rows.append(("Targets judged", judged, f"The exon table lists them{remark}"))
-    if summary:
-        rows.append(("Smallest detectable event", *limit_text(sample)))
-    return KeyFigures(rows)
-
-
-def purity_remark(summary: dict[str, Any]) -> str:
-    interval = (summary.get("purity") and summary.get("purity_interval")) or []  # else the note has the limit
-    bounds = f"Likely {interval[0]:.1%} to {interval[1]:.1%}." if len(interval) == 2 else None
-    return " ".join(filter(None, [bounds, summary.get("purity_note")]))
-
-
-def sex_text(summary: dict[str, Any]) -> tuple[str, str]:
-    sex, confidence = summary.get("sex"), summary.get("sex_confidence")
-    copies = summary.get("sex_chromosome_copies") or {}
-    remarks = [f"{name} ×{count:.1f}" for name, count in copies.items() if count is not None]
-    if sex and confidence is not None and confidence < SURE_OF_SEX:
-        remarks.append(f"only {confidence:.0%} sure")
-    return (sex or "not determined").capitalize(), ", ".join(remarks)
-
-
-def limit_text(sample: Sample) -> tuple[str, str]:
+def banners(sample: Sample, found: Found) -> list[Verdict]:
+    """None is green: a sample with nothing found has only been searched within limits."""
     summary = sample.summary
-    smallest, assay = summary.get("smallest_detectable_bp"), summary.get("assay")
-    if assay == "nipt" and summary.get("fetal_fraction") is None:
-        return "Not determined", "It depends on the fetal fraction"
-    if not smallest:
-        return "Not determined", ""
-    if assay == "tumor" and summary.get("purity") is None:
-        return wording.length_text(smallest), "If every cell has it; far longer in a small share of cells"
-    if assay == "nipt":
-        return wording.length_text(smallest), "In the fetus; shorter ones may be missed"
-    if sample.on_targets:
-        return wording.length_text(smallest), "At the targets' mean spacing; none is seen between targets"
-    share = summary.get("lowest_cell_fraction")
-    mosaics = f", as may mosaics in under {share:.0%} of cells" if share else ""
-    return wording.length_text(smallest), f"Shorter ones may be missed{mosaics}"
+    if sample.has_failed:
+        reasons = (summary.get("quality_control") or {}).get("reasons") or []
+        return [Verdict(False, "Failed quality control: no result", [*reasons, NO_RELIANCE])]
+    boxes = [*of_pregnancy.warnings(summary)]
+    if found.findings or not is_unconfirmed(summary):
+        is_first = any(one.weight == MAJOR for one in found.findings)
+        boxes.insert(0 if is_first else len(boxes), result(sample, found.findings))
+    if sample.facts.gc_corrected is False and not sample.facts.compared_with:
+        boxes.append(Verdict(None, "GC bias was not corrected, which can give false calls"))
+    if len(lost := found.watched.loc[found.watched["kind"] == "not found", "name"]):
+        names = wording.names_up_to(list(lost), 8, "other")
+        boxes.append(Verdict.warning(f"On your list, but not found, and so not checked: {names}"))
+    return boxes
 
 
-def findings(sample: Sample) -> list[Block]:
-    blocks: list[Block] = [Text(line, "finding") for line in of_pregnancy.finding_lines(sample.summary)]
-    blocks += iscn_blocks(sample.summary)
-    if not sample.has_calls:
-        return [*blocks, Text("No table of calls was given, so this report shows depth only.", "lead")]
-    calls, maternal = sample.described_calls, has_origin(sample.calls, "maternal")
-    fetal = maternal.any() and (maternal | has_origin(calls, "fetal")).all()
-    prenatal = " in the fetus" * bool(fetal and not is_unconfirmed(sample.summary))
-    if rows := leading_calls(sample):
-        more = " The longest and the strongest:" * bool(len(rows) < (~maternal).sum())
-        blocks += [Text(f"{tally(calls[~maternal], prenatal)}.{more}", "lead"), bullets(sample, rows)]
-    else:
-        blocks.append(Text(f"No copy number variant was called{prenatal}.", "lead"))
-    if is_off_diploid(sample.summary):
-        ploidy = f"{sample.summary['ploidy']:.1f}"
-        blocks.append(
-            Text(f"Calls compare with a normal cell, not with this tumor's {ploidy} copies.", "note")
+def result(sample: Sample, findings: list[Finding]) -> Verdict:
+    summary = sample.summary
+    if summary.get("assay") == "nipt":
+        return of_pregnancy.result(
+            summary, in_one_line(findings), any(one.weight == MAJOR for one in findings)
         )
-    if maternal.any():
-        longest = (calls["end"] - calls["start"])[maternal].idxmax()
-        text = f"The mother has {tally(calls[maternal])}; most people have a few short ones. The longest:"
-        blocks += [Text(text), bullets(sample, [longest])]
-    if filtered := (sample.summary.get("calls") or {}).get("filtered"):
+    if not sample.has_calls and not findings:
+        return Verdict(None, "No table of calls was given, so this report shows depth only")
+    # Everyone's genome has short variants, some of them in genes.
+    least = MAJOR if not (sample.is_tumor or sample.on_targets) else MINOR + 1
+    if leading := [one for one in findings if one.weight >= least]:
+        return Verdict.warning(
+            wording.capital(in_one_line(leading)), [note] if (note := tumor_line(summary)) else []
+        )
+    if sample.is_tumor and (findings or summary.get("purity")):
+        line = in_one_line(findings) or "tumor DNA was detected, but no gain or loss was called"
+        return Verdict.warning(wording.capital(line), [note] if (note := tumor_line(summary)) else [])
+    if findings:
+        return Verdict(None, f"{tally(sample.calls)}; none is of 1 Mb or more", [limit_line(sample)])
+    nothing = "No copy number variant was called" + ", and no tumor DNA was detected" * has_no_tumor(summary)
+    return Verdict(None, nothing, [limit_line(sample)])
+
+
+def has_no_tumor(summary: dict[str, Any]) -> bool:
+    """Whether it was looked for, and its share has an upper limit."""
+    return (
+        summary.get("assay") == "tumor" and not summary.get("purity") and bool(summary.get("purity_interval"))
+    )
+
+
+def in_one_line(findings: list[Finding]) -> str:
+    headlines: list[str] = []
+    for one in findings[:IN_THE_BANNER]:
+        if not headlines or len("; ".join([*headlines, one.headline])) <= LONGEST_BANNER:
+            headlines.append(one.headline)
+        else:
+            break
+    more = len(findings) - len(headlines)
+    return "; ".join(headlines + [f"and {more:,} more"] * bool(more))
+
+
+def tumor_line(summary: dict[str, Any]) -> str:
+    if summary.get("assay") != "tumor" or not (share := summary.get("purity")):
+        return ""
+    interval = summary.get("purity_interval") or []
+    text = f"The tumor fraction (purity) is {wording.share_text(share)}"
+    text += f", likely {interval[0]:.1%} to {interval[1]:.1%}" if len(interval) == 2 else ""
+    return " ".join(filter(None, [f"{text}.", summary.get("purity_note")]))
+
+
+def limit_line(sample: Sample) -> str:
+    summary = sample.summary
+    if sample.is_tumor and summary.get("purity_note"):
+        return summary["purity_note"]
+    if (targets := summary.get("targets")) and targets["judged"] < targets["total"]:
+        failed = targets["total"] - targets["judged"]
+        return f"{failed:,.0f} of {targets['total']:,.0f} targets could not be judged."
+    if sample.on_targets:
+        return "Nothing is seen between the targets."
+    smallest = summary.get("smallest_detectable_bp")
+    shorter = f"A change shorter than {wording.length_text(smallest)} may be missed. " if smallest else ""
+    return f"{shorter}{wording.length_text(sample.usable_bases)} of sequence was analysed."
+
+
+def listed_findings(found: Found) -> list[Finding]:
+    """All that are on the user's list or weigh anything, up to a limit, and the best of the rest."""
+    weighty = sum(one.weight > MINOR for one in found.findings)
+    return found.findings[: max(min(weighty, MOST_LISTED), FILLED_UP_TO)]
+
+
+def findings_blocks(sample: Sample, found: Found) -> list[Block]:
+    if sample.has_failed:
+        return []
+    listed, summary = listed_findings(found), sample.summary
+    blocks: list[Block] = [Findings(listed)] if listed else []
+    blocks += [Text(line) for line in of_pregnancy.other_verdicts(summary)]
+    blocks += iscn_blocks(summary)
+    calls = sample.calls
+    is_mothers = calls["origin"] == "maternal" if "origin" in calls else pd.Series(False, calls.index)
+    if not is_mothers.all():
+        more = len(found.findings) - len(listed)
+        rest = f" The table of calls has {wording.counted(more, 'further finding')}." * bool(more)
+        whose = " in the fetus" * bool(is_mothers.any() and not is_unconfirmed(summary))
+        blocks.append(Text(f"In all, {tally(calls[~is_mothers], whose)}.{rest}"))
+    if is_off_diploid(summary):
+        text = f"Calls are against a normal cell, and findings against the ploidy of {summary['ploidy']:.1f}."
+        blocks.append(Text(text, "note"))
+    if is_mothers.any():
+        blocks.append(Text(f"The mother has {tally(calls[is_mothers])}; most people have a few short ones."))
+        blocks += [Findings([max(found.mothers, key=lambda one: one.strength)])] if found.mothers else []
+    if not blocks and sample.has_calls:
+        blocks.append(Text("None."))
+    if filtered := (summary.get("calls") or {}).get("filtered"):
         blocks.append(
             Text(f"Candidates that failed a filter ({filtered}) are listed only in the VCF.", "note")
         )
     return blocks
+
+
+def watched_blocks(found: Found) -> list[Block]:
+    if found.watched.empty:
+        return []
+    titles = {"name": "Gene or region", "text": "Result", "where": "Place"}
+    return [Grid([Column(title, list(found.watched[name])) for name, title in titles.items()])]
 
 
 def iscn_blocks(summary: dict[str, Any]) -> list[Block]:
@@ -140,16 +148,7 @@ def iscn_blocks(summary: dict[str, Any]) -> list[Block]:
     remark = "ISCN, for changes of 1 Mb or more. Depth shows neither balanced changes nor 69,XXX."
     if names := summary.get("chromosomes_not_judged"):
         remark += f" Not judged as whole chromosomes: {', '.join(names)}."
-    return [Text(summary["iscn"], "finding"), Text(remark, "note")]
-
-
-def has_origin(calls: pd.DataFrame, origin: str) -> pd.Series:
-    return calls["origin"] == origin if "origin" in calls else pd.Series(False, calls.index)
-
-
-def bullets(sample: Sample, rows: list[int]) -> Bullets:
-    calls = sample.described_calls
-    return Bullets([call_sentence(calls.loc[row].dropna(), sample.cells) for row in rows], rows)
+    return [Text(summary["iscn"], "lead"), Text(remark, "note")]
 
 
 def tally(calls: pd.DataFrame, where: str = "") -> str:
@@ -157,39 +156,3 @@ def tally(calls: pd.DataFrame, where: str = "") -> str:
     parts = [wording.counted(counts[kind], *nouns) for kind, nouns in NOUNS.items() if kind in counts]
     length = wording.length_text((calls["end"] - calls["start"]).sum())
     return f"{wording.listed(parts)}{where}, covering {length}"
-
-
-def leading_calls(sample: Sample) -> list[int]:
-    """The rows of the longest and of the strongest calls, but for a mother's own."""
-    calls = sample.calls[~has_origin(sample.calls, "maternal")]
-    # Outside tumors, the highest gains are repeats that the reference holds too few times.
-    level = calls["log2"].clip(upper=None if sample.summary.get("assay") == "tumor" else 1)
-    strongest = level.abs().mul(np.sqrt(calls["bins"].clip(upper=20))).fillna(0)
-    strongest = strongest.mask(has_origin(calls, "germline"), 0)  # a tumor's own changes come first
-    rows = list((calls["end"] - calls["start"]).nlargest(LONGEST_FINDINGS).index)
-    return rows + list(strongest.drop(rows).nlargest(STRONGEST_FINDINGS).index)
-
-
-def call_headline(call: pd.Series) -> str:
-    complete = call.get("copy_number") == 0 and call["type"] == "DEL"
-    what = "Complete loss" if complete else wording.TYPE_WORDS[call["type"]]
-    where = wording.region_text(call["chrom"], call["start"], call["end"])
-    return f"{what} of {wording.length_text(call['end'] - call['start'])} at {where}"
-
-
-def call_sentence(call: pd.Series, cells: str) -> str:
-    text = call_headline(call) + (f" ({call['bands']})" if call.get("bands", ".") != "." else "")
-    details = [wording.counted(round(call["copy_number"]), "copy", "copies")] if "copy_number" in call else []
-    if call["type"] == "DUP" and call.get("minor_copy_number") == 0:
-        details.append("with LOH")
-    if call.get("cell_fraction", 1) < 0.995:
-        details.append(f"in {call['cell_fraction']:.0%} of {cells}")
-    if call.get("origin", ".") not in (".", "NA"):
-        details.append(call["origin"])
-    genes, exons = call.get("genes", "."), call.get("exons", ".")
-    names = (
-        wording.names_text(call.get("known_regions", "."), "known regions", 2),
-        wording.names_text(exons if exons.startswith(f"{genes} ") else genes, "genes", 4),
-    )
-    overlaps = " and ".join(filter(None, names))
-    return text + f": {', '.join(details)}" * bool(details) + f"; overlaps {overlaps}" * bool(overlaps)

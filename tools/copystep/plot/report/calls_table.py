@@ -1,14 +1,18 @@
 """The report's table of calls."""
 
+import numpy as np
 import pandas as pd
 
 from copystep.core.foreign.spreadsheets import as_text_cell
 from copystep.plot.report.document import Column, MainTable, number_column
+from copystep.plot.shown.changes import KINDS, tumor_ploidy
+from copystep.plot.shown.sample import Sample
 from copystep.plot.shown.wording import ABSENT, TYPE_WORDS, length_text, names_text, region_text
 
 # column: title, format, explanation
 NUMBER_COLUMNS = {
     "copy_number": ("Copies", ".0f", "in the cells that carry the variant"),
+    "by_depth": ("By depth", ".1f", "the mean copies that the depth alone gives"),
     "minor_copy_number": ("Minor copies", ".0f", "of the rarer allele"),
     "log2": ("log2", ".2f", "depth against normal, where −1 is half and +1 is double"),
     "cell_fraction": ("Cells", ".0%", "the share of cells, or of tumor cells, that carry it"),
@@ -27,8 +31,9 @@ NAME_COLUMNS = {
 }
 
 
-def calls_table(calls: pd.DataFrame, name: str) -> MainTable:
+def calls_table(sample: Sample) -> MainTable:
     """A column that would say nothing of any call is left out."""
+    calls = sample.described_calls
     size = calls["end"] - calls["start"]
     regions = [region_text(*row) for row in zip(calls["chrom"], calls["start"], calls["end"], strict=True)]
     loh = "LOH is loss of heterozygosity" if (calls["type"] == "LOH").any() else ""
@@ -37,6 +42,12 @@ def calls_table(calls: pd.DataFrame, name: str) -> MainTable:
         Column("Type", [TYPE_WORDS[kind] for kind in calls["type"]], None, loh),
         Column("Size", [length_text(bases) for bases in size], size, is_number=True),
     ]
+    states = [KINDS[kind][0] if kind in KINDS else "No change" for kind in calls["kind"]]
+    if tumor_ploidy(sample.summary) and states != columns[1].texts:
+        columns.append(
+            Column("State", states, None, "against the tumor's ploidy; Type is against a normal cell")
+        )
+    calls = calls if calls["off_copies"].any() else calls.assign(by_depth=np.nan)
     for key, (title, style, help) in NUMBER_COLUMNS.items():
         plain = {"cell_fraction": 1, "split_reads": 0, "pairs": 0}.get(key)
         implied = (calls["copy_number"] < 2) & (key == "minor_copy_number")
@@ -47,11 +58,11 @@ def calls_table(calls: pd.DataFrame, name: str) -> MainTable:
             texts = [names_text(cell, plural, most) or ABSENT for cell in calls[key].astype(str)]
             if key != "origin" or set(texts) != {ABSENT}:
                 columns.append(Column(title, texts, None, help))
-    return MainTable(columns, download=spreadsheet_rows(calls), file_name=f"{name}.calls.tsv")
+    return MainTable(columns, download=spreadsheet_rows(calls), file_name=f"{sample.name}.calls.tsv")
 
 
 def spreadsheet_rows(calls: pd.DataFrame) -> pd.DataFrame:
-    calls = calls.drop(columns=["score", "strand", "kind"], errors="ignore")
+    calls = calls.drop(columns=["score", "strand", "kind", "by_depth", "off_copies"], errors="ignore")
     calls = calls.dropna(axis="columns", how="all") if len(calls) else calls
     for column in calls.select_dtypes(exclude="number"):
         text = calls[column].astype(str).str.replace(r"[\t\r\n]", " ", regex=True)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from copystep import __version__
 from copystep.plot.shown.wording import number_text
+from copystep.plot.words.finding import Finding
 
 FOOTER = (
     f"Made by copystep {__version__}. "
@@ -46,11 +47,22 @@ class Text:
 
 @dataclass(frozen=True)
 class Bullets:
-    """`calls` holds, for each line, the row of the call that it describes."""
-
     lines: list[str]
-    calls: Sequence[int] = ()
     links: Sequence[str] = ()  # where each line's words before " – " lead, if anywhere
+
+
+@dataclass(frozen=True)
+class Findings:
+    items: list[Finding]
+
+
+@dataclass(frozen=True)
+class CloseUp:
+    """A call's picture and evidence, for a report that cannot zoom. Each row is a title and a text."""
+
+    headline: str
+    png: bytes | None
+    rows: list[tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -98,7 +110,7 @@ class MainTable(Grid):
     file_name: str
 
 
-Block = Verdict | KeyFigures | Text | Bullets | Picture | Grid
+Block = Verdict | KeyFigures | Text | Bullets | Findings | CloseUp | Picture | Grid
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from copystep.core.tables.summary import NO_VERDICTS, chromosome_verdicts, is_fi
 from copystep.plot.figures.quality import CHART_DPI, z_score_figure
 from copystep.plot.figures.style import picture
 from copystep.plot.report.document import Block, Column, Grid, Picture, Text, Verdict, number_column
-from copystep.plot.shown.wording import ABSENT, number_text, region_text
+from copystep.plot.shown.wording import ABSENT, counted, listed, number_text, region_text
 
 SOURCES = {
     "Y": "From chromosome Y",
@@ -14,6 +14,12 @@ SOURCES = {
     "trisomy": "From the trisomy",
     "given": "As given",
 }
+MOST_NAMED = 8
+SCREEN = "This is a screen of the placenta's DNA, and not a diagnosis."
+LIMITS_KEY = (
+    "Between the normal range and the limit, a chromosome is inconclusive. Rare changes need a higher z than "
+    "trisomy 13, 18 and 21. X and Y are judged together, by the fetus's karyotype."
+)
 UNCONFIRMED = (
     "Plasma with little or no fetal DNA, such as that of a woman who is not pregnant, looks like a healthy "
     "girl's. Measure the fetal fraction in another way and give it as --fetal-fraction, or test a new sample."
@@ -21,9 +27,29 @@ UNCONFIRMED = (
 
 
 def warnings(summary: dict[str, Any]) -> list[Verdict]:
-    """What comes before the verdict of quality control, in a sample that passed it."""
-    unconfirmed = Verdict.warning("Unconfirmed: nothing shows fetal DNA in this sample", [UNCONFIRMED])
-    return [box for box in (unconfirmed if is_unconfirmed(summary) else None, follow_up(summary)) if box]
+    """Of a sample that passed quality control."""
+    boxes = [
+        Verdict.warning("Unconfirmed: nothing shows fetal DNA in this sample", [UNCONFIRMED])
+    ] * is_unconfirmed(summary)
+    flags = [flag["text"] for flag in summary.get("flags") or []]
+    return boxes + [Verdict.warning("To follow up", flags)] * bool(flags)
+
+
+def result(summary: dict[str, Any], findings: str, is_positive: bool) -> Verdict:
+    if findings:
+        return Verdict.warning(
+            f"{'Screen positive' if is_positive else 'To follow up'}: {findings}", [SCREEN]
+        )
+    verdicts = [verdict for _, verdict, _ in chromosome_verdicts(summary)]
+    lacking = len(verdicts) - verdicts.count("normal")
+    regions = sum(row["verdict"] != "normal" for row in microdeletions(summary))
+    gaps = [counted(n, noun) for n, noun in ((lacking, "chromosome"), (regions, "microdeletion")) if n]
+    remarks = [f"{listed(gaps)} could not be assessed."] if gaps else []
+    return Verdict(
+        None,
+        "No change was found in the fetus" + ", in what could be assessed" * bool(gaps),
+        [*remarks, SCREEN],
+    )
 
 
 def follow_up(summary: dict[str, Any]) -> Verdict | None:
@@ -67,26 +93,22 @@ def fraction_text(summary: dict[str, Any]) -> tuple[str, str]:
     return f"{summary['fetal_fraction']:.1%}", "; ".join(filter(None, remarks))
 
 
-def finding_lines(summary: dict[str, Any]) -> list[str]:
-    """A line for each finding, or one for there being none; then those with no verdict."""
+def other_verdicts(summary: dict[str, Any]) -> list[str]:
+    """What was normal, and what has no verdict."""
     chromosomes = chromosome_verdicts(summary)
     regions = [(row["name"], row["verdict"], row.get("z")) for row in microdeletions(summary)]
-    return verdict_lines(chromosomes, "chromosome", "gain or loss of a whole chromosome") + verdict_lines(
-        regions, "microdeletion", "named microdeletion"
-    )
+    return verdict_lines(chromosomes, "chromosome") + verdict_lines(regions, "microdeletion")
 
 
-def verdict_lines(verdicts: list[tuple[str, str, float | None]], noun: str, sought: str) -> list[str]:
+def verdict_lines(verdicts: list[tuple[str, str, float | None]], noun: str) -> list[str]:
+    normal = sum(verdict == "normal" for _, verdict, _ in verdicts)
     lines = [
-        f"{noun.capitalize()} {name}: {verdict} (z = {number_text(z, '.1f')})"
-        for name, verdict, z in verdicts
-        if is_finding(verdict)
-    ]
-    if not lines and (normal := sum(verdict == "normal" for _, verdict, _ in verdicts)):
-        lines = [f"No {sought} was found, among {normal} assessed."]
+        f"Normal: {normal} of {counted(len(verdicts), noun + ' region' * (noun != 'chromosome'))}"
+    ] * bool(normal)
     for lack in NO_VERDICTS:
         if names := [name for name, verdict, _ in verdicts if verdict == lack]:
             which = f"all {noun}s" if len(names) == len(verdicts) else f"{noun} {', '.join(names)}"
+            which = counted(len(names), noun) if MOST_NAMED < len(names) < len(verdicts) else which
             lines.append(f"{lack.capitalize()}: {which}")
     return lines
 
@@ -98,11 +120,17 @@ def chromosome_blocks(summary: dict[str, Any]) -> list[Block]:
     columns = [
         Column("Chromosome", [str(row["chrom"]) for row in chromosomes]),
         number_column("z", [row.get("z") for row in chromosomes], ".1f"),
+        Column("Normal z", [span_text(row.get("z_normal")) for row in chromosomes], is_number=True),
+        Column("Limits", [span_text(row.get("z_limits")) for row in chromosomes], is_number=True),
         number_column("Depth ratio", [row.get("ratio") for row in chromosomes], ".4f"),
         Column("Verdict", [verdict or ABSENT for _, verdict, _ in chromosome_verdicts(summary)]),
     ]
     description = "The z-score of each chromosome, among those of the controls"
-    return [Picture(chart, description), Grid(columns, fold="As a table")]
+    return [Picture(chart, description), Text(LIMITS_KEY, "note"), Grid(columns, fold="As a table")]
+
+
+def span_text(ends: list[float] | None) -> str:
+    return " to ".join(number_text(end, "g") for end in ends) if ends else ABSENT
 
 
 def microdeletion_blocks(summary: dict[str, Any]) -> list[Block]:

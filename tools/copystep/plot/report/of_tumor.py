@@ -44,9 +44,6 @@ def tumor_blocks(sample: Sample) -> list[Block]:
         figure = copies_figure(rows, sample.summary.get("ploidy"), sample.axis, WIDTH)
         chart = Picture(picture(figure, "png", CHART_DPI), "Total and minor copies along the genome")
         blocks += [chart, Text(FIGURE_KEY, "note"), *extremes(sample, rows)]
-    if (arms := sample.chromosomes) is not None and arms["copies"].notna().any():
-        names = [sample.ratios.genome.common_name(contig) for contig in arms["chrom"]]
-        blocks += arm_blocks(arms.assign(name=names + arms["arm"].astype(str).replace("whole", "")))
     return blocks
 
 
@@ -96,7 +93,12 @@ def sentence(row: pd.Series) -> str:
     return text + f"; overlaps {genes}" * bool(genes)
 
 
-def arm_blocks(arms: pd.DataFrame) -> list[Block]:
+def arm_blocks(sample: Sample) -> list[Block]:
+    """Of a germline sample too."""
+    if (arms := sample.chromosomes) is None or arms["copies"].isna().all():
+        return []
+    names = [sample.ratios.genome.common_name(contig) for contig in arms["chrom"]]
+    arms = arms.assign(name=names + arms["arm"].astype(str).replace("whole", ""))
     is_whole, lines = arms["arm"] == "whole", []
     kinds = {"Gained": arms["change"] > 0, "Lost": arms["change"] < 0, "LOH": arms["loh"]}
     for words, has in (kinds | {"Not measured": arms["copies"].isna() & is_whole}).items():
@@ -113,9 +115,9 @@ def arm_blocks(arms: pd.DataFrame) -> list[Block]:
         Column("Chromosome or arm", list(arms["name"])),
         Column("State", [state + ", LOH" * loh for state, loh in zip(states, arms["loh"], strict=True)]),
         number_column("Copy number", arms["copy_number"], ".0f"),
-        number_column("Tumor cells", arms["cell_fraction"], ".0%"),
+        number_column(sample.cells.capitalize(), arms["cell_fraction"], ".0%"),
         number_column("Mean copies", arms["copies"], ".2f"),
         Column("95% interval", [f"{low:.2f} to {high:.2f}" for low, high in bounds], is_number=True),
     ]
-    changed: list[Block] = [Text("Whole chromosomes and arms:"), Bullets(lines)] if lines else []
+    changed: list[Block] = [Bullets(lines)] if lines else []
     return [*changed, Grid(columns, fold="Every chromosome and arm")]

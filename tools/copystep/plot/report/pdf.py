@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,9 @@ from copystep.plot.report.document import (
     FOOTER,
     Block,
     Bullets,
+    CloseUp,
     Document,
+    Findings,
     Grid,
     KeyFigures,
     Picture,
@@ -31,10 +34,13 @@ from copystep.plot.report.document import (
     Verdict,
 )
 from copystep.plot.shown.wording import shortened
+from copystep.plot.words.finding import MAJOR, MINOR, NOTABLE, Finding
 
 PAGE, MARGIN, FRAME_PADDING = A4, 26, 6  # points
-WIDTH, HEIGHT = (side - 2 * (MARGIN + FRAME_PADDING) for side in PAGE)
-HEADING_ROOM = 45
+HEADER = 14
+WIDTH, HEIGHT = (side - 2 * (MARGIN + FRAME_PADDING) for side in (PAGE[0], PAGE[1] - HEADER))
+HEADING_ROOM, LEAST_OF_A_SECTION = 45, 90
+UNBROKEN = re.compile(r"\S+(?: [kMG]b| bp)?")
 FACTS_IN_A_ROW = 4
 WIDEST_WHOLE_WORD = 135  # room for any region
 # The figures' own font, since PDF's built-in ones lack most letters beyond ASCII.
@@ -55,11 +61,15 @@ STYLES = {
         "name": (BOLD, 20, INK),
         "heading": (BOLD, 13, INK),
         "finding": (BOLD, 11, INK),
+        "notable": (BOLD, 9.5, INK),
         "lead": (PLAIN, 11, INK),
         "plain": (PLAIN, 9.5, INK),
         "note": (PLAIN, 8, GREY),
     }.items()
 }
+# By a finding's weight: the style of its headline, and the width of the bar beside it.
+WEIGHTS = {MAJOR: ("finding", 4), NOTABLE: ("notable", 1.5), MINOR: ("plain", 0.3)}
+SIGN_COLOURS = {"▲": COLOURS["DUP"], "▼": COLOURS["DEL"], "◆": COLOURS["LOH"], "?": GREY}
 STYLES["heading"].spaceBefore = 12
 STYLES["bullet"] = STYLES["plain"].clone("bullet", leftIndent=14, bulletIndent=4, bulletFontName=PLAIN)
 
@@ -76,22 +86,57 @@ def as_pdf(document: Document) -> bytes:
         if is_long(section.blocks[0]):
             story += [platypus.PageBreak(), *heading, first, *others]
         else:
-            story += [platypus.KeepTogether([*heading, first]), *others]
-
-    def draw_footer(canvas: Any, pages: Any) -> None:
-        canvas.setFont(PLAIN, 6.5)
-        canvas.setFillColor(GREY)
-        canvas.drawString(MARGIN + FRAME_PADDING, MARGIN * 0.6, FOOTER)
-        label = f"{shortened(document.name, 24)} · page {pages.page}"
-        canvas.drawRightString(MARGIN + FRAME_PADDING + WIDTH, MARGIN * 0.6, label)
+            story += [
+                platypus.CondPageBreak(LEAST_OF_A_SECTION),
+                platypus.KeepTogether([*heading, first]),
+                *others,
+            ]
 
     buffer = io.BytesIO()
-    margins: dict[str, Any] = {f"{side}Margin": MARGIN for side in ("left", "right", "top", "bottom")}
-    title = f"{document.name} · copy number report"
-    platypus.SimpleDocTemplate(
-        buffer, pagesize=PAGE, title=title, author="copystep", invariant=True, **margins
-    ).build(story, onFirstPage=draw_footer, onLaterPages=draw_footer)
+    Pages(buffer, document).build(story)
     return buffer.getvalue()
+
+
+class Pages(platypus.SimpleDocTemplate):
+    """Each page says whose it is and which sections it holds, so that a loose sheet can be placed."""
+
+    def __init__(self, buffer: io.BytesIO, document: Document) -> None:
+        margins: dict[str, Any] = {f"{side}Margin": MARGIN for side in ("left", "right", "bottom")}
+        title = f"{document.name} · copy number report"
+        super().__init__(
+            buffer,
+            pagesize=PAGE,
+            title=title,
+            author="copystep",
+            invariant=True,
+            topMargin=MARGIN + HEADER,
+            **margins,
+        )
+        self.name, self.section = document.name, ""
+        self.on_page: list[str] = []
+
+    def afterFlowable(self, flowable: Flowable) -> None:
+        if isinstance(flowable, Paragraph) and flowable.style is STYLES["heading"]:
+            self.section = flowable.getPlainText()
+            self.on_page.append(self.section)
+        elif (
+            self.section
+            and not self.on_page
+            and not isinstance(flowable, platypus.ActionFlowable | platypus.CondPageBreak)
+        ):
+            self.on_page.append(f"{self.section}, continued")
+
+    def afterPage(self) -> None:
+        canvas, left, top = self.canv, MARGIN + FRAME_PADDING, PAGE[1] - MARGIN
+        canvas.setFillColor(GREY)
+        canvas.setFont(PLAIN, 6.5)
+        canvas.drawString(left, MARGIN * 0.6, FOOTER)
+        canvas.drawRightString(left + WIDTH, MARGIN * 0.6, f"page {self.page}")
+        if self.page > 1:
+            canvas.drawRightString(left + WIDTH, top, shortened(" · ".join(self.on_page), 100))
+            canvas.setFont(BOLD, 8)
+            canvas.drawString(left, top, shortened(self.name, 40))
+        self.on_page = []
 
 
 def is_long(block: Block) -> bool:
@@ -110,6 +155,14 @@ def laid_out(blocks: Sequence[Block], width: float) -> Iterator[Flowable]:
                 yield words(text, style)
             case Bullets(lines):
                 yield from (words(line, "bullet", "•") for line in lines)
+            case Findings(items):
+                yield from (finding_box(one, width) for one in items)
+            case CloseUp(headline, png, rows):
+                picture = [image(png, width - 12, HEIGHT / 2)] if png else []
+                evidence = [words(f"{title}: {text}", "note") for title, text in rows]
+                yield boxes(
+                    [[words(headline, "notable"), *picture, *evidence]], width, ("LINEBELOW", 0.4, FAINT)
+                )
             case Verdict(passed, headline, remarks):
                 edge, fill = VERDICT_COLOURS[passed]
                 cell = [words(block.mark + headline, "finding"), *(words(text, "plain") for text in remarks)]
@@ -129,6 +182,15 @@ def laid_out(blocks: Sequence[Block], width: float) -> Iterator[Flowable]:
                     yield words(f"These are the first {MOST_ROWS:,} of {len(block):,} rows.", "note")
 
 
+def finding_box(finding: Finding, width: float) -> platypus.Table:
+    (style, bar), colour = WEIGHTS[finding.weight], SIGN_COLOURS[finding.sign[0]]
+    headline = f'<font color="{colour}">{finding.sign}</font> {escape(finding.title)}'
+    cell = [Paragraph(headline, STYLES[style]), words(finding.detail, "note")]
+    box = boxes([cell], width, ("LINEBEFORE", bar, colour), ("TOPPADDING", 1), ("BOTTOMPADDING", 2))
+    box.spaceBefore = box.spaceAfter = 4
+    return box
+
+
 def boxes(cells: list[Any], width: float, *styles: tuple[Any, ...]) -> platypus.Table:
     """Cells of equal width, side by side."""
     everywhere: list[Any] = [
@@ -138,9 +200,9 @@ def boxes(cells: list[Any], width: float, *styles: tuple[Any, ...]) -> platypus.
     return platypus.Table([cells], width / len(cells), style=everywhere, spaceBefore=6)
 
 
-def image(png: bytes, width: float) -> platypus.Image:
+def image(png: bytes, width: float, height: float = HEIGHT - HEADING_ROOM) -> platypus.Image:
     across, down = ImageReader(io.BytesIO(png)).getSize()
-    scale = min(width / across, (HEIGHT - HEADING_ROOM) / down)
+    scale = min(width / across, height / down)
     return platypus.Image(io.BytesIO(png), across * scale, down * scale, mask=None)
 
 
@@ -179,7 +241,7 @@ def text_width(text: str) -> float:
 def fitted(columns: list[list[str]], room: float) -> tuple[float, np.ndarray]:
     """The type's scale and the columns' widths. Cells wrap between words, and then the type shrinks."""
     full = np.array([max(map(text_width, texts)) for texts in columns]) + 1
-    longest_word = [max(map(text_width, " ".join(texts).split())) for texts in columns]
+    longest_word = [max(map(text_width, UNBROKEN.findall(" ".join(texts)))) for texts in columns]
     least = np.minimum(longest_word, WIDEST_WHOLE_WORD) + 1
     scale = min(room / least.sum(), 1)
     spare = np.clip((room - least.sum()) / max((full - least).sum(), 1), 0, 1)

@@ -17,7 +17,10 @@ def usual_depth(member: Member, spans: pd.DataFrame) -> np.ndarray:
     if not (member.is_prenatal and fraction):
         return share
     lacking = {"male": fraction / 2, "female": 0}.get(member.summary.get("fetal_sex", ""), np.nan)
-    return np.where(Places.of(member.profile.holding(spans)).x, 1 - lacking, share)
+    usual = (
+        member.summary.get("normal_x_ratio") or 1 - lacking
+    )  # the first allows for boys among the controls
+    return np.where(Places.of(member.profile.holding(spans)).x, usual, share)
 
 
 def relative_profile(member: Member) -> pd.DataFrame:

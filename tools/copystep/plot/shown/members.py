@@ -12,11 +12,11 @@ from copystep.core.annotation.describe import gene_overlaps, strongest
 from copystep.core.errors import UsageError
 from copystep.core.foreign.spreadsheets import as_text_cell
 from copystep.core.genome.contigs import Genome, natural_order
-from copystep.core.genome.intervals import mean_over
+from copystep.core.genome.intervals import covered_share, mean_over
 from copystep.core.genome.positions import on_genome
 from copystep.core.tables.places import Places
 from copystep.core.tables.sex import SEXES, as_in_mammals, normal_copies
-from copystep.core.tables.summary import facts_in, headline, is_unconfirmed
+from copystep.core.tables.summary import facts_in, headline, is_unconfirmed, unassessed
 from copystep.core.tables.table import Table
 from copystep.plot.shown.sample import may_be_tumor, passing_calls
 
@@ -154,6 +154,7 @@ def gene_matrix(members: list[Member], genes: pd.DataFrame, values: str) -> pd.D
         if values == "copy-number":
             normal = np.ceil(member.ploidy * member.normal_share(genes))
             unseen = np.isnan(cells) | is_unconfirmed(member.summary)
+            unseen |= covered_share(genes, unassessed(member.summary, member.profile.genome)) > 0
             cells = gene_copies(genes, member.calls, np.where(unseen, np.nan, normal))
         elif values == "state":
             cells = gene_states(genes, member.states)

@@ -11,18 +11,19 @@ from copystep.core.annotation.describe import describe_calls
 from copystep.core.annotation.features import Annotation
 from copystep.core.annotation.watch import Watch
 from copystep.core.errors import DataError
-from copystep.core.genome.intervals import mean_over, merge
+from copystep.core.genome.intervals import Spans, mean_over, merge
 from copystep.core.genome.off_target import has_both_kinds
-from copystep.core.genome.positions import genome_positions
+from copystep.core.genome.positions import MAX_POSITION, genome_positions
 from copystep.core.genome.runs import bin_ranges
 from copystep.core.kinds import CALL_NUMBERS
 from copystep.core.tables.alleles import telling_sites
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.grids import typical_width
+from copystep.core.tables.places import Places
 from copystep.core.tables.summary import facts_in, headline, scaling_purity
 from copystep.core.tables.table import Table
 from copystep.plot.shown.axis import Axis, genome_axis
-from copystep.plot.shown.changes import call_kinds
+from copystep.plot.shown.changes import with_kinds
 from copystep.plot.shown.thinning import POINT_SD, PRENATAL_POINT_SD, find_cuts
 
 CALL_TYPES = ("DEL", "DUP", "LOH")
@@ -64,8 +65,11 @@ class Sample:
 
     @cached_property
     def described_calls(self) -> pd.DataFrame:
-        described = describe_calls(self.calls, self.annotation, self.ratios.genome)
-        return described.assign(kind=call_kinds(self.calls, self.summary))
+        return with_kinds(describe_calls(self.calls, self.annotation, self.ratios.genome), self.summary)
+
+    @property
+    def is_tumor(self) -> bool:
+        return self.summary.get("assay") == "tumor"
 
     @property
     def has_failed(self) -> bool:
@@ -99,6 +103,18 @@ class Sample:
         """The longest runs of masked bins."""
         runs = merge(self.masked_bins[["chrom", "start", "end"]])
         return runs.loc[(runs["end"] - runs["start"]).nlargest(MOST_MASKED_RUNS).index].sort_index()
+
+    @cached_property
+    def levels(self) -> pd.DataFrame:
+        """The segments as they are drawn: with their log2, and broken off where they are masked."""
+        segments = self.segments.dropna(subset="log2")
+        start, end = (genome_positions(segments, side) for side in ("start", "end"))
+        masked = [genome_positions(self.masked, side) for side in ("start", "end")]
+        cuts = np.unique(np.concatenate([start, end, *masked]))
+        left, right = cuts[:-1], cuts[1:]
+        kept = Spans(start, end).overlaps(left, right) & ~Spans(*masked).overlaps(left, right)
+        parts = segments.iloc[np.searchsorted(start, left[kept], "right") - 1]
+        return parts.assign(start=left[kept] % MAX_POSITION, end=right[kept] % MAX_POSITION)
 
     @property
     def scale_to_events(self) -> bool:
@@ -147,11 +163,15 @@ def sample_of(
     nothing = Table("", "", ratios.genome, bins.loc[[], ["chrom", "start", "end"]])
     segments, calls = segments or nothing, calls or nothing
     passing = with_levels(passing_calls(calls), bins)
+    levels = with_levels(segments.frame, bins)
+    if usual := summary.get("normal_x_ratio"):  # calls on X are already against it
+        bins["ratio"] /= np.where(Places.of(ratios.holding(bins)).x, usual, 1)
+        levels["log2"] -= np.where(Places.of(ratios.holding(levels)).x, np.log2(usual), 0)
     is_unrelated = (summary.get("control_alleles") or {}).get("same_person") is False
     return Sample(
         ratios,
         bins.assign(cut=find_cuts(bins, [segments.frame, calls.frame])),
-        with_levels(segments.frame, bins),
+        levels,
         passing,
         has_calls,
         summary,

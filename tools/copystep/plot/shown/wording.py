@@ -8,6 +8,20 @@ from copystep.core.genome.contigs import Genome
 
 TYPE_WORDS = {"DEL": "Loss", "DUP": "Gain", "LOH": "LOH"}
 ABSENT = "–"
+WHOSE = {"fetal": " in the fetus", "maternal": " in the mother", "germline": " in the germline"}
+MASK_REASONS = {
+    ".": "no value",
+    "missing": "no value",
+    "excluded": "excluded on request",
+    "not_chromosome": "organelles, scaffolds and decoys",
+    "gap": "unknown in the reference",
+    "no_reads": "contigs with no reads",
+    "low_mappability": "repeats, where reads cannot be placed",
+    "control": "unreliable in the control",
+    "panel": "unreliable in the panel of controls",
+    "extreme_gc": "extreme GC content",
+    "spike": "a lone spike between the targets",
+}
 
 
 def length_text(bases: float) -> str:
@@ -23,6 +37,35 @@ def number_text(value: Any, style: str) -> str:
 
 def state_text(state: str) -> str:
     return state.replace("_", " ").capitalize()
+
+
+def share_text(share: float) -> str:
+    return format(share, ".1%" if share < 0.1 else ".0%")
+
+
+def mask_text(mask: str) -> str:
+    return MASK_REASONS.get(mask, mask.replace("_", " "))
+
+
+def capital(text: str) -> str:
+    """A first word that is not plain, such as the gene c9orf72, keeps its spelling."""
+    word = text.partition(" ")[0].rstrip(",:;")
+    return text[:1].upper() + text[1:] if word.isalpha() and word.islower() else text
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(f"{capital(part)}." for part in parts if part)
+
+
+def names_up_to(names: list[str], most: int, others: str) -> str:
+    shown = [shortened(name, 80) for name in names[: most if len(names) <= most else most - 1]]
+    return listed(shown + [counted(len(names) - len(shown), others)] * (len(names) > most))
+
+
+def exons_text(numbers: str) -> str:
+    """Of a list such as 1, 44-46, which may also count unnumbered targets."""
+    first = numbers.partition(",")[0]
+    return numbers if " " in first else f"exon{'s' * (not numbers.isdecimal())} {numbers}"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

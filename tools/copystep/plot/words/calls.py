@@ -7,11 +7,12 @@ import pandas as pd
 
 from copystep.core.annotation.describe import CLONAL
 from copystep.plot.shown import wording
-from copystep.plot.shown.changes import KINDS, call_states, tumor_ploidy
+from copystep.plot.shown.changes import EXTREME, KINDS, tumor_ploidy
 from copystep.plot.shown.sample import Sample, is_off_diploid
 
 type Call = Mapping[str, Any]  # a row of `Sample.described_calls`, without what is unknown
-AGAINST_PLOIDY = {"loss": "a loss", "neutral": "no change", "gain": "a gain"}
+AGAINST_PLOIDY = {"loss": "a loss", "normal": "no change", "loh": "no change", "gain": "a gain"}
+MOST_GENES = 8
 
 
 def known(row: Mapping[Any, Any]) -> Call:
@@ -20,24 +21,50 @@ def known(row: Mapping[Any, Any]) -> Call:
 
 def call_evidence(sample: Sample) -> pd.DataFrame:
     """A row for each call: its `headline`, its `kind`, then a column of text under each title, or ""."""
-    calls = sample.described_calls.assign(state=call_states(sample.calls, sample.summary))
     rows = [
         {"headline": call_headline(call), "kind": call["kind"]} | evidence_of(call, sample)
-        for call in map(known, calls.to_dict("records"))
+        for call in map(known, sample.described_calls.to_dict("records"))
     ]
     return pd.DataFrame(rows, columns=None if rows else ["headline", "kind"])
 
 
 def call_headline(call: Call) -> str:
+    """As in the table of calls, a mere gain or loss is against a normal cell."""
+    what = KINDS[call["kind"]][0] if call["kind"] in EXTREME else wording.TYPE_WORDS[call["type"]]
+    return f"{what} of {extent_text(call)}"
+
+
+def extent_text(call: Call) -> str:
     where = wording.region_text(call["chrom"], call["start"], call["end"])
-    return f"{KINDS[call['kind']][0]} of {wording.length_text(call['end'] - call['start'])} at {where}"
+    return f"{wording.length_text(call['end'] - call['start'])} at {where}"
+
+
+def call_detail(call: Call, sample: Sample, genes: str) -> str:
+    """What follows a finding's headline."""
+    copies = [text for text in copies_parts(call, sample) if text and text != "where 2 is normal"]
+    if copies:
+        copies[0] = wording.copies_text(call["copy_number"])
+    bands = f" ({call['bands']})" if "bands" in call else ""
+    regions = wording.names_text(call.get("known_regions", "."), "known regions", 2)
+    return wording.sentences(
+        ", ".join(copies), extent_text(call) + bands, genes, regions and f"overlaps {regions}"
+    )
+
+
+def genes_text(names: list[str], first: list[str]) -> str:
+    """A few genes in full. Of more, those that come `first`."""
+    if len(names) > MOST_GENES:
+        among = f", among them {wording.names_up_to(first, MOST_GENES, 'other')}" if first else ""
+        return f"{len(names):,} genes{among}"
+    shown = list(dict.fromkeys(first + names))
+    return f"gene{'s' * (len(shown) > 1)}: {wording.names_up_to(shown, MOST_GENES, '')}" if shown else ""
 
 
 def evidence_of(call: Call, sample: Sample) -> dict[str, str]:
     parts = {
         "Copy number": copies_parts(call, sample),
         "Origin": [call.get("origin")],
-        "Depth": depth_parts(call),
+        "Depth": depth_parts(call, sample),
         "Junction": [junction_text(call, sample)],
         "Quality": [f"{call['quality']:.0f} on the Phred scale" if "quality" in call else None],
         "Ends": [end_text(call, "start", 1), end_text(call, "end", 0)],
@@ -53,12 +80,13 @@ def copies_parts(call: Call, sample: Sample) -> list[str | None]:
     if (copies := call.get("copy_number")) is None:
         return []
     minor, normal = call.get("minor_copy_number"), call.get("normal_copy_number")
-    against = is_off_diploid(sample.summary) and AGAINST_PLOIDY.get(call.get("state", ""))
+    against = is_off_diploid(sample.summary) and AGAINST_PLOIDY.get(call["kind"])
     return [
         f"{copies:.0f}",
         None if normal is None else f"where {normal:.0f} is normal",
         None if minor is None or copies < 2 else wording.alleles_text(copies, minor),
         share_text(call, sample.cells),
+        f"but its depth gives {call['by_depth']:.1f}" if call["off_copies"] else None,
         f"{against} against the ploidy of {tumor_ploidy(sample.summary) or 2:.1f}" if against else None,
     ]
 
@@ -67,11 +95,14 @@ def share_text(call: Call, cells: str) -> str | None:
     return f"in {call['cell_fraction']:.0%} of {cells}" if call.get("cell_fraction", 1) < CLONAL else None
 
 
-def depth_parts(call: Call) -> list[str | None]:
+def depth_parts(call: Call, sample: Sample) -> list[str | None]:
     return [
         f"log2 ratio {wording.number_text(call['log2'], '.2f')}" if "log2" in call else None,
         f"over {wording.counted(round(call['bins']), 'bin')}" if "bins" in call else None,
         f"z = {wording.number_text(call['z'], '.1f')}" if "z" in call else None,
+        f"which is {call['by_depth']:.1f} copies as a mean of the {sample.cells}"
+        if "by_depth" in call
+        else None,
     ]
 
 

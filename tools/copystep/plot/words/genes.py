@@ -1,0 +1,177 @@
+"""What is said of each gene: its copies and state, or why there are none."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from copystep.core.annotation.describe import CLONAL, gene_overlaps, strongest
+from copystep.core.annotation.watch import not_analysed
+from copystep.core.genome.intervals import covered_share, integrate, overlap_pairs
+from copystep.core.genome.positions import widths
+from copystep.core.tables.summary import is_unconfirmed, unassessed
+from copystep.plot.shown import wording
+from copystep.plot.shown.changes import KINDS, call_states, kinds_by_state, tumor_ploidy
+from copystep.plot.shown.sample import Sample, is_off_diploid
+
+FAILED = "No result: the sample failed quality control."
+MOST_OF_A_GENE = 0.9
+JUDGED = ("normal", "loss", "gain")
+MAY_BE_MISSED = "A change of this gene alone could have been missed."
+
+
+def genes_said(sample: Sample) -> pd.DataFrame | None:
+    """A row for each of `sample.annotation.genes`. None if there are no genes.
+
+    `text` follows the gene's name and a colon; it is categorical, as few differ. `kind` is one of KINDS,
+    `normal` or `unknown`. `call` is the row of the call that covers the gene, or -1.
+    """
+    if (genes := sample.annotation.genes) is None:
+        return None
+    table = rows_by_calls(genes, sample) if sample.gene_table is None else sample.gene_table
+    call = covering_calls(table, sample.calls)
+    calls = sample.calls.reindex(call).reset_index(drop=True)
+    is_as_call = calls["copy_number"] == table["copy_number"]
+    levels = table[["copy_number", "type", "state"]].assign(
+        normal_copy_number=calls["normal_copy_number"],
+        minor_copy_number=minors(genes, table, sample).fillna(calls["minor_copy_number"].where(is_as_call)),
+    )
+    lack = lacks(genes, table, sample)
+    kind = kinds_by_state(levels).mask(lack != "", "unknown")
+    facts = pd.DataFrame(
+        {
+            "lack": lack,
+            "kind": kind,
+            "copies": table["copy_number"].fillna(-1),
+            "minor": levels["minor_copy_number"].fillna(-1),
+            "share": calls["cell_fraction"].where(is_as_call).fillna(1).round(2),
+            "is_part": is_as_call & (called_shares(table, sample.calls) < MOST_OF_A_GENE),
+            "origin": calls["origin"].astype(str).fillna("") if "origin" in calls else "",
+            "remark": remarks(genes, table, kind, sample),
+        }
+    )
+    which, distinct = pd.MultiIndex.from_frame(facts).factorize()
+    texts = np.array([sentence(dict(zip(facts, row, strict=True)), sample) for row in distinct], object)
+    said = {"text": pd.Categorical(texts[which]), "kind": kind, "call": np.where(lack == "", call, -1)}
+    return pd.DataFrame(said | {"is_part": facts["is_part"]})
+
+
+def rows_by_calls(genes: pd.DataFrame, sample: Sample) -> pd.DataFrame:
+    """In place of the gene table. Only that weighs a gene's own bins, so here none is given as normal."""
+    pairs = gene_overlaps(genes, sample.calls)
+    pairs = pairs[pairs["is_sure"]]
+    level = sample.calls["log2"].to_numpy(float)[pairs["call"]]
+    call = np.append(pairs["call"], -1)[strongest(pairs["gene"].to_numpy(), level, len(genes))]
+    calls = sample.calls.assign(state=call_states(sample.calls, sample.summary))
+    calls = calls[["copy_number", "type", "state"]].reindex(call).reset_index(drop=True)
+    return genes.join(calls.fillna({"type": "."})).assign(
+        bins=integrate(genes, sample.bins) > 0,
+        filtered_call=".",
+    )
+
+
+def covering_calls(table: pd.DataFrame, calls: pd.DataFrame) -> np.ndarray:
+    """For each changed gene, the strongest call over it, and if there are several, one of its own copies."""
+    gene, call, _ = overlap_pairs(table, calls)
+    is_alike = table["copy_number"].to_numpy()[gene] == calls["copy_number"].to_numpy(float)[call]
+    strength = np.abs(calls["log2"].fillna(0).to_numpy()[call]) + 100 * is_alike
+    return np.where(table["type"] == ".", -1, np.append(call, -1)[strongest(gene, strength, len(table))])
+
+
+def called_shares(table: pd.DataFrame, calls: pd.DataFrame) -> np.ndarray:
+    """The share of each gene in calls that have its copies."""
+    gene, call, shared = overlap_pairs(table, calls)
+    is_alike = table["copy_number"].to_numpy()[gene] == calls["copy_number"].to_numpy(float)[call]
+    return np.bincount(gene, shared * is_alike, len(table)) / widths(table)
+
+
+def minors(genes: pd.DataFrame, table: pd.DataFrame, sample: Sample) -> pd.Series:
+    """Those of the copy number table's row that holds most of each gene, if it has the gene's copies."""
+    if sample.copy_number is None:
+        return pd.Series(np.nan, genes.index)
+    gene, row, shared = overlap_pairs(genes, sample.copy_number)
+    rows = sample.copy_number.reindex(np.append(row, -1)[strongest(gene, shared, len(genes))])
+    rows = rows.reset_index(drop=True)
+    return rows["minor"].where(
+        (rows["copy_number"] == table["copy_number"]) & (rows["loh"] | (rows["minor"] > 0))
+    )
+
+
+def lacks(genes: pd.DataFrame, table: pd.DataFrame, sample: Sample) -> pd.Series:
+    """Why a gene has no result, or an empty text."""
+    summary, is_quiet = sample.summary, table["type"] == "."
+    is_doubted = covered_share(genes, unassessed(summary, sample.ratios.genome)) > 0
+    is_faint = summary.get("assay") == "tumor" and not tumor_ploidy(summary)
+    not_judged = genes["name"].isin((summary.get("targets") or {}).get("genes_not_judged") or [])
+    rules = [
+        (sample.has_failed, FAILED),
+        (table["bins"] == 0, unmeasured(genes, sample)),
+        (~is_quiet, ""),
+        (is_unconfirmed(summary), "Unconfirmed: no change was called, but nothing shows fetal DNA."),
+        (is_doubted, "Not assessed: the screen gave no verdict here."),
+        (is_faint, "No change was called, but the tumor fraction is unknown or too low to give copies."),
+        (not sample.has_calls, "Not assessed: this report was made without calls."),
+        (sample.gene_table is None, "No call covers it. This report was made without the gene table."),
+        (table["copy_number"].isna(), "Unclear: no call covers it, but its depth may not be normal."),
+        (
+            not_judged & (table["state"] == "neutral"),
+            "Not judged: no change was called, but none of its targets could be judged by itself.",
+        ),
+    ]
+    applies = [np.broadcast_to(holds, len(genes)) for holds, _ in rules]
+    return pd.Series(np.select(applies, [np.asarray(text, object) for _, text in rules], ""), genes.index)
+
+
+def unmeasured(spans: pd.DataFrame, sample: Sample) -> np.ndarray:
+    """For spans with no bin that was judged, why that is."""
+    genome, masked = sample.ratios.genome, sample.masked_bins
+    analysed = set(sample.ratios.frame["chrom"].unique())
+    by_contig = [not_analysed(name) if name not in analysed else "" for name in genome.lengths]
+    if (y := genome.find("Y")) and sample.summary.get("sex") == "female" and genome.human:
+        by_contig[list(genome.lengths).index(y)] = "Not assessed: it lies on Y, of which a woman has none."
+    texts = np.array(by_contig, object)[spans["chrom"].cat.codes]
+    unit = "target" if sample.on_targets else "bin"
+    others = np.full(len(spans), f"Not measured: no {unit} lies on it.", object)
+    span, row, _ = overlap_pairs(spans, masked)
+    masks = (masked["mask"] if "mask" in masked else pd.Series(".", masked.index)).astype("category")
+    reasons = [f"Not measured: it is masked ({wording.mask_text(mask)})." for mask in masks.cat.categories]
+    others[span] = np.array(reasons, object)[masks.cat.codes.to_numpy()[row]]
+    others[integrate(spans, sample.bins) > 0] = "Not assessed: its normal number of copies is not known."
+    return np.where(texts == "", others, texts)
+
+
+def remarks(genes: pd.DataFrame, table: pd.DataFrame, kind: pd.Series, sample: Sample) -> pd.Series:
+    """What limits the result of a gene that has one."""
+    summary = sample.summary
+    if sample.exons is None:
+        is_weak = widths(genes) < (summary.get("smallest_detectable_bp") or np.inf)
+    else:
+        is_weak = covered_share(genes, sample.exons[sample.exons["verdict"].isin(JUDGED)]) == 0
+    gaps = (summary.get("targets") or {}).get("exons_not_judged") or {}
+    parts = [
+        np.where(is_weak & (kind == "normal"), f" {MAY_BE_MISSED}", ""),
+        genes["name"].map({gene: f" Not judged: {wording.exons_text(gap)}." for gene, gap in gaps.items()}),
+        table["filtered_call"].map(
+            {"DEL": " A loss here failed a filter.", "DUP": " A gain here failed a filter."}
+        ),
+    ]
+    texts = [pd.Series(part, genes.index).astype(object).fillna("") for part in parts]
+    return texts[0] + texts[1] + texts[2]
+
+
+def sentence(gene: dict[str, Any], sample: Sample) -> str:
+    if gene["lack"]:
+        return gene["lack"]
+    copies, minor, kind = gene["copies"], gene["minor"], gene["kind"]
+    state = "no change" if kind == "normal" else "LOH" if kind == "loh" else KINDS[kind][1]
+    state += " in part" * gene["is_part"] + wording.WHOSE.get(gene["origin"], "")
+    parts = [wording.copies_text(copies)] if copies >= 0 else []
+    if parts and kind == "normal" and sample.summary.get("assay") == "nipt":
+        parts[0] += " in the mother"
+    if minor >= 0 and copies >= 2:
+        parts.append(wording.alleles_text(copies, minor))
+    if gene["share"] < CLONAL:
+        parts.append(f"in {gene['share']:.0%} of {sample.cells}")
+    if is_off_diploid(sample.summary):
+        parts.append(f"against a ploidy of {sample.summary['ploidy']:.1f}")
+    return f"{wording.capital(state)}{', ' * bool(parts)}{', '.join(parts)}.{gene['remark']}"
