@@ -70,3 +70,13 @@ def test_a_prenatal_batch_names_its_trisomies(tmp_path):
 
     plot(PlotSettings(segments=samples[0]["segments"], pdf_report=tmp_path / "one.pdf"))
     assert "Cohort copy number report · GRCh38 1 sample" in text_of(tmp_path / "one.pdf")
+
+
+def test_each_page_has_the_name_and_its_headings_and_a_finding_its_evidence(tmp_path):
+    events = [("chr22", start, start + 100_000, 1) for start in range(1_000_000, 49_000_000, 400_000)]
+    files = planted.write_sample(tmp_path, "Sample 7", events, stem="s")
+    plot(PlotSettings(**files, pdf_report=tmp_path / "report.pdf"))
+    pages = [page.extract_text() for page in PdfReader(tmp_path / "report.pdf").pages]
+    assert all("Sample 7" in page for page in pages)
+    assert "Calls, continued" in pages[-1] and "Region" in pages[-1] and "Quality" in pages[-1]
+    assert "Depth: log2 ratio −1.00, over 5 bins" in " ".join(pages)
