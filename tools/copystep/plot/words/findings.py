@@ -166,7 +166,7 @@ def with_watched(
         )
         if at is not None and is_told:
             detail = f"{findings[at].detail} On your list: {wording.names_up_to(names, 12, 'other')}."
-            findings[at] = replace(findings[at], detail=detail, weight=MAJOR, is_watched=True)
+            findings[at] = replace(findings[at], detail=detail, weight=MAJOR, is_watched=True, precedence=0)
             continue
         named = [
             ("part of " * row.is_part) + re.sub("^Chromosome ", "chromosome ", row.name)
