@@ -23,6 +23,7 @@ from copystep.core.genome.runs import segments_from_starts
 from copystep.core.io.outputs import Outputs
 from copystep.core.options.declaration import Settings
 from copystep.core.tables.facts import Facts
+from copystep.core.tables.states import states_of
 from copystep.core.tables.table import Table
 from copystep.core.tables.writer import write_table
 
@@ -58,23 +59,49 @@ def simulate(folder, name, bins, events, rng, with_ratios):
         ratios = ratios.assign(expected=expected, corrected_depth=0.3 * reads / (1.4 - gc), mask=".")
         ratios = ratios.assign(ratio=reads / expected, reads=reads, depth=0.3 * reads, mapq=60, gc=gc)
         frames["ratios.tsv.gz"] = ratios.assign(n_fraction=0, ambiguous=0)
-    with Outputs(NoOptions()) as outputs:
-        for ending, frame in frames.items():
-            table = Table(
-                ending.partition(".")[0], name, GENOME, frame, Facts.read({"segment.method": "multiscale"})
-            )
-            write_table(outputs, folder / f"{name}.{ending}", table)
-    summary = {"schema_version": 1, "sample": name, "assay": "germline", "neutral_ratio": 1.0}
-    summary |= {"mean_depth": rng.normal(30, 3), "noise": {"sd_by_length": {"1000": 0.1, "100000": 0.01}}}
-    (folder / f"{name}.summary.json").write_text(json.dumps(summary))
+    noise = {"sd_by_length": {"1000": 0.1, "100000": 0.01}}
+    write_sample(folder, name, frames, {"assay": "germline", "mean_depth": rng.normal(30, 3), "noise": noise})
 
 
 class NoOptions(Settings):
     pass
 
 
-def simulate_all(folder, cohort, genes):
+def simulate_tumor(folder, name, bins, rng):
+    """Writes a tumor of about 600 segments, most of them changed, with 2% of its bins masked at random."""
+    is_first = (rng.random(len(bins)) < 600 / len(bins)) | (np.diff(bins["chrom"].cat.codes, prepend=-1) > 0)
+    first = np.flatnonzero(is_first)
+    copies = rng.choice([0, 1, 2, 3, 4, 5, 12], len(first), p=[0.01, 0.25, 0.25, 0.25, 0.15, 0.07, 0.02])
+    log2 = np.log2(0.3 + 0.35 * copies)
+    segments = segments_from_starts(bins, first, log2)
+    share = np.where(rng.random(len(first)) < 0.3, rng.uniform(0.5, 1, len(first)).round(2), 1)
+    rows = segments.assign(copy_number=copies, minor=rng.integers(0, copies // 2 + 1), cell_fraction=share)
+    states = states_of(copies.astype(float), share, np.full(len(first), 2), 2.0)
+    ratios = bins.assign(log2=log2[np.cumsum(is_first) - 1], weight=50.0 * (rng.random(len(bins)) > 0.02))
+    frames = {
+        "ratios.tsv": ratios,
+        "segments.tsv": segments,
+        "calls.bed": rows.assign(type=np.where(copies < 2, "DEL", "DUP"))[copies != 2],
+        "copy_number.tsv": rows.assign(
+            state=states.astype(str), loh=np.where(rows["minor"], "false", "true")
+        ),
+    }
+    write_sample(folder, name, frames, {"assay": "tumor", "sex": "male", "purity": 0.7, "ploidy": 2.0})
+
+
+def write_sample(folder, name, frames, summary):
+    facts = Facts.read({"segment.method": "multiscale"})
+    with Outputs(NoOptions()) as outputs:
+        for ending, frame in frames.items():
+            table = Table(ending.partition(".")[0], name, GENOME, frame, facts)
+            write_table(outputs, folder / f"{name}.{ending}", table)
+    usual = {"schema_version": 1, "sample": name, "neutral_ratio": 1.0}
+    (folder / f"{name}.summary.json").write_text(json.dumps(usual | summary))
+
+
+def simulate_all(folder, cohort, tumors, genes):
     cohort.mkdir(parents=True, exist_ok=True)
+    tumors.mkdir(exist_ok=True)
     rng, coarse = np.random.default_rng(1), tile(100_000)
     simulate(folder, "deep", tile(1_000), 3_000, rng, with_ratios=True)
     simulate(folder, "shallow", coarse, 30, rng, with_ratios=True)
@@ -84,6 +111,8 @@ def simulate_all(folder, cohort, genes):
     spans = spans.assign(
         end=spans["start"] + rng.integers(100, 50_000, GENES), name=[f"G{i}" for i in spans.index]
     )
+    for number in range(500):
+        simulate_tumor(tumors, f"T{number}", coarse, rng)
     spans.to_csv(genes, sep="\t", header=False, index=False)
 
 
@@ -97,8 +126,8 @@ def run(*command):
     return time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def open_page(report):
-    """Wall seconds, and CPU seconds of the page's thread, until the view is drawn, and for one zoom."""
+def open_page(report, action):
+    """Wall seconds, and CPU seconds of the page's thread, until the view is drawn, and for one action."""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), chromium_sandbox=os.getuid() != 0
@@ -116,7 +145,7 @@ def open_page(report):
         page.goto(report.resolve().as_uri())
         page.wait_for_selector("body.interactive", timeout=120_000)
         loaded = clocks()
-        page.dispatch_event("#zoom-in", "click")
+        page.evaluate(action)
         return loaded - began, clocks() - loaded
 
 
@@ -125,9 +154,9 @@ def main():
     parser.add_argument("--workdir", type=Path, required=True, help="for simulated tables, which are reused")
     folder = parser.parse_args().workdir
     cohort, genes, report = folder / "cohort", folder / "genes.bed", folder / "report.html"
-    if not genes.exists():
+    if not (tumors := folder / "tumors").exists() or not genes.exists():
         with ProcessPoolExecutor(1) as pool:  # apart, or its memory would count as that of each later job
-            pool.submit(simulate_all, folder, cohort, genes).result()
+            pool.submit(simulate_all, folder, cohort, tumors, genes).result()
 
     def tables(place, pattern):
         endings = {"--segments": "segments.tsv", "--calls": "calls.bed", "--summary": "summary.json"}
@@ -170,17 +199,34 @@ def main():
             *batch,
             *("--genes", genes, "--gene-matrix", folder / "matrix.tsv"),
         ],
+        "The page of 500 tumors, with their ratios and 60,000 genes": [
+            *(
+                PLOT,
+                *tumors.glob("*.ratios.tsv"),
+                *tables(tumors, "*"),
+                "--genes",
+                genes,
+                "--link-reports=run",
+            ),
+            *("--copy-number", *tumors.glob("*.copy_number.tsv"), "--report", folder / "tumors.html"),
+        ],
     }
     results = {name: run(*command) for name, command in jobs.items()}
     floor = next(iter(results.values()))[1]
     print("| Work | Wall s | CPU s | CPU / imports | Peak MB |\n|---|---|---|---|---|")
     for name, (wall, cpu, memory) in results.items():
         print(f"| {name} | {wall:.2f} | {cpu:.2f} | {cpu / floor:.1f} | {memory:.0f} |")
-    for name, (wall, cpu) in zip(
-        ("Open that report (target 2 s)", "Zoom once"), open_page(report), strict=True
-    ):
-        print(f"| {name} | {wall:.2f} | {cpu:.2f} | | |")
-    print(f"\nThe report of 3 million bins is {report.stat().st_size / 1e6:.1f} MB (target 10 MB).")
+    zoom, search = "byId('zoom-in').click()", "byId('at').value = 'G9999'; byId('ask').requestSubmit()"
+    pages = {
+        "3 million bins": (report, zoom),
+        "500 samples": (folder / "cohort.html", search),
+        "500 tumors": (folder / "tumors.html", search),
+    }
+    print("\n| Page | MB (target 10) | Opens, wall s (target 2) | CPU s | A zoom or search, wall s |")
+    print("|---|---|---|---|---|")
+    for name, (page, action) in pages.items():
+        (wall, cpu), (acted, _) = open_page(page, action)
+        print(f"| {name} | {page.stat().st_size / 1e6:.1f} | {wall:.2f} | {cpu:.2f} | {acted:.2f} |")
 
 
 if __name__ == "__main__":

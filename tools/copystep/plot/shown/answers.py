@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from copystep.core.annotation.describe import gene_overlaps
-from copystep.core.genome.intervals import integrate
+from copystep.core.genome.intervals import integrate, overlap_pairs
 from copystep.core.genome.positions import widths
 from copystep.plot.shown.changes import KINDS
 from copystep.plot.shown.members import ALL_TARGETS, Member
@@ -64,16 +64,20 @@ def answers_at(member: Member, stretches: pd.DataFrame, places: pd.DataFrame) ->
 
 def changed_shares(member: Member, stretches: pd.DataFrame, places: pd.DataFrame) -> dict[str, np.ndarray]:
     """The share of each place's measured bases that is lost, gained or has LOH."""
-    pairs = gene_overlaps(places, stretches)
-    kinds, bases = stretches["kind"].to_numpy(object)[pairs["call"]], measured_bases(member, pairs)
-    has_loh = stretches["text"].str.contains("LOH").to_numpy(bool)[pairs["call"]]
+    place, row, _ = overlap_pairs(places, stretches)
+    ends = {
+        side: inner(places[side].to_numpy()[place], stretches[side].to_numpy()[row])
+        for side, inner in (("start", np.maximum), ("end", np.minimum))
+    }
+    bases = measured_bases(member, pd.DataFrame({"chrom": places["chrom"].array[place], **ends}))
+    kinds = stretches["kind"].to_numpy(object)[row]
     sides = {
         "loss": np.isin(kinds, ["loss", "homozygous_deletion", "complete_loss"]),
         "gain": np.isin(kinds, ["gain", "amplification"]),
-        "loh": has_loh,
+        "loh": stretches["has_loh"].to_numpy()[row],
     }
     whole = measured_bases(member, places) if member.coverage else integrate(places, member.extent)
     return {
-        side: np.bincount(pairs["gene"], bases * where, len(places)) / np.maximum(whole, 1)
+        side: np.bincount(place, bases * where, len(places)) / np.maximum(whole, 1)
         for side, where in sides.items()
     }

@@ -1,11 +1,14 @@
 """What a cohort's report says of each stretch of a member's genome."""
 
+from collections.abc import Iterator
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from copystep.core.annotation.describe import CLONAL
 from copystep.core.genome.intervals import merge
-from copystep.core.genome.positions import on_genome
+from copystep.core.genome.positions import genome_positions, on_genome
 from copystep.core.tables.places import Places
 from copystep.core.tables.summary import is_unconfirmed, scaling_purity
 from copystep.plot.shown import wording
@@ -29,11 +32,26 @@ def stretches_of(member: Member, by_state: bool) -> pd.DataFrame:
     else:
         parts = [background(member), called(member), prenatal_doubts(member)]
     rows = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
-    rows = rows.reindex(columns=[*PLACE, "start_high", "end_low", "kind", "text", "copies"])
-    rows = rows.fillna({"start_high": rows["start"], "end_low": rows["end"]})
-    calls = set() if member.calls is None else set(zip(*(member.calls[name] for name in PLACE), strict=True))
-    rows["is_call"] = [place in calls for place in zip(*(rows[name] for name in PLACE), strict=True)]
-    return on_genome(rows.astype({"start_high": np.int64, "end_low": np.int64}), member.profile.genome)
+
+    def filled(name: str, otherwise: Any) -> np.ndarray:
+        values = rows[name].to_numpy(float) if name in rows else np.full(len(rows), np.nan)
+        return np.where(np.isnan(values), otherwise, values)
+
+    calls = set() if member.calls is None else set(places_in(member.calls))
+    columns = {
+        "start_high": filled("start_high", rows["start"]).astype(np.int64),
+        "end_low": filled("end_low", rows["end"]).astype(np.int64),
+        "copies": filled("copies", np.nan),
+        "has_loh": filled("has_loh", 0) > 0,
+        "is_call": np.array([place in calls for place in places_in(rows)], bool),
+    }
+    return on_genome(
+        pd.DataFrame({name: rows[name] for name in (*PLACE, "kind", "text")} | columns), member.profile.genome
+    )
+
+
+def places_in(rows: pd.DataFrame) -> Iterator[tuple[int, int]]:
+    return zip(genome_positions(rows, "start").tolist(), rows["end"].tolist(), strict=True)
 
 
 def change_text(kind: str, copies: float, minor: float, share: float, *, cells: str) -> str:
@@ -55,7 +73,10 @@ def state_stretches(member: Member, rows: pd.DataFrame) -> pd.DataFrame:
         rows["state"] == "neutral", np.where(rows["loh"], "loh", "normal"), rows["state"]
     ).tolist()
     return rows[PLACE].assign(
-        kind=kinds, text=change_texts(kinds, rows, "minor", "tumor cells"), copies=rows["copy_number"]
+        kind=kinds,
+        text=change_texts(kinds, rows, "minor", "tumor cells"),
+        copies=rows["copy_number"],
+        has_loh=rows["loh"].astype(float),
     )
 
 
@@ -79,6 +100,9 @@ def called(member: Member) -> pd.DataFrame:
     texts = change_texts(kinds, calls, "minor_copy_number", cells)
     return calls[[*PLACE, "start_high", "end_low"]].assign(
         copies=calls["copy_number"],
+        has_loh=(
+            (calls["type"] == "LOH") | (calls["minor_copy_number"] == 0) & (calls["normal_copy_number"] > 1)
+        ).astype(float),
         kind=np.where(maternal, "maternal", kinds),
         text=[text + ", the mother's own" * is_hers for text, is_hers in zip(texts, maternal, strict=True)],
     )
