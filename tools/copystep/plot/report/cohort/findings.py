@@ -21,7 +21,7 @@ from copystep.plot.shown.members import Member
 from copystep.plot.shown.stretches import has_faint_tumor
 
 MOST_OF_ARM = 0.8  # as in a tumor's chromosome table
-MOST_LINES, MOST_NAMED, MOST_CALLS, MOST_ARMS = 15, 6, 3, 10
+MOST_LINES, MOST_NAMED, MOST_CALLS, MOST_ARMS = 10, 6, 2, 10
 PURITY_DOUBT = " ⚠ Its tumor fraction comes with a warning."
 SIDES = {"loss": "Lost", "gain": "Gained", "loh": "LOH"}
 
@@ -201,7 +201,7 @@ def unjudged_blocks(cohort: Cohort) -> list[Block]:
     if not by_gene:
         return [Text("Every target was judged in every sample with a result.")] * bool(members)
     counts = Counter({gene: sum(map(len, ways.values())) for gene, ways in by_gene.items()})
-    genes, texts = [gene for gene, _ in counts.most_common(3 * MOST_LINES)], []
+    genes, texts = [gene for gene, _ in counts.most_common(4 * MOST_LINES)], []
     for gene in genes:
         ways = sorted(by_gene[gene].items(), key=lambda way: -len(way[1]))
         parts = [f"{words} in {samples_text(names)}" for words, names in ways]

@@ -71,7 +71,7 @@ class CohortPage {
     }
     if (isNew || heatmap.width !== byId("map").clientWidth) heatmap.arrange(this.rows(), this.view());
     const sample = (this.sample = findings.samples.find(({ name }) => name === address.get("sample")));
-    const cell = this.places.find(address.get("call") || address.get("cell")), focus = cell.reason ? undefined : cell;
+    const key = address.get("call") || address.get("cell"), cell = key && this.places.find(key), focus = cell && !cell.reason ? cell : undefined;
     this.change = address.get("call") && focus && sample?.stretches.find((own) => findings.isChange(own) && own.left === focus.left && own.right === focus.right);
     heatmap.draw(this.place, sample, focus);
     this.showChosen(focus);

@@ -1,9 +1,10 @@
 // Tells what each sample has at a place, from what cohort_data.py packed. shown/answers.py has the same rules.
 
-const addedUp = (steps) => {
-  let total = 0;
-  return Float64Array.from(steps, (step) => (total += step));
-};
+function addedUp(steps) {
+  const totals = new Float64Array(steps);
+  for (let at = 1; at < totals.length; at++) totals[at] += totals[at - 1];
+  return totals;
+}
 
 // Sorted stretches that were not measured.
 class Gaps {

@@ -15,7 +15,7 @@ function paint(findings, samples, from, to, width) {
   const sides = new Map(findings.kinds.map(({ kind }, rank) => [colours[rank], /gain|ampl/.test(kind) ? counts.gain : /loss|del/.test(kind) && counts.loss]));
   const gapsByColumn = new Map(), column = (x) => clamp(Math.round((x - from) / size), 0, width);
   const missing = (gaps) => {
-    if (!gapsByColumn.has(gaps)) gapsByColumn.set(gaps, Float64Array.from({ length: width + 1 }, (_, x) => gaps.basesUpTo(from + x * size)));
+    if (!gapsByColumn.has(gaps)) gapsByColumn.set(gaps, new Float64Array(width + 1).map((_, x) => gaps.basesUpTo(from + x * size)));
     return gapsByColumn.get(gaps);
   };
   pixels.fill(grey);
@@ -43,7 +43,10 @@ function paint(findings, samples, from, to, width) {
       const first = Math.min(column(left), width - 2);
       if (right - left < 2 * size) middle.fill(colours[rank], first, first + 2);
     }
-    for (let x = 0; x < width; x++) if (line[x] !== colours[findings.normal] && sides.get(line[x])) sides.get(line[x])[x]++;
+    for (let x = 0, side; x < width; x++) {
+      if (!x || line[x] !== line[x - 1]) side = sides.get(line[x]);
+      if (side) side[x]++;
+    }
   }
   return { image, counts };
 }
