@@ -5,6 +5,7 @@ from unicodedata import normalize
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import numpy as np
+import pandas as pd
 import pytest
 from pypdf import PdfReader
 
@@ -29,8 +30,23 @@ def report(tmp_path_factory):
     planted.write_table(files["ratios"], "ratios", "S1", bins, lengths)
     genes = [("chrY", 2_786_000, 2_788_000, "SRY"), ("chr22", 45_000_000, 45_100_000, "HIDDEN")]
     genes += [("chr21", 21_000_000 + 50_000 * n, 21_040_000 + 50_000 * n, f"KAT{n}") for n in range(9)]
-    planted.write_rows(files["genes"], [*planted.GENES, *genes])
-    return make_report(folder, files)
+    genes = sorted([*planted.GENES, *genes])
+    planted.write_rows(files["genes"], genes)
+    table = pd.DataFrame([gene_row(*gene) for gene in genes])
+    return make_report(
+        folder, files, gene_table=planted.write_table(folder / "table", "genes", "S1", table, lengths)
+    )
+
+
+def gene_row(contig, start, end, name):
+    copies = next((n for own, low, high, n in planted.EVENTS if own == contig and low <= start < high), 2)
+    kind, state = {0: ("DEL", "homozygous_deletion"), 1: ("DEL", "loss"), 3: ("DUP", "gain")}.get(
+        copies, (".", "neutral")
+    )
+    row = {"chrom": contig, "start": start, "end": end, "gene": name, "type": kind, "filtered_call": "."}
+    if name in ("HIDDEN", "SRY"):
+        return row | {"bins": 0}
+    return row | {"bins": (end - start) // 20_000, "copy_number": copies, "state": state}
 
 
 @pytest.fixture(scope="module")
@@ -180,7 +196,7 @@ def test_the_filter_takes_places_and_only_words_in_view(visit, report):
         "digeorge": ([LOSS], ""),
         "gain": ([GAIN], ""),
         "KAT3": ([GAIN], "KAT3: .*3 copies"),  # among "10 genes"
-        "QUIET": ([], "QUIET: .*(2 copies|No call)"),
+        "QUIET": ([], "QUIET: .*2 copies"),
         "KAT": ([], "“KAT” is no .* No row shows"),
         "SRY": ([], "not analysed"),
     }
@@ -286,12 +302,17 @@ def test_a_masked_stretch_has_no_level(visit, report):
     page = visit(report, fragment="#at=22:44.5M-45.5M")
     assert not len(shapes(page, "depth", "segments")) and not labels(page, "depth", "copies")
     assert "Not measured" in labels(page, "depth", "remark")[0]
+    go(page, "22:43M-47M")
+    assert len(shapes(page, "depth", "segments")) == 2
     go(page, "22:43,001,000-43,002,000")  # within one usable bin
     assert len(shapes(page, "depth", "points")) == 1 and not labels(page, "depth", "remark")
 
 
-def test_on_a_phone(visit, report, serious_faults):
-    page = visit(report, **PHONE)
+def test_on_a_phone(visit, tmp_path, serious_faults):
+    files = planted.write_sample(tmp_path, assay="tumor", purity=0.9, ploidy=2)
+    page = visit(make_report(tmp_path, files), **PHONE)
+    finding, cards = (page.locator(part).first.bounding_box() for part in ("[data-call]", ".facts"))
+    assert finding["y"] < min(cards["y"], 500)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     assert page.locator("[data-track=depth] .guides").bounding_box()["width"] > 300
     assert page.locator("#quality img").bounding_box()["width"] > 800

@@ -42,17 +42,17 @@ def calls_table(sample: Sample) -> MainTable:
         Column("Type", [TYPE_WORDS[kind] for kind in calls["type"]], None, loh),
         Column("Size", [length_text(bases) for bases in size], size, is_number=True),
     ]
-    states = [KINDS[kind][0] if kind in KINDS else "No change" for kind in calls["kind"]]
-    if tumor_ploidy(sample.summary) and states != columns[1].texts:
-        columns.append(
-            Column("State", states, None, "against the tumor's ploidy; Type is against a normal cell")
-        )
     calls = calls if calls["off_copies"].any() else calls.assign(by_depth=np.nan)
     for key, (title, style, help) in NUMBER_COLUMNS.items():
         plain = {"cell_fraction": 1, "split_reads": 0, "pairs": 0}.get(key)
         implied = (calls["copy_number"] < 2) & (key == "minor_copy_number")
         if (calls[key].notna() & (calls[key] != plain) & ~implied).any():
             columns.append(number_column(title, calls[key], style, help))
+    states = [KINDS[kind][0] if kind in KINDS else "No change" for kind in calls["kind"]]
+    if tumor_ploidy(sample.summary) and states != columns[1].texts:
+        columns.insert(  # after the copies, which a phone then has in view
+            4, Column("State", states, None, "against the tumor's ploidy; Type is against a normal cell")
+        )
     for key, (title, plural, most, help) in NAME_COLUMNS.items():
         if key in calls:
             texts = [names_text(cell, plural, most) or ABSENT for cell in calls[key].astype(str)]
