@@ -13,9 +13,7 @@ $advanced.seg_without_chr
 #end for
 #end if
 @GENOME@
-#if str($view) not in ['unset']
-    --view='$view'
-#end if
+--view='${str($view).replace("unset", "heatmap")}'
 #if str($locus) not in ['', 'None']
     --locus='$locus'
 #end if

@@ -215,6 +215,11 @@ def setting_lines(step: Step, spec: Option) -> list[str]:
         return ["@GENOME@"]
     if spec.name == "sample" and step.name == "count":
         return ["@SAMPLE_NAME@"]
+    if (step.name, spec.name) == (
+        "cohort",
+        "view",
+    ):  # or the ratios of a lone sample would give its own report
+        return [f"""--view='${{str($view).replace("{UNSET}", "heatmap")}}'"""]
     tests = [f"str($algorithm.method) in {list(branches_of(step, spec))}"] if spec.methods else []
     if spec.type is bool:
         return when(" and ".join(tests), value)

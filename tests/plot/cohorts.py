@@ -48,7 +48,7 @@ def report(folder, files, **options):
 
 
 def germline(folder):
-    """A family, and others. `masked` has no usable bin on TBX1, though a segment runs across it."""
+    """A family, and others. `masked` has no usable bin on TBX1, nor has `mum` on APP, inside her gain."""
     unjudged = {"total": 9, "judged": 7, "judged_fraction": 0.78, "exons_not_judged": {"QUIET": "2-3"}}
     files = written(
         folder,
@@ -61,9 +61,10 @@ def germline(folder):
             HOSTILE: ([TRISOMY], {}),
         },
     )
-    bins = planted.ratio_rows((), width=WIDTH)
-    bins.loc[(bins["chrom"] == "chr22") & bins["start"].between(19e6, 21e6), ["log2", "ratio"]] = np.nan
-    planted.write_table(files["masked"]["ratios"], "ratios", "masked", bins)
+    for name, contig, start, end in (("masked", "chr22", 19e6, 21e6), ("mum", "chr21", 25.8e6, 26.1e6)):
+        bins = planted.ratio_rows((), width=WIDTH)
+        bins.loc[(bins["chrom"] == contig) & bins["start"].between(start, end), ["log2", "ratio"]] = np.nan
+        planted.write_table(files[name]["ratios"], "ratios", name, bins)
     variants = [
         ("kid", *GAIN[:3], "DUP", 3, 3, "mother", 30, 3, 2, 1, 2, "the father may be wrong"),
         ("kid", *LOSS[:3], "DEL", 1, 1, "de_novo", 25, 2, 2, 0, 2, "the father may be wrong"),
@@ -113,9 +114,19 @@ def tumors(folder):
         ("chr21", 27_000_000, 46_700_000, 3, 1, "neutral", "false"),
         ("chr22", 0, 50_800_000, 2, 0, "loss", "true"),
     ]
-    header = ("chrom", "start", "end", "copy_number", "minor", "state", "loh", "cell_fraction")
+    header = (
+        "chrom",
+        "start",
+        "end",
+        "copy_number",
+        "minor",
+        "state",
+        "loh",
+        "cell_fraction",
+        "normal_copy_number",
+    )
     for name, own in (("rich", rows), ("faint", [(*row[:3], *["NA"] * 4) for row in rows])):
         files[name]["copy_number"] = planted.write_rows(
-            folder / f"{name}.copy_number.tsv", [header, *((*row, 1) for row in own)]
+            folder / f"{name}.copy_number.tsv", [header, *((*row, 1, 2) for row in own)]
         )
     return files

@@ -10,7 +10,8 @@ from plot.cohorts import HOSTILE
 
 CELL = """([name, at]) => {
   const { heatmap, places, findings } = cohortPage, { left, right } = places.find(at);
-  return { x: heatmap.x((left + right) / 2), y: heatmap.y(findings.samples.find((own) => own.name === name)) + heatmap.rowHeight / 2 };
+  const sample = findings.samples.find((own) => own.name === name);
+  return { x: heatmap.x((left + right) / 2), y: heatmap.y(sample) + heatmap.rowHeight / 2 };
 }"""
 COLOUR = """({ x, y }) => {
   const pen = new OffscreenCanvas(1, 1).getContext("2d");
@@ -58,12 +59,14 @@ def test_a_place_gets_a_sentence_that_counts_every_sample(visit, germline, serio
         == WHITE
     )
     assert not serious_faults(page)
+    assert "gained in 2; no change in 2; unclear in 1" in ask(page, "APP")
+    assert "3 copies around it, but not measured itself" in group(page, "unclear")[0]
     ask(page, "DMD")
     assert "dad (<b>F father) – No change called, 1 copy" in group(page, "normal")
     ask(page, "QUIET")
     assert "not judged: exon 2-3" in group(page, "partly")[0]
     for place, words in {
-        "21q": "gained in 3",
+        "21q": "gained in 3 (2 only in part);",
         "22q11.21": "lost in 1",
         "chr21:31M-32M": "gained in 1",
         "chr10": "not analysed",
@@ -72,7 +75,7 @@ def test_a_place_gets_a_sentence_that_counts_every_sample(visit, germline, serio
         assert words in ask(page, place)
     ask(page, "21")
     assert group(page, "changed")[0] == f"{HOSTILE} – Gain, 3 copies"
-    assert "cover 21% of it" in group(page, "changed")[1]
+    assert "share of the place: Gain 21%" in group(page, "changed")[1]
 
 
 def test_the_watched_genes_lead_and_agree_with_the_search(visit, germline):
@@ -174,11 +177,11 @@ def test_tumors_carry_their_doubts_and_a_bare_page_has_no_links(visit, tmp_path)
     at = page.locator("#heads button").all_inner_texts().index("Tumor fraction (purity)") + 1
     assert page.locator(f"#rows tbody td:nth-child({at})").all_inner_texts() == [
         "–",
-        "⚠ 71.0% (65.5% to 90.0%)",
+        "⚠ 71.0% (65.5–90.0%)",
     ]
     assert "rich – Another fit is as good." in page.inner_text("#samples")
     assert re.match(
-        r"rich – Amplification .*40 copies; APP\)\. Lost: chr22\. LOH: chr22\. ⚠",
+        r"rich – Amplification .*40 copies; APP\)\. Lost: chr22\. ⚠",
         page.inner_text("#findings li"),
     )
     assert ask(page, "TBX1") == "TBX1: of 2 samples, lost in 1; unclear in 1."

@@ -11,7 +11,7 @@ from copystep.plot.pages.places import places_content
 from copystep.plot.report.cohort.links import Links
 from copystep.plot.report.document import Document
 from copystep.plot.shown import wording
-from copystep.plot.shown.answers import OTHERWISE, RANKS
+from copystep.plot.shown.answers import MOST_OF_PLACE, OTHERWISE, RANKS
 from copystep.plot.shown.axis import Axis
 from copystep.plot.shown.changes import KINDS
 from copystep.plot.shown.cohort import Cohort
@@ -81,6 +81,7 @@ def cohort_content(cohort: Cohort, links: Links) -> dict[str, Any]:
         "order": [row_of[member.name] for member in cohort.side_by_side],
         "kinds": [{"kind": kind, "name": KIND_NAMES[kind], "colour": KIND_COLOURS[kind]} for kind in RANKS],
         "phrases": {kind: f"{words} in {{}}" for kind, (_, words) in KINDS.items()} | OTHERWISE,
+        "mostOfPlace": MOST_OF_PLACE,
         "changes": len(KINDS),
         "sayings": list(sayings),
         "gaps": gaps,

@@ -251,7 +251,7 @@ def purity_notes(members: list[Member]) -> list[Block]:
 def share_column(title: str, rows: pd.DataFrame, key: str) -> Column:
     """A share with its 95% interval."""
     texts = [
-        number_text(share, ".1%") + f" ({low:.1%} to {high:.1%})" * pd.notna(low)
+        number_text(share, ".1%") + f" ({100 * low:.1f}–{high:.1%})" * pd.notna(low)
         for share, low, high in zip(rows[key], rows[f"{key}_low"], rows[f"{key}_high"], strict=True)
     ]
     return Column(title, texts, rows[key], "With its 95% interval")

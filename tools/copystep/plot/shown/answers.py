@@ -10,6 +10,7 @@ from copystep.plot.shown.changes import KINDS
 from copystep.plot.shown.members import ALL_TARGETS, Member
 from copystep.plot.shown.stretches import STRETCH_KINDS
 
+MOST_OF_PLACE = 0.8  # as in a tumor's chromosome table
 RANKS = {kind: rank for rank, kind in enumerate(STRETCH_KINDS)}
 # What stands in place of a change, and how the samples that have it are counted.
 OTHERWISE = {
@@ -28,9 +29,11 @@ def measured_bases(member: Member, places: pd.DataFrame) -> np.ndarray:
 
 
 def answers_at(member: Member, stretches: pd.DataFrame, places: pd.DataFrame) -> pd.DataFrame:
-    """For each named place, the `kind`, which is one of KINDS or OTHERWISE, and its `text`."""
+    """For each named place: a `kind` of KINDS or OTHERWISE, its `text`, and whether it `is_part`."""
     if member.failed:
-        return pd.DataFrame({"kind": ["failed"] * len(places), "text": "Failed quality control"})
+        return pd.DataFrame(
+            {"kind": ["failed"] * len(places), "text": "Failed quality control", "is_part": False}
+        )
     pairs = gene_overlaps(places, stretches)
     place, row, bases = pairs["gene"].to_numpy(), pairs["call"].to_numpy(), measured_bases(member, pairs)
     kinds, texts = (stretches[name].to_numpy(object)[row] for name in ("kind", "text"))
@@ -48,7 +51,7 @@ def answers_at(member: Member, stretches: pd.DataFrame, places: pd.DataFrame) ->
         order = np.flatnonzero(where)[np.lexsort((bases[where], -rank[where]))]
         answers[place[order]] = np.column_stack([np.broadcast_to(kind, len(text)), text])[order]
 
-    is_seen = (measured > 0) & (total > 0)
+    is_seen = measured > 0
     answers[is_seen] = "unclear", "Copies not determined"
     answer(is_normal & (is_seen & (2 * normal >= measured))[place], "normal", texts)
     answer(~is_change & ~is_normal & (is_seen & (2 * doubted >= measured))[place], "unclear", texts)
@@ -58,8 +61,12 @@ def answers_at(member: Member, stretches: pd.DataFrame, places: pd.DataFrame) ->
     answers[(answers[:, 0] == "normal") & pd.notna(unjudged), 0] = "partly"
     answers[is_seen & (unjudged == ALL_TARGETS)] = "unclear", "None of its targets could be judged"
     answer(is_change & is_seen[place], "unclear", texts + ", which may not reach it")
-    answer(is_change & is_sure, kinds, texts)
-    return pd.DataFrame(answers, columns=["kind", "text"])
+    is_held = 2 * widths(pairs) > widths(stretches)[row]
+    answer(is_change & is_sure & ~is_seen[place], "unclear", texts + " around it, but not measured itself")
+    answer(is_change & is_sure & (is_seen[place] | is_held), kinds, texts)
+    alike = np.bincount(place, bases * (is_change & is_sure & (kinds == answers[place, 0])), len(places))
+    is_part = np.isin(answers[:, 0], list(KINDS)) & (alike < MOST_OF_PLACE * measured)
+    return pd.DataFrame(answers, columns=["kind", "text"]).assign(is_part=is_part)
 
 
 def changed_shares(member: Member, stretches: pd.DataFrame, places: pd.DataFrame) -> dict[str, np.ndarray]:

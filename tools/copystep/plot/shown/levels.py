@@ -13,13 +13,13 @@ LOG2_THRESHOLD = 0.2  # stands in for calls where there are none
 
 def usual_depth(member: Member, spans: pd.DataFrame) -> np.ndarray:
     """With the autosomes as 1. A boy takes a share of X from his mother's plasma. NaN if that is unknown."""
-    share, fraction = member.normal_share(spans), member.summary.get("fetal_fraction")
-    if not (member.is_prenatal and fraction):
+    share, summary = member.normal_share(spans), member.summary
+    if not member.is_prenatal:
         return share
-    lacking = {"male": fraction / 2, "female": 0}.get(member.summary.get("fetal_sex", ""), np.nan)
-    usual = (
-        member.summary.get("normal_x_ratio") or 1 - lacking
-    )  # the first allows for boys among the controls
+    # An older summary lacks the ratio, which also allows for boys among the controls.
+    fraction = summary.get("fetal_fraction") or 0
+    lacking = {"male": fraction / 2, "female": 0}.get(summary.get("fetal_sex", ""), np.nan if fraction else 0)
+    usual = summary.get("normal_x_ratio") or 1 - lacking
     return np.where(Places.of(member.profile.holding(spans)).x, usual, share)
 
 

@@ -70,7 +70,7 @@ def described(cohort: Cohort, rows: pd.DataFrame) -> pd.DataFrame:
         what=[f"{what} of {length}" for what, length in zip(rows["what"], lengths, strict=True)],
         place=[wording.region_text(*place) for place in places],
         key=[place_key(*place) for place in places],
-        genes=[wording.names_text(cell, "genes", 8) for cell in rows.get("genes", ["."] * len(rows))],
+        genes=[wording.names_text(cell, "genes", 4) for cell in rows.get("genes", ["."] * len(rows))],
     )
 
 

@@ -14,13 +14,12 @@ from copystep.core.genome.positions import on_genome, widths
 from copystep.plot.report.cohort.links import Links, fragment, place_key
 from copystep.plot.report.document import Block, Bullets, Column, Grid, Text
 from copystep.plot.shown import wording
-from copystep.plot.shown.answers import OTHERWISE, RANKS, answers_at, changed_shares
+from copystep.plot.shown.answers import MOST_OF_PLACE, OTHERWISE, RANKS, answers_at, changed_shares
 from copystep.plot.shown.changes import EXTREME, KINDS
 from copystep.plot.shown.cohort import Cohort
 from copystep.plot.shown.members import Member
 from copystep.plot.shown.stretches import has_faint_tumor
 
-MOST_OF_ARM = 0.8  # as in a tumor's chromosome table
 MOST_LINES, MOST_NAMED, MOST_CALLS, MOST_ARMS = 10, 6, 2, 10
 PURITY_DOUBT = " ⚠ Its tumor fraction comes with a warning."
 SIDES = {"loss": "Lost", "gain": "Gained", "loh": "LOH"}
@@ -42,11 +41,15 @@ def watched_blocks(cohort: Cohort, watch: Watch) -> list[Block]:
         np.array([frame[name].to_numpy(object) for frame in answers]).T for name in ("kind", "text")
     )
     lines = []
-    for place, own, said in zip(places.itertuples(), kinds, texts, strict=True):
+    parts = np.array([frame["is_part"].to_numpy() for frame in answers]).T
+    for place, own, said, is_part in zip(places.itertuples(), kinds, texts, parts, strict=True):
         changed = sorted(np.flatnonzero(np.isin(own, list(KINDS))), key=lambda row: RANKS[own[row]])
-        named = [f"{cohort.members[row].name} ({lowered(said[row])})" for row in changed[:MOST_NAMED]]
+        named = [
+            f"{cohort.members[row].name} ({lowered(said[row])}{', in part' * int(is_part[row])})"
+            for row in changed[:MOST_NAMED]
+        ]
         more = [f"{len(changed) - len(named):,} more"] * (len(changed) > len(named))
-        text = f"{place.name} – {tally(Counter(own))}" + (
+        text = f"{place.name} – {tally(Counter(own), Counter(own[is_part]))}" + (
             f" Changed in {wording.listed(named + more)}." if named else ""
         )
         is_clear = set(own) <= {"normal", "failed"}
@@ -58,10 +61,14 @@ def watched_blocks(cohort: Cohort, watch: Watch) -> list[Block]:
     return [Bullets([line.text for line in lines], links=[line.at for line in lines])]
 
 
-def tally(counts: Counter[str]) -> str:
+def tally(counts: Counter[str], partly: Counter[str]) -> str:
     """As answer.js counts the samples."""
     phrases = {kind: f"{words} in {{}}" for kind, (_, words) in KINDS.items()} | OTHERWISE
-    parts = [phrase.format(f"{counts[kind]:,}") for kind, phrase in phrases.items() if counts[kind]]
+    parts = [
+        phrase.format(f"{counts[kind]:,}") + f" ({partly[kind]:,} only in part)" * bool(partly[kind])
+        for kind, phrase in phrases.items()
+        if counts[kind]
+    ]
     return f"of {wording.counted(counts.total(), 'sample')}, {'; '.join(parts)}."
 
 
@@ -91,7 +98,8 @@ def changed_arms(member: Member, stretches: pd.DataFrame, arms: pd.DataFrame) ->
     """A gene panel may measure an arm by one gene, so a change must also span most of the arm."""
     is_spanned = covered_share(arms, stretches[stretches["kind"].isin(list(KINDS))]) > 0.5
     shares = changed_shares(member, stretches, arms)
-    return {side: is_spanned & (share >= MOST_OF_ARM) for side, share in shares.items()}
+    sides = {side: is_spanned & (share >= MOST_OF_PLACE) for side, share in shares.items()}
+    return sides | {"loh": sides["loh"] & ~sides["loss"]}  # a lost arm is named once
 
 
 def arm_names(arms: pd.DataFrame, has: np.ndarray) -> list[str]:

@@ -6,9 +6,12 @@ const MOST_UNFOLDED = 8;
 const groupOf = ({ kind }) => (kind in GROUPS ? kind : "changed");
 const answerText = ({ text, remarks }) => [text, ...remarks].join("; ");
 
-function tally(name, answers, phrases) {
-  const byKind = Map.groupBy(answers, ({ kind }) => kind);
-  const parts = Object.entries(phrases).filter(([kind]) => byKind.has(kind)).map(([kind, phrase]) => phrase.replace("{}", commas(byKind.get(kind).length)));
+function tally(place, answers, phrases) {
+  const byKind = Map.groupBy(answers, ({ kind }) => kind), name = place.kind === "chromosome" && place.name.length < 3 ? `Chromosome ${place.name}` : place.name;
+  const parts = Object.entries(phrases).filter(([kind]) => byKind.has(kind)).map(([kind, phrase]) => {
+    const own = byKind.get(kind), partly = own.filter(({ isPart }) => isPart).length;
+    return phrase.replace("{}", commas(own.length)) + (partly ? ` (${commas(partly)} only in part)` : "");
+  });
   return `${name}: of ${counted(answers.length, "sample")}, ${parts.join("; ")}.`;
 }
 

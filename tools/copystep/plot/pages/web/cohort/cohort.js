@@ -44,7 +44,7 @@ class CohortPage {
     const { place, answers, reason, isPlace } = this.find(text), isNamed = (row) => this.findings.samples[row].name === text;
     if (!isPlace) return { ifNone: reason };
     const keep = (row) => isNamed(row) || (answers && groupOf(answers[row]) === "changed");
-    return { keep, note: reason ?? tally(place.name, answers, this.findings.phrases) };
+    return { keep, note: reason ?? tally(place, answers, this.findings.phrases) };
   }
 
   link(sample, at, change) {
@@ -66,7 +66,7 @@ class CohortPage {
       const { place, answers, reason } = at ? this.find(at) : {};
       Object.assign(this, { at, place, answers });
       byId("at").value = at;
-      setText("sentence", reason ?? (place ? tally(place.name, answers, findings.phrases) : ""));
+      setText("sentence", reason ?? (place ? tally(place, answers, findings.phrases) : ""));
       showGroups(answers ?? [], findings, ({ sample, change }) => this.link(sample, at, change));
     }
     if (isNew || heatmap.width !== byId("map").clientWidth) heatmap.arrange(this.rows(), this.view());

@@ -57,22 +57,22 @@ class Findings {
     const hits = sample.stretches.filter((own) => own.left < right && own.right > left).map((own) => {
       const from = Math.max(own.left, left), to = Math.min(own.right, right);
       const isSure = Math.min(own.sureRight, right) > Math.max(own.sureLeft, left) || 2 * (to - from) > Math.min(own.right - own.left, right - left);
-      return { ...own, isSure, bases: this.measured(sample, from, to) };
+      return { ...own, isSure, isHeld: 2 * (to - from) > own.right - own.left, bases: this.measured(sample, from, to) };
     }).sort((a, b) => a.rank - b.rank || b.bases - a.bases);
     const basesOf = (some) => some.reduce((sum, { bases }) => sum + bases, 0);
     const changes = hits.filter(this.isChange), sure = changes.filter(({ isSure }) => isSure);
     const normal = hits.filter(({ rank }) => rank === this.normal), doubts = hits.filter((hit) => !this.isChange(hit) && hit.rank < this.normal);
     const measured = sample.gaps.length ? this.measured(sample, left, right) : Math.min(basesOf(hits), right - left);
     const remarks = exons ? [`not judged: ${exons}`] : [];
-    if (sure.length) {
-      const [change] = sure, share = basesOf(sure.filter(({ rank }) => rank === change.rank)) / measured;
-      const others = [...new Set(sure.filter(({ rank }) => rank !== change.rank).map(({ rank }) => this.kinds[rank].name))];
-      if (!measured) remarks.push("around it: the place itself was not measured");
-      else if (share < 0.95) remarks.push(`such changes cover ${percent(share)} of it`);
-      if (others.length) remarks.push(`also in it: ${others.join(", ")}`);
-      return { kind: this.kinds[change.rank].kind, text: change.text, change, share, remarks };
+    const change = sure.find(({ isHeld }) => measured || isHeld);
+    if (change) {
+      const shares = [...Map.groupBy(sure, ({ rank }) => rank)].map(([rank, alike]) => [this.kinds[rank], measured ? basesOf(alike) / measured : 1]);
+      const { kind } = this.kinds[change.rank], [, share] = shares.find(([own]) => own.kind === kind);
+      if (share < 0.95) remarks.push(`share of the place: ${shares.map(([{ name }, share]) => `${name} ${percent(share)}`).join(", ")}`);
+      return { kind, text: change.text, change, share, isPart: share < this.mostOfPlace, remarks };
     }
-    if (!measured || !basesOf(hits)) return { kind: "unmeasured", text: "Not measured" };
+    if (!measured && sure.length) return { kind: "unclear", text: `${sure[0].text} around it, but not measured itself`, change: sure[0] };
+    if (!measured) return { kind: "unmeasured", text: "Not measured" };
     if (changes.length) return { kind: "unclear", text: `${changes[0].text}, which may not reach it`, change: changes[0], remarks };
     if (exons === "all targets") return { kind: "unclear", text: "None of its targets could be judged" };
     if (2 * basesOf(doubts) >= measured) return { kind: "unclear", text: doubts[0].text, remarks };

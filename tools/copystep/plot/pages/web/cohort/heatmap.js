@@ -37,6 +37,7 @@ class Heatmap {
     pen.drawImage(this.picture, margin, TOP, width - margin, tall);
     for (const [position, text] of axis.ticks(view.left, view.right, width - margin)) {
       const x = Math.min(this.x(position), width - pen.measureText(text).width / 2);
+      if (this.x(position) - x > REACH) continue;
       for (const y of [TOP - LABEL_HEIGHT / 2, height - LABEL_HEIGHT / 2]) pen.fillText(text, x, y);
     }
     pen.textAlign = "right";
