@@ -174,3 +174,23 @@ def test_a_faulty_family_table_is_refused(tmp_path, old, new, words):
     options["family_table"].write_text(options["family_table"].read_text().replace(old, new))
     with pytest.raises(CopystepError, match=words):
         read_cohort(PlotSettings(**cohorts.together(files), **options))
+
+
+@pytest.mark.parametrize("kinds", [KINDS, ("ratios",), ("segments", "summary")])
+@pytest.mark.parametrize("summary", [{}, cohorts.FAILED])
+def test_a_family_with_no_change_or_no_result_has_a_report(tmp_path, kinds, summary):
+    files = cohorts.written(tmp_path, {name: ([], summary) for name in ("kid", "mum")})
+    files = {name: {kind: own[kind] for kind in kinds} for name, own in files.items()}
+    pedigree = planted.write_rows(tmp_path / "ped", [("F", "kid", 0, "mum", 2, 2)])
+    watch = planted.write_rows(tmp_path / "watch", [["21q"]])
+    text = cohorts.report(tmp_path, files, pedigree=pedigree, watch=watch).read_text()
+    has_failed = bool(summary) and "summary" in kinds
+    assert (
+        "2 failed quality control."
+        if has_failed
+        else "unclear in 2."
+        if len(kinds) == 1
+        else "no change in 2."
+    ) in text
+    assert ("No variant was found in kid" in text) == ("calls" in kinds and not has_failed)
+    assert ("shows depth only" in text) == ("calls" not in kinds)

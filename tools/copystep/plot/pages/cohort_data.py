@@ -89,6 +89,7 @@ def cohort_content(cohort: Cohort, links: Links) -> dict[str, Any]:
             [gene, [[words, steps(rows)] for words, rows in ways.items()]] for gene, ways in unjudged.items()
         ],
         "note": " ".join(notes),
+        "hasCalls": cohort.members[0].calls is not None,
         "back": links.back,
     }
 

@@ -29,6 +29,8 @@ def stretches_of(member: Member, by_state: bool) -> pd.DataFrame:
     """
     if by_state and member.states is not None and len(member.states):
         parts = [state_stretches(member, member.states)]
+    elif member.calls is None and member.profile.kind != "segments":  # noise would read as changes
+        parts = [merge(member.profile.frame).assign(kind="unclear", text="No calls or segments were given")]
     else:
         parts = [background(member), called(member), prenatal_doubts(member)]
     rows = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)

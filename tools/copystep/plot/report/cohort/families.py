@@ -113,12 +113,13 @@ def family_blocks(cohort: Cohort, links: Links) -> list[Block]:
         if warnings := warnings_of(cohort, family):
             blocks.append(Verdict.warning("Inheritance in this family is in doubt", warnings))
         children = [name for name in family.parents if not cohort.by_name[name].failed]
-        if bare := [name for name in children if name not in set(rows["child"])]:
+        is_sought = family.variants is not None or cohort.members[0].calls is not None
+        if is_sought and (bare := [name for name in children if name not in set(rows["child"])]):
             blocks.append(Text(f"No variant was found in {wording.listed(bare)}."))
-        if len(rows):
+        if is_sought and len(rows):
             fold = wording.counted(len(rows), "variant") * (number >= MOST_UNFOLDED)
             blocks.append(Grid(variant_columns(cohort, family, described(cohort, rows[:most]), links), fold))
-        if len(rows) > most:
+        if is_sought and len(rows) > most:
             blocks.append(Text(f"These are the first {most} of {len(rows):,} variants.", "note"))
     has_table = any(family.variants is not None for family in cohort.families)
     return [Text(KEY, "note") if has_table else Verdict.warning(NO_TABLE), *blocks] if blocks else []

@@ -17,7 +17,7 @@ from copystep.plot.shown import wording
 from copystep.plot.shown.answers import MOST_OF_PLACE, OTHERWISE, RANKS, answers_at, changed_shares
 from copystep.plot.shown.changes import EXTREME, KINDS
 from copystep.plot.shown.cohort import Cohort
-from copystep.plot.shown.members import Member
+from copystep.plot.shown.members import Member, goes_by_state
 from copystep.plot.shown.stretches import has_faint_tumor
 
 MOST_LINES, MOST_NAMED, MOST_CALLS, MOST_ARMS = 10, 6, 2, 10
@@ -111,6 +111,8 @@ def arm_names(arms: pd.DataFrame, has: np.ndarray) -> list[str]:
 
 def sample_findings(cohort: Cohort, links: Links) -> tuple[list[Block], list[Block]]:
     """The blocks of the worst samples, and of the others."""
+    if cohort.members[0].calls is None and not goes_by_state(cohort.members):
+        return [Text("No calls were given, so this report shows depth only.", "lead")], []
     found: dict[str, list[Finding]] = {}
     arms, chosen, by_arm = arms_of(cohort), [], Counter[tuple[str, str]]()
     members = [member for member in cohort.members if not (member.failed or member.is_prenatal)]

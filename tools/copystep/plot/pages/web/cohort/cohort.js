@@ -7,6 +7,7 @@ class CohortPage {
     Object.assign(this, { places, findings, axis: places.axis, address: new Address(), heatmap: new Heatmap(findings, places.axis) });
     const { address } = this, map = byId("map"), ask = (at) => address.go({ at, call: "", cell: "" });
     byId("explorer").hidden = false;
+    byId("show-picture").checked = !findings.hasCalls;
     byId("ask").onsubmit = (event) => (event.preventDefault(), ask(byId("at").value.trim()));
     byId("whole").onclick = () => ask("");
     map.onclick = (event) => this.click(this.heatmap.under(event), ask);
