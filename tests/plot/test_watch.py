@@ -36,6 +36,8 @@ def places(watch):
         "APP, TBX1\n",
         "APP TBX1 # ours\n",
         '"APP";"TBX1";;\n',
+        "Genes\nAPP, TBX1\n",
+        'Gene,Note\nAPP,"two\nlines"\nTBX1,a\ttab and 1, 2\n',
         "# Ours\nAPP\nTBX1\n",
         "Our panel, 2026\nTier,Gene Symbol,Note\n1,APP,as is DMD\n2,TBX1,\n",
         "Name\tSymbol\nAmyloid precursor\tAPP\nT-box 1\tTBX1\n",
@@ -74,6 +76,7 @@ def test_an_entry_with_no_place_is_kept_with_the_reason(files):
     ("text", "cause"),
     [
         ("# nothing\n", "lists no gene"),
+        ('Gene,Note\nAPP,"open\nTBX1,\n', "not closed"),
         ("chr21:500-100\n", "not an interval"),
         ("chr21:1-48,129,895\n", "but chr21 is 46,709,983 bp"),
         ("# hg19\nchr21\t100\t200\n", "says hg19"),

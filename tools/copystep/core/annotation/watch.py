@@ -1,5 +1,6 @@
 """The user's own list of genes and regions, as people type it or save it from a spreadsheet."""
 
+import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -49,11 +50,7 @@ def read_watch(path: Path, annotation: Annotation, main: Table) -> Watch:
     data, finder = read_bytes(path), Finder(annotation, main)
     check_limit(path, len(data.splitlines()), MOST_ENTRIES, "lines", "list fewer genes and regions")
     texts = [line for _, _, line in lines(path, data) if not BROWSER_LINE.match(line)]
-    if any({"chrom", "start", "end"} <= set(map(column_name, cells_of(line))) for line in texts):
-        bed, texts = data, []
-    else:
-        bed = "".join(f"{line}\n" for line in texts if BED_ROW.match(line)).encode()
-    entries = entries_of([line for line in texts if not BED_ROW.match(line)], finder)
+    entries, bed = entries_of(path, texts, finder)
     check_limit(path, len(entries), MOST_ENTRIES, "entries", "list fewer genes and regions")
     found = [finder.find(entry) or finder.excuse(entry) for entry in entries]
     unplaced = {entry: why for entry, why in zip(entries, found, strict=True) if isinstance(why, str)}
@@ -76,25 +73,41 @@ def not_analysed(contig: str) -> str:
     return f"Not measured: chromosome {bare_name(contig)} was not analysed."
 
 
-def cells_of(line: str) -> list[str]:
-    """Commas within a position part no cells."""
-    line = REGION.sub(lambda region: region[0].replace(",", ""), line)
-    return split(line, max("\t;,", key=lambda mark: len(split(line, mark))) if "\t" not in line else "\t")
+def entries_of(path: Path, texts: list[str], finder: Finder) -> tuple[list[str], bytes]:
+    """The names, and the rows of BED. Without a header every cell counts, so none is dropped in silence."""
+    texts = [REGION.sub(lambda region: region[0].replace(",", ""), line) for line in texts]
+    cells: list[str] = []
+    bed = ""
+    for at, line in enumerate(texts):
+        mark = "\t" if "\t" in line else max(";,", key=lambda mark: len(split(line, mark)))
+        own = split(line, mark)
+        names = [column_name(cell) for cell in own]
+        if {"chrom", "start", "end"} <= set(names):
+            cells, bed = without_titles(cells, finder), "".join(f"{row}\n" for row in texts[at:])
+            break
+        if columns := [names.index(name) for name in ENTRY_COLUMNS if name in names]:
+            cells = without_titles(cells, finder)
+            if sum(map(bool, names)) > 1:
+                cells += column_cells(path, texts[at + 1 :], mark, columns)
+                break
+        elif BED_ROW.match(line):
+            bed += f"{line}\n"
+        elif not own[0].startswith("#"):
+            cells += own
+    return list(dict.fromkeys(word for cell in cells for word in words_of(cell, finder))), bed.encode()
 
 
-def entries_of(texts: list[str], finder: Finder) -> list[str]:
-    """Without a header every cell is an entry, so that none is ever dropped in silence."""
-    entries: list[str] = []
-    columns: list[int] = []
-    for line in texts:
-        cells = cells_of(line)
-        names = [column_name(cell) for cell in cells]
-        if header := [names.index(name) for name in ENTRY_COLUMNS if name in names]:
-            columns, entries = header, [entry for entry in entries if columns or finder.find(entry)]
-        elif not cells[0].startswith("#"):
-            chosen = [cells[at] for at in columns if at < len(cells) and cells[at]][:1] if columns else cells
-            entries += [word for cell in chosen for word in words_of(cell, finder)]
-    return list(dict.fromkeys(entries))
+def without_titles(cells: list[str], finder: Finder) -> list[str]:
+    return [word for cell in cells for word in words_of(cell, finder) if finder.find(word)]
+
+
+def column_cells(path: Path, texts: list[str], mark: str, columns: list[int]) -> list[str]:
+    """Each row's first of these columns that is filled."""
+    try:
+        rows = [row for row in csv.reader(texts, delimiter=mark, strict=True) if not row[0].startswith("#")]
+    except csv.Error as error:
+        raise DataError(path, f"a quote in it is not closed ({error})", "repair the row") from error
+    return [next((row[at] for at in columns if at < len(row) and row[at].strip()), "") for row in rows]
 
 
 def words_of(cell: str, finder: Finder) -> Iterator[str]:
