@@ -107,7 +107,7 @@ def test_each_sentence_has_the_gene_tables_copies_or_none(glioma, genes):
         assert has_copies == (not np.isnan(row.copy_number)) == (" cop" in said[row.gene]), row.gene
     assert said["PTEN"] == "Lost, 1 copy." and said["QUIET"] == "No change, 2 copies."
     assert said["TINY"].endswith("could have been missed.")
-    assert said["CENTRAL"] == "Not measured: it is masked (centromere)."
+    assert said["CENTRAL"] == "Not measured: its bins are masked (centromere)."
     assert said["ON_Y"].startswith("Not assessed")
 
 
@@ -120,11 +120,31 @@ def test_the_users_list_comes_first_and_each_entry_has_a_sentence(glioma, genes,
         "PTEN": "Lost, 1 copy.",
         "chr5:120M-140M": "Gained in 50% of it, 3 copies.",
         "NOSUCH": "Not found: the gene file has no such name.",
-        "CENTRAL": "Not measured: it is masked (centromere).",
+        "CENTRAL": "Not measured: its bins are masked (centromere).",
         "12p": "No change was called.",
         "QUIET": "No change, 2 copies.",
     }
     assert answer.banners(sample, found)[-1].headline.endswith("not checked: NOSUCH")
+
+
+def test_a_long_list_hides_no_major_finding(glioma, genes, tmp_path):
+    (watch := tmp_path / "watch").write_text("PTEN\n1q\nchr3:20M-21M\nchr5:110M-111M\n")
+    findings = found_in(shown(glioma, genes, watch, assay="tumor")[1]).findings
+    assert [one.is_watched for one in findings[:6]] == [True, True, True, False, False, True]
+
+
+def test_a_mothers_watched_variant_is_no_positive_screen(tmp_path):
+    summary = planted.nipt_summary()
+    files = planted.write_sample(tmp_path, **summary) | planted.write_evidence(tmp_path)
+    planted.write_table(files["calls"], "calls", "S1", planted.call_rows()[1:2].assign(origin="maternal"))
+    (watch := tmp_path / "watch").write_text("TBX1")
+    inputs = PlotInputs(**files, watch=watch)
+    assert (
+        banner(read_sample(inputs, True)).headline == "Screen positive: trisomy 21; TBX1 lost in the mother"
+    )
+    planted.write_sample(tmp_path, stem="other", **summary | {"chromosomes": summary["chromosomes"][1:]})
+    sample = read_sample(inputs.but(summary=(tmp_path / "other.summary.dat",)), True)
+    assert banner(sample).headline == "To follow up: TBX1 lost in the mother"
 
 
 def test_two_copies_are_a_loss_in_a_triploid_tumor(genes):

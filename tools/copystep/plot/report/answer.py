@@ -113,8 +113,7 @@ def findings_blocks(sample: Sample, found: Found) -> list[Block]:
     blocks: list[Block] = [Findings(listed)] if listed else []
     blocks += [Text(line) for line in of_pregnancy.other_verdicts(summary)]
     blocks += iscn_blocks(summary)
-    calls = sample.calls
-    is_mothers = calls["origin"] == "maternal" if "origin" in calls else pd.Series(False, calls.index)
+    calls, is_mothers = sample.calls, sample.is_mothers
     if not is_mothers.all():
         more = len(found.findings) - len(listed)
         rest = f" The table of calls has {wording.counted(more, 'further finding')}." * bool(more)

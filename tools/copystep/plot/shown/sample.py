@@ -72,6 +72,11 @@ class Sample:
         return self.summary.get("assay") == "tumor"
 
     @property
+    def is_mothers(self) -> np.ndarray:
+        """Which calls of a prenatal sample are the mother's own."""
+        return np.asarray(self.calls.get("origin", pd.Series("", self.calls.index)) == "maternal")
+
+    @property
     def has_failed(self) -> bool:
         return headline(self.summary)["quality_control"] == "fail" or bool(self.facts.faults)
 

@@ -20,10 +20,10 @@ SOMIES = {0: "nullisomy", 1: "monosomy", 3: "trisomy", 4: "tetrasomy"}
 WHOLE_FIRST = 2
 
 
-def changed_arms(sample: Sample) -> pd.DataFrame:
+def changed_arms(sample: Sample) -> pd.DataFrame | None:
     """The rows of the chromosome table, with their `kind`. An arm is left out beside its whole chromosome."""
     if sample.chromosomes is None:
-        return sample.calls[:0].assign(kind="")
+        return None
     arms = sample.chromosomes
     kind = np.select([arms["change"] < 0, arms["change"] > 0, arms["loh"]], ["loss", "gain", "loh"], "")
     arms = arms.assign(kind=kind)[kind != ""]
@@ -75,7 +75,10 @@ def alone(arm: dict[Any, Any], sample: Sample, genes: pd.DataFrame) -> Finding:
     about = genes_text(names, cancer_genes(names, kind) if sample.is_tumor else [])
     detail = wording.sentences(f"{copies_of(arm, sample)}, {against}", about)
     weight = NOTABLE if sample.is_tumor else MAJOR
-    return Finding(kind, headline, detail, weight, arm["call"], False, WHOLE_FIRST, arm["end"] - arm["start"])
+    length = arm["end"] - arm["start"]
+    return Finding(
+        kind, headline, detail, weight, arm["call"], False, WHOLE_FIRST, length, not sample.is_tumor
+    )
 
 
 def together(arms: list[dict[Any, Any]], kind: str, sample: Sample) -> Finding:

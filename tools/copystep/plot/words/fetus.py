@@ -53,7 +53,16 @@ def screen_findings(sample: Sample) -> Iterator[Finding]:
 
 def finding(verdict: str, headline: str, detail: str, call: int | None, precedence: int) -> Finding:
     kind = OF_VERDICT.get(verdict, DOUBT)
-    return Finding(kind, headline, detail, NOTABLE if kind == DOUBT else MAJOR, call, False, precedence)
+    return Finding(
+        kind,
+        headline,
+        detail,
+        NOTABLE if kind == DOUBT else MAJOR,
+        call,
+        False,
+        precedence,
+        leads=kind != DOUBT,
+    )
 
 
 def z_text(row: dict[str, Any]) -> str:

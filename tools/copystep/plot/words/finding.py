@@ -25,6 +25,7 @@ class Finding:
     is_watched: bool = False
     precedence: int = 0
     strength: float = 0
+    leads: bool = False  # a person's or fetus's aneuploidy, which even the user's list follows
 
     @property
     def title(self) -> str:
@@ -37,4 +38,4 @@ class Finding:
     @property
     def rank(self) -> tuple[float, ...]:
         kind = list(SIGNS).index(self.kind)
-        return not self.is_watched, -self.weight, -self.precedence, kind, -self.strength
+        return not self.leads, not self.is_watched, -self.weight, -self.precedence, kind, -self.strength

@@ -20,7 +20,7 @@ from copystep.plot.words.watched import watched_said
 
 LONG = 1_000_000  # everyone has shorter variants
 LONG_IN_MOTHER = 5_000_000  # hers only prompt a second look if a karyotype would show them
-MOST_NAMED = 3
+MOST_NAMED = WATCHED_FIRST = 3
 EXONS = re.compile(r" (?:(intron \d+)|(exons? (\d+)(?:-(\d+))?) of (\d+))")
 
 
@@ -39,17 +39,32 @@ def found_in(sample: Sample) -> Found:
     if sample.has_failed:
         return Found([], watched, [])
     genes, arms = changed_genes(sample, said), changed_arms(sample)
-    findings = [*screen_findings(sample), *arm_findings(sample, arms, genes)]
-    is_told = (arm_of_calls(sample, arms) >= 0) | sample.calls.index.isin([one.call for one in findings])
+    findings, is_told = list(screen_findings(sample)), np.zeros(len(sample.calls), bool)
+    if arms is not None and len(arms):
+        findings += arm_findings(sample, arms, genes)
+        is_told = arm_of_calls(sample, arms) >= 0
+    is_told[[one.call for one in findings if one.call is not None]] = True
     calls = sample.described_calls[~is_told & (sample.described_calls["kind"] != "normal")]
     changed = watched[watched["kind"].isin(list(KINDS))]
     of_calls = list(call_findings(calls, genes, changed, sample))
-    findings += [*of_calls, *inner_findings(genes, changed, sample)]
-    findings = with_watched(findings, changed, {(one.call, one.kind) for one in of_calls})
-    mothers = set(calls.index[calls["origin"] == "maternal"]) if "origin" in calls else set()
-    findings.sort(key=lambda one: one.rank)
+    findings += [*of_calls, *(inner_findings(genes, changed, sample) if len(genes) else ())]
+    mothers = set(sample.calls.index[sample.is_mothers])
+    if len(changed):
+        findings = with_watched(findings, changed, {(one.call, one.kind) for one in of_calls}, mothers)
+    findings = ranked(findings)
     apart = [one for one in findings if one.call in mothers and one.weight == MINOR]
     return Found([one for one in findings if one.call not in mothers or one.weight > MINOR], watched, apart)
+
+
+def ranked(findings: list[Finding]) -> list[Finding]:
+    """A long list of the user's must not hide a major finding that is not on it."""
+    findings = sorted(findings, key=lambda one: one.rank)
+    later = set([at for at, one in enumerate(findings) if one.is_watched and not one.leads][WATCHED_FIRST:])
+    places = [
+        1 if at in later else 0 if one.is_watched or one.weight == MAJOR else 2
+        for at, one in enumerate(findings)
+    ]
+    return [findings[at] for at in np.argsort(places, kind="stable")]
 
 
 def changed_genes(sample: Sample, said: pd.DataFrame | None) -> pd.DataFrame:
@@ -155,26 +170,28 @@ def inner_findings(genes: pd.DataFrame, watched: pd.DataFrame, sample: Sample) -
 
 
 def with_watched(
-    findings: list[Finding], changed: pd.DataFrame, of_calls: set[tuple[int | None, str]]
+    findings: list[Finding], changed: pd.DataFrame, of_calls: set[tuple[int | None, str]], mothers: set[int]
 ) -> list[Finding]:
     """A change of the user's genes and regions marks the finding that names it, or becomes one."""
     places = {(one.call, one.kind): at for at, one in enumerate(findings)}
     for (call, kind), own in changed.groupby(["call", "kind"], sort=False):
         names, at = list(dict.fromkeys(own["name"])), places.get((call, kind))
+        weight = NOTABLE if call in mothers else MAJOR
         is_told = at is not None and (
             (call, kind) in of_calls or all(name.startswith("Chromosome ") for name in names)
         )
         if at is not None and is_told:
             detail = f"{findings[at].detail} On your list: {wording.names_up_to(names, 12, 'other')}."
-            findings[at] = replace(findings[at], detail=detail, weight=MAJOR, is_watched=True, precedence=0)
+            findings[at] = replace(findings[at], detail=detail, weight=weight, is_watched=True, precedence=0)
             continue
         named = [
             ("part of " * row.is_part) + re.sub("^Chromosome ", "chromosome ", row.name)
             for row in own.itertuples()
         ]
         headline = f"{wording.names_up_to(list(dict.fromkeys(named)), MOST_NAMED, 'other')} {KINDS[kind][1]}"
+        headline += wording.WHOSE["maternal"] * (call in mothers)
         detail = " ".join(f"{row.name}: {row.text}" for row in own[:MOST_NAMED].itertuples())
         findings.append(
-            Finding(kind, headline, f"{detail} On your list.", MAJOR, None if call < 0 else call, True)
+            Finding(kind, headline, f"{detail} On your list.", weight, None if call < 0 else call, True)
         )
     return findings

@@ -24,7 +24,8 @@ def genes_said(sample: Sample) -> pd.DataFrame | None:
     """A row for each of `sample.annotation.genes`. None if there are no genes.
 
     `text` follows the gene's name and a colon; it is categorical, as few differ. `kind` is one of KINDS,
-    `normal` or `unknown`. `call` is the row of the call that covers the gene, or -1.
+    `normal` or `unknown`. `call` is the row of the call that covers the gene, or -1, and `is_part`
+    says whether that leaves some of it out.
     """
     if (genes := sample.annotation.genes) is None:
         return None
@@ -50,10 +51,11 @@ def genes_said(sample: Sample) -> pd.DataFrame | None:
             "remark": remarks(genes, table, kind, sample),
         }
     )
-    which, distinct = pd.MultiIndex.from_frame(facts).factorize()
-    texts = np.array([sentence(dict(zip(facts, row, strict=True)), sample) for row in distinct], object)
-    said = {"text": pd.Categorical(texts[which]), "kind": kind, "call": np.where(lack == "", call, -1)}
-    return pd.DataFrame(said | {"is_part": facts["is_part"]})
+    which = facts.groupby(list(facts), sort=False).ngroup().to_numpy()
+    distinct = facts.iloc[np.unique(which, return_index=True)[1]].to_dict("records")
+    texts = pd.Categorical([sentence(gene, sample) for gene in distinct]).take(which)
+    call = np.where(lack == "", call, -1)
+    return pd.DataFrame({"text": texts, "kind": kind, "call": call, "is_part": facts["is_part"]})
 
 
 def rows_by_calls(genes: pd.DataFrame, sample: Sample) -> pd.DataFrame:
@@ -134,7 +136,9 @@ def unmeasured(spans: pd.DataFrame, sample: Sample) -> np.ndarray:
     others = np.full(len(spans), f"Not measured: no {unit} lies on it.", object)
     span, row, _ = overlap_pairs(spans, masked)
     masks = (masked["mask"] if "mask" in masked else pd.Series(".", masked.index)).astype("category")
-    reasons = [f"Not measured: it is masked ({wording.mask_text(mask)})." for mask in masks.cat.categories]
+    reasons = [
+        f"Not measured: its bins are masked ({wording.mask_text(mask)})." for mask in masks.cat.categories
+    ]
     others[span] = np.array(reasons, object)[masks.cat.codes.to_numpy()[row]]
     others[integrate(spans, sample.bins) > 0] = "Not assessed: its normal number of copies is not known."
     return np.where(texts == "", others, texts)
@@ -159,7 +163,7 @@ def remarks(genes: pd.DataFrame, table: pd.DataFrame, kind: pd.Series, sample: S
     return texts[0] + texts[1] + texts[2]
 
 
-def sentence(gene: dict[str, Any], sample: Sample) -> str:
+def sentence(gene: dict[Any, Any], sample: Sample) -> str:
     if gene["lack"]:
         return gene["lack"]
     copies, minor, kind = gene["copies"], gene["minor"], gene["kind"]
