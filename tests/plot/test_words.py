@@ -145,6 +145,8 @@ def test_a_mothers_watched_variant_is_no_positive_screen(tmp_path):
     planted.write_sample(tmp_path, stem="other", **summary | {"chromosomes": summary["chromosomes"][1:]})
     sample = read_sample(inputs.but(summary=(tmp_path / "other.summary.dat",)), True)
     assert banner(sample).headline == "To follow up: TBX1 lost in the mother"
+    sample = read_sample(inputs.but(summary=(tmp_path / "other.summary.dat",), watch=None), True)
+    assert (banner(sample).passed, banner(sample).remarks[0]) == (None, "1 chromosome could not be assessed.")
 
 
 def test_two_copies_are_a_loss_in_a_triploid_tumor(genes):

@@ -13,6 +13,7 @@ from copystep.plot.words.finding import MAJOR, MINOR, Finding
 from copystep.plot.words.findings import Found
 
 MOST_LISTED, FILLED_UP_TO = 12, 6
+LONG_LIST = 20
 IN_THE_BANNER, LONGEST_BANNER = 5, 110
 NOUNS = {"DEL": ("loss", "losses"), "DUP": ("gain", "gains"), "LOH": ("region of LOH", "regions of LOH")}
 NO_RELIANCE = "Do not rely on anything below, nor on the absence of a finding."
@@ -135,10 +136,15 @@ def findings_blocks(sample: Sample, found: Found) -> list[Block]:
 
 
 def watched_blocks(found: Found) -> list[Block]:
-    if found.watched.empty:
-        return []
-    titles = {"name": "Gene or region", "text": "Result", "where": "Place"}
-    return [Grid([Column(title, list(found.watched[name])) for name, title in titles.items()])]
+    """Of a long list, the entries with no change are folded away."""
+    titles, rows = {"name": "Gene or region", "text": "Result", "where": "Place"}, found.watched
+    is_folded = (rows["kind"] == "normal") & (len(rows) > LONG_LIST)
+    parts = {"": rows[~is_folded], f"{is_folded.sum():,} with no change called": rows[is_folded]}
+    return [
+        Grid([Column(title, list(own[name])) for name, title in titles.items()], fold)
+        for fold, own in parts.items()
+        if len(own)
+    ]
 
 
 def iscn_blocks(summary: dict[str, Any]) -> list[Block]:

@@ -38,7 +38,9 @@ def facts(sample: Sample) -> KeyFigures:
     if get("ploidy") and not get("too_faint_for_copies") and (assay == "tumor" or get("ploidy") != 2):
         rows.append(("Ploidy", f"{get('ploidy'):.2f}", ""))
     if assay == "nipt" or get("fetal_fraction") is not None:
-        rows += of_pregnancy.key_figures(summary)
+        rows += of_pregnancy.key_figures(
+            summary | {"fetal_fraction_from": None} if sample.has_failed else summary
+        )
     fragments = f"{get('fragments'):,.0f}" if get("fragments") else ""
     if get("mean_depth"):
         depth = f"{float(format(get('mean_depth'), '.3g')):,g}×"
@@ -60,7 +62,7 @@ def facts(sample: Sample) -> KeyFigures:
         rows.append(
             ("Targets judged", judged, f"{targets['total'] - targets['judged']:,.0f} were not{remark}")
         )
-    if summary:
+    if summary and not sample.has_failed:
         rows.append(("Smallest detectable event", *limit_text(sample)))
     return KeyFigures(rows)
 

@@ -47,7 +47,7 @@ def call_detail(call: Call, sample: Sample, genes: str) -> str:
     bands = f" ({call['bands']})" if "bands" in call else ""
     regions = wording.names_text(call.get("known_regions", "."), "known regions", 2)
     return wording.sentences(
-        ", ".join(copies), extent_text(call) + bands, genes, regions and f"overlaps {regions}"
+        ", ".join(copies), f"it spans {extent_text(call)}{bands}", genes, regions and f"overlaps {regions}"
     )
 
 
@@ -55,7 +55,7 @@ def genes_text(names: list[str], first: list[str]) -> str:
     """A few genes in full. Of more, those that come `first`."""
     if len(names) > MOST_GENES:
         among = f", among them {wording.names_up_to(first, MOST_GENES, 'other')}" if first else ""
-        return f"{len(names):,} genes{among}"
+        return f"it has {len(names):,} genes{among}"
     shown = list(dict.fromkeys(first + names))
     return f"gene{'s' * (len(shown) > 1)}: {wording.names_up_to(shown, MOST_GENES, '')}" if shown else ""
 
