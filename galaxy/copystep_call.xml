@@ -21,7 +21,7 @@
             <conditional name="algorithm">
                 <param name="method" value="cutoff"/>
             </conditional>
-            <param name="wanted" value="seg,bedgraph"/>
+            <param name="wanted" value="seg,bedgraph,gene_table"/>
             <output name="output" ftype="bed">
                 <expand macro="has_line" line="chr1\t(39|40)\d{3}\t\d+\tDEL\t.*LOST.*"/>
             </output>

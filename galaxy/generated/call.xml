@@ -7,6 +7,7 @@
 @ADD_REFERENCE@
 @ADD_GENOME@
 @LINK_FILES@
+touch out.genes.tsv &amp;&amp;
 copystep-call @FILE_ARGUMENTS@
 @CACHED_REFERENCE@
 $advanced.seg_without_chr
@@ -102,7 +103,7 @@ $advanced.trust_sex
 #if 'multiqc' in str($wanted).split(',')
     --multiqc=out.copystep_mqc.json
 #end if
-#if $genes
+#if 'gene_table' in str($wanted).split(',') and $genes
     --gene-table=out.genes.tsv
 #end if
 #if 'exons' in str($wanted).split(',')
@@ -218,6 +219,7 @@ $advanced.trust_sex
             <option value="seg" selected="true">Segments as SEG</option>
             <option value="bedgraph">Ratios as bedGraph</option>
             <option value="multiqc">MultiQC summary</option>
+            <option value="gene_table">Gene table</option>
             <option value="exons" selected="true">Exon table</option>
             <option value="copy_number" selected="true">Copy number table</option>
             <option value="chromosomes" selected="true">Chromosome table</option>
@@ -261,7 +263,7 @@ $advanced.trust_sex
             <filter>wanted and 'multiqc' in wanted</filter>
         </data>
         <data name="gene_table" format="tabular" from_work_dir="out.genes.tsv" label="${tool.name} on ${on_string}: Gene table">
-            <filter>genes</filter>
+            <filter>wanted and 'gene_table' in wanted</filter>
         </data>
         <data name="exons" format="tabular" from_work_dir="out.exons.tsv" label="${tool.name} on ${on_string}: Exon table">
             <filter>wanted and 'exons' in wanted</filter>

@@ -2,7 +2,7 @@
 <macros>
     <token name="@IMAGE@">plot</token>
     <token name="@COMMAND@">
-#set $files = [('', $ratios), ('--junctions=', $junctions), ('--genes=', $genes), ('--cytobands=', $cytobands), ('--known-regions=', $known_regions), ('--control-alleles=', $control_alleles), ('--segments=', $segments), ('--calls=', $calls), ('--summary=', $summary), ('--copy-number=', $copy_number), ('--chromosomes=', $chromosomes), ('--gene-table=', $gene_table), ('--exons=', $exons), ('--watch=', $watch), ('--alleles=', $alleles)]
+#set $files = [('', $ratios), ('--junctions=', $junctions), ('--genes=', $genes), ('--cytobands=', $cytobands), ('--known-regions=', $known_regions), ('--control-alleles=', $control_alleles), ('--segments=', $segments), ('--calls=', $calls), ('--summary=', $summary), ('--copy-number=', $copy_number), ('--chromosomes=', $chromosomes), ('--gene-table=', $gene_table if $genes else None), ('--exons=', $exons), ('--watch=', $watch), ('--alleles=', $alleles)]
 @ADD_GENOME@
 @LINK_FILES@
 copystep-plot @FILE_ARGUMENTS@
@@ -49,7 +49,7 @@ copystep-plot @FILE_ARGUMENTS@
         <param argument="--chromosomes" type="data" format="tabular,tabular.gz" optional="true" label="Chromosome table" help="That of one sample, so that its report names chromosomes and arms." />
         <param argument="--gene-table" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Gene table" help="That of one sample, so that its report gives each gene's copies." />
         <param argument="--exons" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Exon table" help="That of one exome or gene panel, so that its report says what was not judged." />
-        <param argument="--watch" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Genes and regions to watch" help="Your own list, with a gene, band, region or BED row on each line. The report puts their changes first, and says of each what was found." />
+        <param argument="--watch" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Genes and regions to watch" help="Your own list, with a gene, band, region or BED row on each line. The report puts their changes first, and says of each what was found." />
         <param argument="--alleles" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Allele counts" help="One sample's reads of each allele at SNP sites." />
         <param argument="--view" type="select" label="Kind of figure" help="What the figure shows. Default: profile for one sample, heatmap for a cohort.">
             <option value="unset" selected="true">Not set</option>

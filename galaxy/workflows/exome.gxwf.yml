@@ -28,23 +28,29 @@ inputs:
     optional: true
     doc: 'To name the genes in each call: GTF, GFF3 or BED.'
     position: {left: 0, top: 360}
+  Genes to watch:
+    type: data
+    format: [bed, picard_interval_list, tabular, tabular.gz, tsv, csv, txt]
+    optional: true
+    doc: Genes and regions that the report puts first, one on each line.
+    position: {left: 0, top: 480}
   Capture targets:
     type: data
     format: [bed, picard_interval_list]
     doc: The kit's BED file or interval list.
-    position: {left: 0, top: 480}
+    position: {left: 0, top: 600}
   Pedigree:
     type: data
     format: [tabular, tabular.gz, tsv, csv, txt]
     optional: true
     doc: A PED file, with the samples under their names in the list.
-    position: {left: 0, top: 600}
+    position: {left: 0, top: 720}
   Sites to genotype:
     type: data
     format: [bed, vcf, vcf_bgzip]
     optional: true
     doc: 'Where to give every sample''s copy number, as BED or VCF. Default: at the calls.'
-    position: {left: 0, top: 720}
+    position: {left: 0, top: 840}
 outputs:
   Counts: {outputSource: count/output}
   Junctions: {outputSource: count/junctions}
@@ -55,6 +61,7 @@ outputs:
   Segments: {outputSource: segment/output}
   Calls as VCF: {outputSource: call/vcf}
   Segments as SEG: {outputSource: call/seg}
+  Gene table: {outputSource: call/gene_table}
   Exon table: {outputSource: call/exons}
   Chromosome table: {outputSource: call/chromosomes}
   Calls: {outputSource: call/output}
@@ -257,12 +264,13 @@ steps:
       alleles: null
       tumor_profile: null
       microdeletions: null
-      wanted: [vcf, seg, exons, chromosomes, summary]
+      wanted: [vcf, seg, gene_table, exons, chromosomes, summary]
     in: {junctions: count/junctions, reference|fasta: Reference genome, genes: Genes, panel: panel/output, pedigree: Pedigree,
       segments: segment/output, ratios: normalize/output}
     out:
       vcf: {rename: Calls as VCF}
       seg: {rename: Segments as SEG}
+      gene_table: {rename: Gene table}
       exons: {rename: Exon table}
       chromosomes: {rename: Chromosome table}
       output: {rename: Calls}
@@ -320,7 +328,8 @@ steps:
       figure_format: unset
       wanted: [output, report, pdf_report]
     in: {junctions: count/junctions, genes: Genes, ratios: normalize/output, segments: segment/output, calls: call/output,
-      summary: call/summary, chromosomes: call/chromosomes, exons: call/exons}
+      summary: call/summary, chromosomes: call/chromosomes, gene_table: call/gene_table, exons: call/exons, watch: Genes
+        to watch}
     out:
       output: {rename: Figure}
       report: {rename: Interactive report}
@@ -354,7 +363,7 @@ steps:
       figure_format: unset
       wanted: [output, report, pdf_report, quality_table, cohort_seg]
     in: {pedigree: Pedigree, genes: Genes, ratios: normalize/output, segments: segment/output, calls: call/output,
-      summary: call/summary}
+      summary: call/summary, watch: Genes to watch}
     out:
       output: {rename: Cohort figure}
       report: {rename: Cohort interactive report}

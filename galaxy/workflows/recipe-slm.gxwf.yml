@@ -23,6 +23,12 @@ inputs:
     optional: true
     doc: 'To name the genes in each call: GTF, GFF3 or BED.'
     position: {left: 0, top: 240}
+  Genes to watch:
+    type: data
+    format: [bed, picard_interval_list, tabular, tabular.gz, tsv, csv, txt]
+    optional: true
+    doc: Genes and regions that the report puts first, one on each line.
+    position: {left: 0, top: 360}
 outputs:
   Counts: {outputSource: count/output}
   Junctions: {outputSource: count/junctions}
@@ -30,6 +36,7 @@ outputs:
   Segments: {outputSource: segment/output}
   Calls as VCF: {outputSource: call/vcf}
   Segments as SEG: {outputSource: call/seg}
+  Gene table: {outputSource: call/gene_table}
   Chromosome table: {outputSource: call/chromosomes}
   Calls: {outputSource: call/output}
   Summary: {outputSource: call/summary}
@@ -165,12 +172,13 @@ steps:
       alleles: null
       tumor_profile: null
       microdeletions: null
-      wanted: [vcf, seg, chromosomes, summary]
+      wanted: [vcf, seg, gene_table, chromosomes, summary]
     in: {junctions: count/junctions, reference|fasta: Reference genome, genes: Genes, segments: segment/output,
       ratios: normalize/output}
     out:
       vcf: {rename: Calls as VCF}
       seg: {rename: Segments as SEG}
+      gene_table: {rename: Gene table}
       chromosomes: {rename: Chromosome table}
       output: {rename: Calls}
       summary: {rename: Summary}
@@ -205,7 +213,7 @@ steps:
       figure_format: unset
       wanted: [output, report, pdf_report]
     in: {junctions: count/junctions, genes: Genes, ratios: normalize/output, segments: segment/output, calls: call/output,
-      summary: call/summary, chromosomes: call/chromosomes}
+      summary: call/summary, chromosomes: call/chromosomes, gene_table: call/gene_table, watch: Genes to watch}
     out:
       output: {rename: Figure}
       report: {rename: Interactive report}
@@ -238,7 +246,8 @@ steps:
       locus: null
       figure_format: unset
       wanted: [output, report, pdf_report, quality_table, cohort_seg]
-    in: {genes: Genes, ratios: normalize/output, segments: segment/output, calls: call/output, summary: call/summary}
+    in: {genes: Genes, ratios: normalize/output, segments: segment/output, calls: call/output, summary: call/summary,
+      watch: Genes to watch}
     out:
       output: {rename: Cohort figure}
       report: {rename: Cohort interactive report}

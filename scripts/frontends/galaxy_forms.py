@@ -37,6 +37,8 @@ OUTPUT_FORMATS = {
     **{same: same for same in ("bed", "bedgraph", "html", "json", "npz", "pdf", "png")},
 }
 UNSET = "unset"
+# A workflow cannot connect an output that may be absent. Without its input it is empty, and is not read.
+EMPTY_WITHOUT = {"gene_table": "genes"}
 FIRST_FIELDS = (
     "assay",
     "recipe",
@@ -167,12 +169,14 @@ def branches_of(step: Step, spec: Option) -> tuple[str, ...]:
 
 
 def is_checkbox(output: Option) -> bool:
-    return not (output.required or output.methods or output.name in steps.NEEDS)
+    return output.name in EMPTY_WITHOUT or not (
+        output.required or output.methods or output.name in steps.NEEDS
+    )
 
 
 def is_ticked(output: Option) -> bool:
     """Unless an administrator allows the tool's HTML, the PDF is the only report that Galaxy shows."""
-    return steps.is_usual(output) or output.name == "pdf_report"
+    return (steps.is_usual(output) and output.name not in EMPTY_WITHOUT) or output.name == "pdf_report"
 
 
 def output_condition(step: Step, spec: Option) -> str | None:
@@ -239,18 +243,28 @@ def prefix_of(spec: Option) -> str:
     return "" if spec.role == "main" else f"{spec.flag}="
 
 
+def dataset_of(spec: Option) -> str:
+    needed = EMPTY_WITHOUT.get(spec.name)
+    return f"${variable(spec)}" + f" if ${needed} else None" * bool(needed)
+
+
 def command(step: Step) -> str:
     specs = sorted(step.options("main", "input"), key=lambda spec: spec.role != "main")
-    datasets = [f"('{prefix_of(spec)}', ${variable(spec)})" for spec in specs if spec.name != "reference"]
+    datasets = [f"('{prefix_of(spec)}', {dataset_of(spec)})" for spec in specs if spec.name != "reference"]
     lines = [f"#set $files = [{', '.join(datasets)}]"]
     references = [spec for spec in specs if spec.name == "reference"]
     lines += [f"#set $reference_flag = '{prefix_of(spec)}'\n@ADD_REFERENCE@" for spec in references]
     lines += ["@ADD_GENOME@"] * any(spec.holds == "genome" for spec in step.options("setting"))
-    lines += ["@LINK_FILES@", f"{step.executable} @FILE_ARGUMENTS@"]
+    empty = [
+        f"touch {file_of(step, spec)} &&" for spec in step.options("output") if spec.name in EMPTY_WITHOUT
+    ]
+    lines += ["@LINK_FILES@", *empty, f"{step.executable} @FILE_ARGUMENTS@"]
     lines += ["@CACHED_REFERENCE@"] * len(references)
     lines += [line for spec in step.options("setting") for line in setting_lines(step, spec)]
     for spec in step.options("output"):
         condition = output_condition(step, spec)
+        if spec.name in EMPTY_WITHOUT:
+            condition = f"{condition} and {{{EMPTY_WITHOUT[spec.name]}}}"
         lines += when(
             condition and re.sub(r"\{([\w.]+)\}", r"$\1", condition), f"{spec.flag}={file_of(step, spec)}"
         )

@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 from scripts.frontends import steps
 from scripts.frontends.galaxy_forms import (
+    EMPTY_WITHOUT,
     INPUT_FORMATS,
     TABLES,
     UNSET,
@@ -185,12 +186,12 @@ class Workflow:
         outputs = [
             spec
             for spec in step.options("output")
-            if is_ticked(spec)
+            if (is_ticked(spec) or spec.name in EMPTY_WITHOUT)
             and (not only or spec.name in only)
             and self.study.may_have(spec.name)
             and (self.study.targets or spec.name != "exons")
             and (
-                spec.name not in steps.NEEDS
+                spec.name not in steps.NEEDS.keys() - EMPTY_WITHOUT
                 or {"alleles": self.study.snps, "family_table": self.study.families}.get(spec.name)
             )
             and (not spec.methods or method in spec.methods)
@@ -274,6 +275,9 @@ def workflow(study: Study) -> dict[str, Any]:
     flow.shared["reference"] = flow.ask("Reference genome", doc, type="data", format=["fasta", "fasta.gz"])
     details: dict[str, Any] = {"type": "data", "format": INPUT_FORMATS["genes"].split(","), "optional": True}
     flow.shared["genes"] = flow.ask("Genes", "To name the genes in each call: GTF, GFF3 or BED.", **details)
+    details = {"type": "data", "format": INPUT_FORMATS["bed"].split(","), "optional": True}
+    doc = "Genes and regions that the report puts first, one on each line."
+    flow.shared["watch"] = flow.ask("Genes to watch", doc, **details)
     if study.targets:
         doc, formats = "The kit's BED file or interval list.", ["bed", "picard_interval_list"]
         details = {"type": "data", "format": formats} | (

@@ -48,7 +48,7 @@ class PlotInputs(
         "table", "Exon table", "That of one exome or gene panel, so that its report says what was not judged."
     )
     watch: Path | None = file_in(
-        "table",
+        "bed",
         "Genes and regions to watch",
         "Your own list, with a gene, band, region or BED row on each line. "
         "The report puts their changes first, and says of each what was found.",
