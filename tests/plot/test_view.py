@@ -31,7 +31,7 @@ def report(tmp_path_factory):
     genes = [("chrY", 2_786_000, 2_788_000, "SRY"), ("chr22", 45_000_000, 45_100_000, "HIDDEN")]
     genes += [("chr21", 21_000_000 + 50_000 * n, 21_040_000 + 50_000 * n, f"KAT{n}") for n in range(9)]
     genes = sorted([*planted.GENES, *genes])
-    planted.write_rows(files["genes"], genes)
+    planted.write_rows(files["genes"], [*genes, ("chr17", 7_660_000, 7_690_000, "TP53")])
     table = pd.DataFrame([gene_row(*gene) for gene in genes])
     return make_report(
         folder, files, gene_table=planted.write_table(folder / "table", "genes", "S1", table, lengths)
@@ -99,6 +99,7 @@ def test_the_search_says_why_there_is_no_place_until_that_is_outdated(visit, rep
     page = visit(report, fragment="#at=chr21")
     reasons = {
         "SRY": "SRY is on chrY, which was not analysed",
+        "tp53": "TP53 is on chr17, which was not analysed",
         "Y": "chrY was not analysed",
         "chr7:55M-56M": "Chromosome 7 was not analysed",
         "22p11": "The band file has no 22p11",

@@ -22,6 +22,7 @@ def places_content(axis: Axis, annotation: Annotation) -> dict[str, Any]:
             "centromere": [genome.centromere(contig) for contig in genome.lengths],
         },
         "lacking": [name for name in genome.build.chromosomes if name not in common] if genome.build else [],
+        "elsewhere": list(annotation.models.elsewhere.items()) if annotation.models else [],
         "genes": features(annotation.genes),
         "known": features(annotation.known),
         "bands": features(annotation.bands, "stain"),

@@ -7,9 +7,9 @@ const AROUND_POSITION = 50_000;
 const bareName = (name) => name.toLowerCase().replace(/^chr(?:omosome)?\s*(?=.)/, "");
 
 class Places {
-  constructor({ contigs, lacking, genes, known, bands }) {
+  constructor({ contigs, lacking, elsewhere, genes, known, bands }) {
     const axis = new Axis(contigs);
-    Object.assign(this, { axis, lacking, genes: axis.place(genes), known: axis.place(known), bands: axis.place(bands) });
+    Object.assign(this, { axis, lacking, elsewhere, genes: axis.place(genes), known: axis.place(known), bands: axis.place(bands) });
   }
 
   // Gives { kind, name, contig, start, end, left, right }, with a `reason` if there is nothing to show there.
@@ -18,7 +18,7 @@ class Places {
   find(typed) {
     const text = typed.trim();
     return this.chromosome(text) ?? this.named("gene", this.genes, text) ?? this.region(text) ?? this.band(text)
-      ?? this.named("known", this.known, text) ?? { reason: this.whyUnknown(text) };
+      ?? this.named("known", this.known, text) ?? this.geneElsewhere(text) ?? { reason: this.whyUnknown(text) };
   }
 
   contig(name) {
@@ -55,6 +55,12 @@ class Places {
     return rows && { ...this.span(kind, track.name[row], track.contig[row], track.start[row], track.end[row]), rows };
   }
 
+  // One on a contig that the sample's tables do not have at all.
+  geneElsewhere(text) {
+    const [name, chrom] = this.elsewhere.find(([own]) => own.toLowerCase() === text.toLowerCase()) ?? [];
+    return name && { kind: "gene", reason: `${name} is on ${chrom}, which was not analysed.` };
+  }
+
   region(text) {
     const [, name, first, firstUnit, lastName, last, lastUnit] = text.match(REGION) ?? [];
     const bases = (number, unit) => Math.round(number.replaceAll(",", "") * ({ k: 1e3, m: 1e6, g: 1e9 }[unit?.toLowerCase()] ?? 1));
@@ -89,7 +95,6 @@ class Places {
 
   whyUnknown(text) {
     if (!this.genes) return `“${text}” is no chromosome, band or region here. This report was made without a gene file, so it cannot find genes.`;
-    const lacking = this.lacking.length ? ` It holds no genes of chromosome ${new Intl.ListFormat("en", { type: "disjunction" }).format(this.lacking)}, which the data lacks.` : "";
-    return `“${text}” is no chromosome, band, region or gene of this report.${lacking}`;
+    return `“${text}” is no chromosome, band, region or gene of this report.`;
   }
 }
