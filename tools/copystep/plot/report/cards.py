@@ -87,8 +87,8 @@ def limit_text(sample: Sample) -> tuple[str, str]:
     smallest, assay = summary.get("smallest_detectable_bp"), summary.get("assay")
     if assay == "nipt" and summary.get("fetal_fraction") is None:
         return "Not determined", "It depends on the fetal fraction"
-    if (summary.get("targets") or {}).get("judged"):
-        return "One target", "Among those that were judged"
+    if share := (summary.get("targets") or {}).get("judged_fraction"):
+        return "One target", f"Only in the {int(100 * share)}% of targets that were judged" * (share < 1)
     if not smallest:
         return "Not determined", ""
     if assay == "tumor" and summary.get("purity") is None:
