@@ -17,7 +17,7 @@ from copystep.core.runtime.log import note
 from copystep.core.runtime.reuse import reused
 from copystep.core.tables.table import Table
 
-CHUNK_BYTES = 1 << 18  # stays in the processor's cache
+CHUNK_BYTES = 1 << 20
 MAX_TITLE_BYTES = 100_000
 WHITESPACE = bytes(range(33))
 OWNER = "the sample"
