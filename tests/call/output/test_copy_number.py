@@ -107,6 +107,19 @@ def test_every_usable_bin_has_its_planted_haplotypes_in_one_row(triploid):
     assert [(row.state, row.loh) for row in uncalled] == [("loss", False), ("loss", True), ("loss", False)]
 
 
+def test_lone_noisy_bins_in_a_gained_chromosome_are_no_amplifications_and_break_no_row(tmp_path):
+    bins = kit.genome(width=100_000)
+    bins = bins[bins["chrom"].isin(["chr19", "chr20", "chr21", "chr22"])].reset_index(drop=True)
+    spikes = [("chr20", start, start + 100_000, 12, 1) for start in range(32 * MB, 60 * MB, 2 * MB)]
+    sites = bins[(bins["start"] % 500_000 == 200_000)]
+    tumor(tmp_path, [("chr20", 0, END, 2, 1), *spikes], sites=sites, bins=bins, purity=0.7)
+    calls, table = (
+        rows(tmp_path / name).query("chrom == 'chr20'") for name in ("S.calls.bed", "S.copy_number.tsv")
+    )
+    assert list(calls["copy_number"]) == [3]
+    assert table[["copy_number", "major", "minor"]].to_numpy().tolist() == [[3, 2, 1]]
+
+
 def test_genes_have_states_against_the_ploidy_and_types_against_a_normal_cell(triploid):
     table = rows(triploid[0] / "S.genes.tsv").set_index("gene").loc[list(GENES)]
     assert list(table["state"]) == list(GENES)

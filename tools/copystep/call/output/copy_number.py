@@ -102,14 +102,15 @@ def with_totals(
 
     # A broad call is joined across short breaks, and in a polyploid tumor one of two copies is a loss.
     call_first, call_after = (np.append(ends, 0)[home] for ends in bin_ranges(evidence.bins, passing))
-    is_own = departs & (own.first > call_first) & (own.after < call_after)
-    copies = np.where(is_called, call["copy_number"], normal)
-    copies = np.where(is_own, np.maximum(mixture.copies(own.measured.ratio, normal).round(), 0), copies)
+    is_own = departs & (own.first > call_first) & (own.after < call_after) & (own.count > 1)
+    copies = np.where(is_called & ~is_own, call["copy_number"], normal)
+    # Any other number would have had a call of its own, if it were to be believed.
+    is_doubtful = is_filtered | (mixture.copies(own.measured.ratio, normal).round() != normal)
 
     # A filtered call is taken for noise only beside a stretch with no call at all.
     run = run_numbers(changes(is_called, tiles["stretch"].to_numpy()), len(tiles))
     is_alone = np.bincount(run, ~is_filtered)[run] == 0
-    is_unknown = np.where(is_called, is_own & is_filtered, departs | is_alone) | tiles["is_set_aside"]
+    is_unknown = np.where(is_called, is_own & is_doubtful, departs | is_alone) | tiles["is_set_aside"]
     copies = np.where(is_unknown, np.nan, copies)
     return tiles.assign(
         copy_number=copies,
@@ -157,10 +158,13 @@ def minors_of(tiles: pd.DataFrame, minor_copies: Callable[[pd.DataFrame], pd.Ser
         )
         minor = np.where(np.isnan(minor) & copies.notna(), minor_copies(stretches).to_numpy()[run], minor)
         run = runs_of(tiles.assign(minor=minor), *TOTAL, "minor")
-    is_long = np.bincount(run, tiles["end"] - tiles["start"])[run] >= SHORTEST_BALANCE
-    lasting = pd.Series(np.nan_to_num(minor, nan=-1)).where(is_long)
-    lasting = filled(lasting, total_run).fillna(pd.Series(minor))
-    return lasting.mask(lasting < 0).to_numpy()
+    # Short runs with no sites go first, or a few noisy bins would leave no run long.
+    told = pd.Series(np.nan_to_num(minor, nan=-1))
+    for is_kept in (told >= 0, False):
+        run = runs_of(tiles.assign(minor=told), *TOTAL, "minor")
+        is_long = np.bincount(run, tiles["end"] - tiles["start"])[run] >= SHORTEST_BALANCE
+        told = filled(told.where(is_long | is_kept), total_run).fillna(told)
+    return told.mask(told < 0).to_numpy()
 
 
 def runs_of(rows: pd.DataFrame, *names: str) -> np.ndarray:
