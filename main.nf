@@ -1,110 +1,93 @@
 #!/usr/bin/env nextflow
 
-include { COMPOSITION } from './modules/composition'
-include { COUNTING ; COUNTING as FIND_BREAKPOINTS ; NAMING } from './modules/counting'
-include { CHECK_PEDIGREE } from './modules/pedigree'
-include { PANEL ; PANEL as BATCH_PANEL } from './modules/panel'
-include { AUDIT } from './modules/audit'
-include { NORMALIZE } from './modules/normalize'
-include { SEGMENT } from './modules/segment'
-include { CALL } from './modules/call'
-include { GENOTYPE } from './modules/genotype'
-include { PLOT ; PLOT as COHORT } from './modules/plot'
-include { batchOf ; holding ; jobFor ; withTables } from './modules/jobs'
+include { COPYSTEP_PEDIGREE as CHECK_PEDIGREE } from './modules/copystep/pedigree'
+include { COPYSTEP_COMPOSITION as COMPOSITION } from './modules/copystep/composition'
+include { COPYSTEP_PANEL as PANEL ; COPYSTEP_PANEL as BATCH_PANEL } from './modules/copystep/panel'
+include { COPYSTEP_AUDIT as AUDIT } from './modules/copystep/audit'
+include { COPYSTEP_NORMALIZE as NORMALIZE } from './modules/copystep/normalize'
+include { COPYSTEP_SEGMENT as SEGMENT } from './modules/copystep/segment'
+include { COPYSTEP_CALL as CALL } from './modules/copystep/call'
+include { COPYSTEP_GENOTYPE as GENOTYPE } from './modules/copystep/genotype'
+include { COPYSTEP_PLOT as PLOT } from './modules/copystep/plot'
+include { COPYSTEP_COHORT as COHORT } from './modules/copystep/cohort'
+include { COUNTING ; COUNTING as FIND_BREAKPOINTS } from './modules/counting'
+include { IMPORTING } from './modules/importing'
+include { batchOf ; holding ; inputOf ; study ; together ; withOutputs } from './modules/samples'
 include { checkedParameters ; helpText } from './modules/parameters'
 include { planFor } from './modules/plan'
 include { reportFailures } from './modules/report'
 include { readSamplesheet } from './modules/samplesheet'
 
-// A sample travels as [meta, sample], where sample.tables maps each table's name to its file.
 workflow COPYSTEP {
     take:
     rows
     plan
 
     main:
-    def entries = rows.collect { row -> [[id: row.id], row] }
-    def samples = channel.fromList(entries)
-    if (plan.call.files.pedigree) {
-        def words = batchOf(entries).settings.collectMany { name, ids -> ids.collect { id -> "--${name}=${id}".toString() } }
-        def checked = CHECK_PEDIGREE(channel.value([words + (plan.batch ? ['--panel-from-batch'] : []), plan.call.files.pedigree.first()]))
-        samples = checked.flatMap { _passed -> entries }
+    def samples = channel.fromList(rows)
+    if (plan.files.pedigree) {
+        CHECK_PEDIGREE(inputOf(plan.pedigree, batchOf('pedigree', rows)))
+        samples = CHECK_PEDIGREE.out.passed.flatMap { _meta -> rows }
     }
 
-    def uncounted = samples.filter { _meta, sample -> sample.tables.alignments }
-    def references = plan.count.files.reference
-    if (references && !plan.count.files.composition && rows.count { row -> row.tables.alignments } > 1) {
-        def genome = [settings: [:], tables: [reference: references.first()]]
-        COMPOSITION(channel.value(jobFor(plan.composition, [id: 'reference'], genome)))
-        uncounted = uncounted
-            .combine(COMPOSITION.out.files.map { _meta, files -> files })
-            .map { meta, sample, composition -> [meta, holding(sample, [composition: composition])] }
+    def composition = channel.value([[:], plan.files.composition ?: []])
+    if (plan.files.reference && !plan.files.composition && rows.count { row -> row.tables.alignments } > 1) {
+        composition = COMPOSITION(inputOf(plan.composition, study('reference', [:])), plan.composition.shared).composition
     }
+    def aligned = samples.filter { sample -> sample.tables.alignments && sample.counting == 'count' }
     if (plan.recount) {
-        uncounted = FIND_BREAKPOINTS(uncounted, plan).map { meta, sample -> [meta, holding(sample, [breakpoints: sample.tables.junctions])] }
+        aligned = FIND_BREAKPOINTS(aligned, composition, plan).map { sample -> holding(sample, [breakpoints: sample.tables.junctions]) }
     }
-    def counted = COUNTING(uncounted, plan)
-        .mix(NAMING(samples.filter { _meta, sample -> sample.tables.counts && sample.isMember }, plan))
-        .mix(samples.filter { _meta, sample -> sample.tables.counts && !sample.isMember })
+    def counted = COUNTING(aligned, composition, plan).mix(IMPORTING(samples, composition, plan))
 
-    def cases = counted.filter { _meta, sample -> sample.role == 'case' }
-    def unmatched = cases.filter { _meta, sample -> !sample.control }
+    def cases = counted.filter { sample -> sample.role == 'case' }
+    def unmatched = cases.filter { sample -> !sample.control }
     def members = rows.count { row -> row.isMember }
     if (members) {
         // A batch goes on without a failed library. Controls were chosen, and a panel that lacked one would quietly change every result.
-        def job = counted
-            .filter { _meta, sample -> sample.isMember }
-            .toList()
-            .filter { all -> plan.batch ? all : all.size() == members }
-            .map { all -> jobFor(plan.panel, [id: 'panel'], batchOf(all)) }
-        def written = plan.batch ? BATCH_PANEL(job).files : PANEL(job).files
-        def panel = written.map { meta, files -> withTables(plan.panel, meta, batchOf([]), files)[1] }
+        def controls = together(counted.filter { sample -> sample.isMember }, 'panel', plan.batch ? 1 : members)
+        def input = controls.map { batch -> inputOf(plan.panel, batch) }
+        def built = plan.batch ? BATCH_PANEL(input, plan.reference, plan.panel.shared) : PANEL(input, plan.reference, plan.panel.shared)
         if (!plan.batch && members > 1) {
-            AUDIT(panel.map { built -> jobFor(plan.audit, [id: 'panel'], built) })
+            AUDIT(built.panel.map { meta, panel -> inputOf(plan.audit, study(meta.id, [panel: panel])) })
         }
-        unmatched = unmatched.combine(panel).map { meta, sample, built -> [meta, holding(sample, [panel: built.tables.panel])] }
+        unmatched = unmatched.combine(built.panel).map { sample, _meta, panel -> holding(sample, [panel: panel]) }
     }
     def compared = cases
-        .filter { _meta, sample -> sample.control }
-        .map { meta, sample -> [[id: sample.control], meta, sample] }
-        .combine(counted, by: 0)
-        .map { _key, meta, sample, control -> [meta, holding(sample, [control: control.tables.counts, control_alleles: sample.tables.alleles ? control.tables.alleles : null])] }
+        .filter { sample -> sample.control }
+        .map { sample -> [sample.control, sample] }
+        .combine(counted.map { control -> [control.id, control.tables] }, by: 0)
+        .map { _id, sample, control -> holding(sample, [control: control.counts, control_alleles: sample.tables.alleles ? control.alleles : null]) }
         .mix(unmatched)
-    NORMALIZE(compared.map { meta, sample -> jobFor(plan.normalize, meta, sample) })
-    def normalized = compared
-        .join(NORMALIZE.out.files)
-        .map { meta, sample, files -> withTables(plan.normalize, meta, sample, files) }
-        .mix(samples.filter { _meta, sample -> sample.tables.ratios })
+    NORMALIZE(compared.map { sample -> inputOf(plan.normalize, sample) }, plan.reference, plan.normalize.shared)
+    def normalized = withOutputs(compared, plan.normalize, of: NORMALIZE.out).mix(samples.filter { sample -> sample.tables.ratios })
 
-    if (plan.segment.inputs.any { input -> input.name == 'cohort' }) {
-        normalized = normalized
-            .combine(normalized.toList().map { all -> batchOf(all) })
-            .map { meta, sample, batch -> [meta, holding(sample, [cohort: batch.tables.ratios])] }
+    if (plan.segment.method == 'joint-slm') {
+        normalized = normalized.combine(together(normalized, 'cohort', 1)).map { sample, batch -> holding(sample, [cohort: batch.tables.ratios]) }
     }
-    SEGMENT(normalized.map { meta, sample -> jobFor(plan.segment, meta, sample) })
-    def segmented = normalized
-        .join(SEGMENT.out.files)
-        .map { meta, sample, files -> withTables(plan.segment, meta, sample, files) }
+    SEGMENT(normalized.map { sample -> inputOf(plan.segment, sample) }, plan.segment.shared)
+    def segmented = withOutputs(normalized, plan.segment, of: SEGMENT.out)
 
-    CALL(segmented.map { meta, sample -> jobFor(plan.call, meta, sample) })
-    def called = segmented
-        .join(CALL.out.files)
-        .map { meta, sample, files -> withTables(plan.call, meta, sample, files) }
+    CALL(segmented.map { sample -> inputOf(plan.call, sample) }, plan.reference, plan.call.shared)
+    def called = withOutputs(segmented, plan.call, of: CALL.out)
 
-    def families = channel.empty()
+    def cohort = together(called, 'cohort', 2)
     if (plan.assay == 'germline') {
-        def together = called.toList().filter { all -> all.size() > (plan.genotype.files.genotype ? 0 : 1) }.map { all -> batchOf(all) }
-        GENOTYPE(together.map { all -> jobFor(plan.genotype, [id: 'cohort'], holding(all, [calls: all.tables.vcf])) })
-        if (plan.genotype.files.pedigree) {
-            families = GENOTYPE.out.files.map { meta, files -> withTables(plan.genotype, meta, batchOf([]), files)[1].tables.subMap('family_table') }
+        def genotyped = together(called, 'cohort', plan.files.genotype ? 1 : 2).map { batch -> holding(batch, [calls: batch.tables.vcf]) }
+        GENOTYPE(genotyped.map { batch -> inputOf(plan.genotype, batch) }, plan.reference, plan.genotype.shared)
+        if (plan.files.pedigree) {
+            // If genotyping fails, the page is made without its table.
+            cohort = cohort
+                .map { batch -> [batch.id, batch] }
+                .join(GENOTYPE.out.family_table.map { meta, table -> [meta.id, table] }, by: 0, remainder: true)
+                .filter { _id, batch, _table -> batch }
+                .map { _id, batch, table -> holding(batch, [family_table: table]) }
         }
     }
 
     if (plan.plots) {
-        PLOT(called.map { meta, sample -> jobFor(plan.plot, meta, sample) })
-        // If genotyping fails, the page is made without its table.
-        def batch = called.toList().filter { all -> all.size() > 1 }.map { all -> batchOf(all) }.combine(families.ifEmpty([:]))
-        COHORT(batch.map { all, tables -> jobFor(plan.cohort, [id: 'cohort'], holding(all, tables)) })
+        PLOT(called.map { sample -> inputOf(plan.plot, sample) }, plan.plot.shared)
+        COHORT(cohort.map { batch -> inputOf(plan.cohort, batch) }, plan.cohort.shared)
     }
 }
 
@@ -122,7 +105,7 @@ workflow {
         channel.topic('notes').subscribe { text -> text.readLines().each { line -> log.warn(line) } }
         channel
             .topic('versions')
-            .map { stage, version -> "${stage}: ${version}".toString() }
+            .map { name, tool, version -> "${name.tokenize(':').last().toLowerCase()}: ${tool} ${version}".toString() }
             .mix(channel.of("nextflow: ${nextflow.version}".toString()))
             .unique()
             .collectFile(name: 'versions.yml', storeDir: records, sort: true, newLine: true)

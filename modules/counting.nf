@@ -1,63 +1,57 @@
 // Counts each sample in one task or, if its file is large, in pieces that are then merged.
 
-include { COUNT ; COUNT as COUNT_PIECE ; COUNT as NAME_COUNTS } from './count'
-include { MERGE } from './merge'
-include { holding ; jobFor ; withTables } from './jobs'
+include { COPYSTEP_COUNT as COUNT } from './copystep/count'
+include { COPYSTEP_PIECE as COUNT_PIECE } from './copystep/piece'
+include { COPYSTEP_MERGE as MERGE } from './copystep/merge'
+include { holding ; inputOf ; withOutputs } from './samples'
 
 def piecesOf(sample, plan) {
-    def splits = plan.pieceBytes && sample.counting == 'count'
-    return splits ? [Math.ceil(sample.tables.alignments.size() / plan.pieceBytes) as int, 64].min() : 1
+    return plan.pieceBytes ? [Math.ceil(sample.tables.alignments.size() / plan.pieceBytes) as int, 64].min() : 1
 }
 
 // Pieces of a BAM need its index, which may lie beside it and be left out of the samplesheet.
-def withIndex(sample) {
+def indexOf(sample) {
     def reads = sample.tables.alignments
     def beside = [reads.name, reads.baseName].collectMany { stem -> ['.bai', '.csi'].collect { end -> reads.resolveSibling(stem + end) } }
-    return holding(sample, [index: sample.tables.index ?: beside.find { path -> path.exists() }])
+    return sample.tables.index ?: beside.find { path -> path.exists() }
 }
 
-def pieceJobs(plan, meta, sample) {
-    def total = piecesOf(sample, plan)
-    return (1..total).collect { number ->
-        def piece = withIndex(sample) + [settings: sample.settings + [piece: "${number}/${total}".toString()]]
-        jobFor(plan.piece, [id: "${meta.id}.${number}".toString(), whole: meta, number: number, total: total], piece)
-    }
+def cutInto(total, sample) {
+    def index = indexOf(sample)
+    return (1..total).collect { number -> holding(sample, [index: index, number: number, total: total]) }
 }
 
-def mergeJob(plan, meta, sample, pieces) {
-    def job = jobFor(plan.count, meta, sample)
-    return [meta, job[1], pieces.toSorted { piece -> piece[0] }.collect { piece -> piece[1] }] + job.drop(3)
-}
-
-// A panel must get whole counts, under the name by which the pedigree and its audit know them.
-workflow NAMING {
-    take:
-    samples
-    plan
-
-    main:
-    NAME_COUNTS(samples.map { meta, sample -> jobFor(plan.naming, meta, holding(sample, [alignments: sample.tables.counts])) })
-
-    emit:
-    samples.join(NAME_COUNTS.out.files).map { meta, sample, files -> withTables(plan.naming, meta, sample, files) }
+// A piece is named PREFIX.NUMBER.piece.
+def inOrder(pieces) {
+    return pieces.toSorted { piece -> piece.baseName.tokenize('.').last().toInteger() }
 }
 
 workflow COUNTING {
     take:
     samples
+    composition
     plan
 
     main:
-    def large = samples.filter { _meta, sample -> piecesOf(sample, plan) > 1 }
-    def small = samples.filter { _meta, sample -> piecesOf(sample, plan) <= 1 }
-    COUNT(small.map { meta, sample -> jobFor(plan[sample.counting], meta, sample) })
-    COUNT_PIECE(large.flatMap { meta, sample -> pieceJobs(plan, meta, sample) })
-    def pieces = COUNT_PIECE.out.files
-        .map { meta, files -> [groupKey(meta.whole, meta.total), [meta.number, files.first()]] }
-        .groupTuple()
-        .map { key, all -> [key.getGroupTarget(), all] }
-    MERGE(large.join(pieces).map { meta, sample, all -> mergeJob(plan, meta, sample, all) })
+    def small = samples.filter { sample -> piecesOf(sample, plan) <= 1 }
+    COUNT(small.map { sample -> inputOf(plan.count, sample) }, plan.reference, composition, plan.count.shared)
+
+    def large = samples.filter { sample -> piecesOf(sample, plan) > 1 }
+    def pieces = large.flatMap { sample -> cutInto(piecesOf(sample, plan), sample) }
+    COUNT_PIECE(pieces.map { piece -> inputOf(plan.piece, piece) }, plan.reference, composition, plan.piece.shared)
+
+    // A sample is merged as soon as its own pieces are there. Only this one operator touches `arrived`.
+    def arrived = [:]
+    def complete = COUNT_PIECE.out.piece
+        .map { meta, piece ->
+            arrived[meta.id] = (arrived[meta.id] ?: []) + [piece]
+            [meta.id, arrived[meta.id]]
+        }
+        .combine(large.map { sample -> [sample.id, sample] }, by: 0)
+        .filter { _id, all, sample -> all.size() == piecesOf(sample, plan) }
+        .map { _id, all, sample -> holding(sample, [pieces: inOrder(all)]) }
+    MERGE(complete.map { sample -> inputOf(plan.merge, sample) }, plan.reference, composition, plan.merge.shared)
 
     emit:
-    samples.join(COUNT.out.files.mix(MERGE.out.files)).map { meta, sample, files -> withTables(plan[sample.counting], meta, sample, files) }
+    withOutputs(small, plan.count, of: COUNT.out).mix(withOutputs(large, plan.merge, of: MERGE.out))
 }

@@ -12,24 +12,17 @@ def planFor(given) {
     def assay = given.assay ?: table.tumor_recipes.contains(given.recipe) ? 'tumor' : 'germline'
     def recount = table.recounting_recipes.contains(given.recipe)
     def batch = given['panel-from-batch'] as Boolean
-    checkTogether(given, assay, batch, recount, methodOf(table.steps.panel, given))
-    def steps = table.steps.collectEntries { name, step -> [name, stepPlan(step, given, extras, assay)] }
-    def countsOnly = steps.count.outputs.findAll { output -> output.table == 'counts' }
+    checkTogether(given, assay, batch, recount, methodOf('panel', table, given))
+    def files = filesOf(table, given)
+    def run = [given: given, files: files, extras: extras, assay: assay]
+    def steps = table.steps.keySet().collectEntries { name -> [name, stepPlan(name, table, run)] }
     return steps + [
-        panel: steps.panel + [files: steps.panel.files.findAll { name, _paths -> batch || name != 'pedigree' }],
-        naming: steps.count + [settings: [:], files: [:], outputs: countsOnly],
-        importing: steps.count + [
-            files: steps.count.files.findAll { name, _paths -> name != 'snps' },
-            outputs: countsOnly,
-        ],
-        piece: steps.count + [
-            flags: steps.count.flags + [piece: '--piece'],
-            outputs: [[flag: '--output', table: 'piece', suffix: 'piece']],
-        ],
-        cohort: steps.cohort + [
-            flags: steps.cohort.flags + [link_reports: '--link-reports'],
-            settings: steps.cohort.settings + [link_reports: ['nextflow']],
-        ],
+        panel: stepPlan('panel', table, run + [files: files.findAll { name, _path -> batch || name != 'pedigree' }]),
+        importing: steps['import'],
+        naming: stepPlan('import', table, run + [given: [:], files: [:]]),
+        cohort: steps.cohort + [settings: steps.cohort.settings + [link_reports: 'nextflow']],
+        files: files,
+        reference: [[:], files.reference ?: [], files.reference ? indexesOf(files.reference) : []],
         pieceBytes: given['piece-gigabytes'] ? given['piece-gigabytes'].toBigDecimal() * 1e9 : null,
         rebin: given['bin-size'] || table.rebinning_recipes.contains(given.recipe),
         recount: recount,
@@ -58,26 +51,45 @@ def checkTogether(given, assay, batch, recount, panelMethod) {
     }
 }
 
-def methodOf(step, given) {
-    return given[step.stage + '-method'] ?: step.method_by_recipe[given.recipe ?: '']
+def methodOf(step, table, given) {
+    return given[step + '-method'] ?: table.steps[step].methods[given.recipe ?: '']
 }
 
-def stepPlan(step, given, extras, assay) {
-    def method = methodOf(step, given)
-    def applies = { option -> (!option.methods || option.methods.contains(method)) && (!option.assays || option.assays.contains(assay)) }
-    def isFile = { option -> option.role == 'input' || (option.builds && !option.builds.contains(given[option.parameter].toLowerCase())) }
-    def valuesOf = { option -> option.many ? given[option.parameter].tokenize(',')*.trim() : [given[option.parameter]] }
-    def chosen = step.options.findAll { option ->
-        option.role != 'output' && given[option.parameter] && (!option.choices || option.choices.contains(given[option.parameter]))
+// The parameters that name files, by the names of the modules' inputs. --genome may name a build instead.
+def filesOf(table, given) {
+    def inputs = table.steps.values().collectMany { step -> step.tables + step.files } + ['composition']
+    def named = given.findAll { name, text -> name.replace('-', '_') in inputs && !(name == 'genome' && text.toLowerCase() in table.builds) }
+    return named.collectEntries { name, text ->
+        def input = name.replace('-', '_')
+        [input, input in table.lists ? text.tokenize(',').collect { part -> fileParameter(name, part.trim()) } : fileParameter(name, text)]
     }
-    def written = step.options.findAll { option ->
-        option.role == 'output' && applies.call(option) && (!option.needs || given[option.needs]) && (!option.extra || extras.contains(option.flag.drop(2)))
+}
+
+def indexesOf(fasta) {
+    return ['.fai', '.gzi'].collect { end -> fasta.resolveSibling(fasta.name + end) }.findAll { path -> path.exists() }
+}
+
+def stepPlan(name, table, run) {
+    def step = table.steps[name]
+    def method = methodOf(name, table, run.given)
+    def valueOf = { setting ->
+        def text = run.given[setting == 'method' ? name + '-method' : setting.replace('_', '-')]
+        def suits = !run.files[setting] && (!step.choices[setting] || text in step.choices[setting])
+        !suits ? null : setting in table.lists ? text?.tokenize(',')*.trim() : text
+    }
+    def written = step.outputs.findAll { output, rule ->
+        (!rule.needs || run.files[rule.needs]) && (!rule.methods || method in rule.methods) && (!rule.assays || run.assay in rule.assays) && (!rule.extra || output.replace('_', '-') in run.extras)
     }
     return [
-        flags: step.options.collectEntries { option -> [option.name, option.flag] },
-        inputs: step.options.findAll { option -> option.role in ['main', 'input'] && applies.call(option) }.collect { option -> option.subMap(['name', 'role', 'many']) },
-        settings: chosen.findAll { option -> !isFile.call(option) }.collectEntries { option -> [option.name, valuesOf.call(option)] },
-        files: chosen.findAll(isFile).collectEntries { option -> [option.name, valuesOf.call(option).collect { text -> fileParameter(option.parameter, text) }] },
-        outputs: written.collect { option -> [flag: option.flag, table: option.table, suffix: option.suffix.replaceFirst('png$', given['figure-format'] ?: 'png')] },
+        method: method,
+        // The names of the files in the module's first input, and the parameters that stand in where a sample has none.
+        tables: step.tables,
+        files: run.files.subMap(step.tables),
+        // The module's last input.
+        shared: [[:]] + step.files.collect { input -> run.files[input] ?: [] },
+        settings: step.settings.collectEntries { setting -> [setting, valueOf.call(setting)] },
+        outputs: written.keySet().toList(),
+        // Outputs that the module writes only if its arguments name them.
+        asked: written.findAll { _output, rule -> rule.suffix }.collectEntries { output, rule -> [output, rule.suffix] },
     ]
 }

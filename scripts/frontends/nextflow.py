@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from scripts.frontends import steps
+from scripts.frontends.nextflow_modules import MODULES, WIRED, Module
 from scripts.frontends.steps import STEP, STEPS, Step
 
 from copystep import __version__
@@ -15,8 +16,6 @@ from copystep.run.samples import FEWEST_IN_BATCH
 from copystep.run.settings import EXTRAS, TABLE_ASSAYS
 
 JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", Path: "string"}
-# Inputs that the workflow fills in from the samplesheet or from other tasks.
-WIRED = {"breakpoints", "cohort", "control", "control_alleles"}
 GROUPS = {
     "pipeline": "Samples and results",
     "inputs": "Further inputs",
@@ -129,43 +128,61 @@ def schema() -> dict[str, Any]:
     }
 
 
-def route_of(step: Step, spec: Option) -> dict[str, Any]:
-    route: dict[str, Any] = {
-        "name": spec.name,
-        "role": spec.role,
-        "flag": spec.flag,
-        "parameter": parameter_of(step, spec),
+def route_of(module: Module) -> dict[str, Any]:
+    """The order of a module's files, the settings that it takes, and when it writes each output."""
+    rest = [group for group in module.shared if group[0].name not in ("reference", "composition")]
+    outputs = {
+        output.name: {
+            "suffix": output.asked and output.suffix,
+            "needs": output.needs,
+            "methods": output.spec.methods,
+            "assays": TABLE_ASSAYS.get(output.name),
+            "extra": not steps.is_usual(output.spec),
+        }
+        for output in module.outputs
     }
-    route |= {"many": spec.many, "methods": spec.methods}
-    route |= {"choices": step.choices.get(spec.name), "builds": spec.holds == "genome" and steps.BUILD_NAMES}
-    if spec.role == "output":
-        route |= {"table": steps.table_of(spec), "suffix": step.suffix_of(spec)}
-        route |= {"needs": steps.NEEDS.get(spec.name), "extra": not steps.is_usual(spec)}
-        route |= {"assays": list(TABLE_ASSAYS.get(spec.name, ()))}
-    return {key: value for key, value in route.items() if value}
+    step = STEP.get(module.name)
+    return {
+        "tables": [spec.name for spec in module.own],
+        "files": [spec.name for group in rest for spec in group],
+        "settings": [spec.name for spec in module.settings if spec.name != "sample"],
+        "choices": step.choices if step else {},
+        "methods": {
+            name or "": method for name in (None, *RECIPES) if step and (method := step.method_of(name))
+        },
+        "outputs": {
+            name: {key: rule for key, rule in rules.items() if rule} for name, rules in outputs.items()
+        },
+    }
 
 
 def routes() -> dict[str, Any]:
     return {
         "$comment": steps.NOTICE,
         "extras": extras(),
+        "builds": steps.BUILD_NAMES,
+        "lists": sorted(
+            {spec.name for module in MODULES for spec in module.inputs + module.settings if spec.many}
+        ),
         "fewest_in_batch": FEWEST_IN_BATCH,
         "recounting_recipes": [name for name, recipe in RECIPES.items() if recipe.recount_at_breakpoints],
         "tumor_recipes": [name for name in RECIPES if STEP["call"].default_of("assay", name) == "tumor"],
         "rebinning_recipes": [
             name for name, recipe in RECIPES.items() if "bin_size" in recipe.stages.get("count", {})
         ],
-        "steps": {
-            step.name: {
-                "stage": step.stage,
-                "method_by_recipe": {recipe or "": step.method_of(recipe) for recipe in (None, *RECIPES)},
-                "options": [
-                    route_of(step, spec) for spec in step.options("main", "input", "output", "setting")
-                ],
-            }
-            for step in STEPS
-        },
+        "steps": {module.name: route_of(module) for module in MODULES},
     }
+
+
+def shallow_json(value: Any, depth: int, indent: str = "") -> str:
+    """What lies deeper than `depth` stays on one line."""
+    if not (depth and isinstance(value, dict)):
+        return json.dumps(value)
+    inner = indent + "  "
+    lines = [
+        f"{inner}{json.dumps(key)}: {shallow_json(part, depth - 1, inner)}" for key, part in value.items()
+    ]
+    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
 
 
 def release_config() -> str:
@@ -181,6 +198,6 @@ def release_config() -> str:
 def files() -> dict[str, str]:
     return {
         "nextflow_schema.json": json.dumps(schema(), indent=2) + "\n",
-        "assets/steps.json": json.dumps(routes(), indent=1) + "\n",
+        "assets/steps.json": shallow_json(routes(), 3) + "\n",
         "conf/release.config": release_config(),
     }

@@ -17,7 +17,7 @@ from copystep.cli import COMMANDS
 from copystep.run.settings import STAGES, RunSettings
 from platforms.support import NAMING, ROOT
 
-GENERATED = ("galaxy", "assets", "conf", "docs", "nextflow_schema.json")
+GENERATED = ("galaxy", "assets", "conf", "docs", "modules", "nextflow_schema.json")
 NEW_OPTIONS = """
     wobble: float = option(0.25, "Wobble", "A new setting.", minimum=0, maximum=2)
     hints: Path | None = option(None, "Hints", "A new input.", role="input", holds="bed")
@@ -61,6 +61,7 @@ def test_new_options_are_noticed_and_need_only_regenerating(tmp_path):
         "galaxy/generated/segment.xml",
         "nextflow_schema.json",
         "assets/steps.json",
+        "modules/copystep/segment/main.nf",
         "docs/commands.md",
     ):
         assert name in stale.stderr
@@ -69,6 +70,8 @@ def test_new_options_are_noticed_and_need_only_regenerating(tmp_path):
     assert form.find(".//param[@argument='--wobble']").get("max") == "2"
     assert form.find(".//param[@argument='--hints']").get("type") == "data"
     assert form.find(".//data[@name='scores']") is not None
+    module = (tmp_path / "modules/copystep/segment/main.nf").read_text()
+    assert "path(hints, " in module and "emit: scores, optional: true" in module
     properties = schema_properties(tmp_path)
     assert properties["wobble"]["maximum"] == 2
     assert properties["hints"]["format"] == "file-path"

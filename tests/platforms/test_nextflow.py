@@ -10,7 +10,7 @@ import pysam
 import pytest
 
 from copystep.core.options.recipes import RECIPES
-from helpers import followed_links, header, rows, text_of
+from helpers import copystep, followed_links, header, rows, text_of
 from platforms.studies import STUDIES, SequencingRun
 from platforms.support import (
     AWKWARD_NAME,
@@ -18,6 +18,7 @@ from platforms.support import (
     DATA,
     NORMAL,
     PLANTED,
+    REFERENCE,
     ROOT,
     assert_alike,
     direct,
@@ -122,7 +123,7 @@ def test_a_spreadsheets_sheet_with_a_shared_control_runs_and_resumes_under_the_s
     sheet += f"C;;plain.csv;;\r\nD;cut.bam;;;\r\nN;{NORMAL};;;\r\n"
     options = ["--no-plots", "--keep-duplicates", "false", "--snps", DATA / "snps.vcf"]
     said = pipeline(tmp_path, *options, sheet=sheet, status=1, **STRICT)
-    assert "COUNT (D) failed with status 1: copystep count: error: source/cut.bam: " in said
+    assert "COUNT (D) failed with status 1: copystep count: error: alignments/cut.bam: " in said
     assert tasks(tmp_path) == {
         "COMPOSITION": 1,
         "COUNT": 3,
@@ -249,14 +250,39 @@ def test_joint_segmentation_waits_for_the_whole_cohort(tmp_path):
     assert_same(tmp_path, "case", direct(tmp_path / "direct", *inputs, segment_method="joint-slm"))
 
 
-def test_a_killed_task_is_retried_with_more_memory(tmp_path):
+def test_a_killed_task_is_retried_with_more_memory_and_a_sites_arguments_add_to_the_runs(tmp_path):
     (tmp_path / "site.config").write_text(
-        "process { withName: CALL { ext.args = { task.attempt == 1 ? '; exit 137' : '' } } }\n"
+        "process.ext = [site: 'ours']\n"
+        "process { withName: CALL { ext.args = { task.attempt == 1 ? '; exit 137' : '--ploidy 3' } } }\n"
     )
     sheet = f"sample,ratios\ncase,{DATA}/case.ratios.tsv.gz\n"
-    pipeline(tmp_path, "-c", "site.config", "--no-plots", sheet=sheet, profile="standard")
+    pipeline(tmp_path, "-c", "site.config", "--no-plots", "--min-quality=3", sheet=sheet, profile="standard")
+    recorded = header(result(tmp_path, "case"))
+    assert (recorded["call.min_quality"], recorded["call.ploidy"]) == ("3.0", "3.0")
     first, second = (int(row["memory"].split()[0]) for row in trace(tmp_path) if "CALL" in row["name"])
     assert second == 2 * first
+
+
+def test_the_manuals_other_pipeline_includes_two_modules_and_gets_the_commands_bytes(tmp_path):
+    manual = (ROOT / "docs/nextflow.md").read_text().partition("## Modules")[2]
+    script, config = re.findall(r"```groovy\n(.*?)```", manual, re.DOTALL)[:2]
+    for name in ("count", "normalize"):
+        shutil.copytree(ROOT / "modules/copystep" / name, tmp_path / "modules/copystep" / name)
+    # No samplesheet stands between this name and the command.
+    (tmp_path / "main.nf").write_text(script.replace("'S1'", "env('SAMPLE')"))
+    (tmp_path / "nextflow.config").write_text(config)
+    for path, name in ((CASE, "s1.bam"), (REFERENCE, "genome.fa")):
+        shutil.copy(path, tmp_path / name)
+    nextflow(tmp_path, "run", "main.nf", SAMPLE=AWKWARD_NAME)
+    counts, ratios = tmp_path / "counts.tsv.gz", tmp_path / "ratios.tsv.gz"
+    copystep("count", CASE, sample=AWKWARD_NAME, reference=REFERENCE, bin_size=1000, output=counts)
+    copystep("normalize", counts, reference=REFERENCE, output=ratios)
+    assert files_in(tmp_path, "results/*") == {
+        f"{AWKWARD_NAME}.ratios.tsv.gz": ratios.read_bytes(),
+    }
+    assert [path.read_bytes() for path in tmp_path.glob("work/*/*/raw.counts.tsv.gz")] == [
+        counts.read_bytes()
+    ]
 
 
 def test_stubs_make_every_output(tmp_path):
@@ -313,6 +339,7 @@ def test_help_lists_the_parameters(tmp_path):
     ("profile", "expected"),
     [
         ("slurm,apptainer", ["process.executor = 'slurm'", "apptainer.enabled = true"]),
+        ("conda", ["conda.enabled = true"]),
         ("awsbatch,docker", ["process.executor = 'awsbatch'", "aws.batch.maxSpotAttempts = 5"]),
         ("google-batch", ["process.executor = 'google-batch'", "google.batch.maxSpotAttempts = 5"]),
         ("azurebatch", ["process.executor = 'azurebatch'", "azure.batch.autoPoolMode = true"]),

@@ -1,0 +1,117 @@
+# Written by `make generate` from the stages' options. Do not edit.
+name: copystep_merge
+description: Join pieces into the tables of count. Give it the files and options that they had.
+keywords:
+- copy number
+- cnv
+- read depth
+- merge
+tools:
+- copystep:
+    description: Finds copy number variants from read depth.
+    doi: ''
+    licence:
+    - MIT
+extra_args:
+- description: '`ext.args` takes the options that `copystep-count --help` lists.'
+- description: '`ext.args2` goes before it, for options that a pipeline''s users add to.'
+input:
+- - meta:
+      type: map
+      description: 'Such as `[id: ''S1'']`.'
+  - pieces:
+      type: file
+      description: All of a file's pieces, in order. It takes a list.
+  - breakpoints:
+      type: file
+      description: The junctions of an earlier pass. Bins then start at their split reads, as in CNV-PCC. Give `[]`
+        for none.
+- - meta2:
+      type: map
+      description: 'Such as `[id: ''S1'']`.'
+  - reference:
+      type: file
+      description: The FASTA that the reads were aligned to. It gives GC content and the bases in the VCF. Give
+        `[]` for none.
+  - reference_index:
+      type: file
+      description: The reference's .fai and, if it is compressed, its .gzi. Give `[]` for none.
+- - meta3:
+      type: map
+      description: 'Such as `[id: ''S1'']`.'
+  - composition:
+      type: file
+      description: The reference's GC content, from copystep composition. It is used in place of the FASTA's. Give
+        `[]` for none.
+- - meta4:
+      type: map
+      description: 'Such as `[id: ''S1'']`.'
+  - exclude:
+      type: file
+      description: A BED file of regions to mask. Give `[]` for none.
+  - genome:
+      type: file
+      description: A .fai file, for tables that carry no contig lengths. Give `[]` for none.
+  - regions:
+      type: file
+      description: A BED file of regions to analyse. Give `[]` for none.
+  - snps:
+      type: file
+      description: A VCF or BCF of sites at which to count the reads of each allele. Give `[]` for none.
+  - targets:
+      type: file
+      description: A BED file or Picard interval list of targets, each counted as a bin. Give `[]` for none.
+output:
+  counts:
+  - - meta:
+        type: map
+        description: 'Such as `[id: ''S1'']`.'
+    - '*.counts.tsv.gz':
+        type: file
+        description: The counts table.
+        pattern: '*.counts.tsv.gz'
+  junctions:
+  - - meta:
+        type: map
+        description: 'Such as `[id: ''S1'']`.'
+    - '*.junctions.tsv.gz':
+        type: file
+        description: Clusters of split reads and discordant pairs.
+        pattern: '*.junctions.tsv.gz'
+  alleles:
+  - - meta:
+        type: map
+        description: 'Such as `[id: ''S1'']`.'
+    - '*.alleles.tsv.gz':
+        type: file
+        description: Reads of each allele at the SNP sites. It is written if `snps` is given.
+        pattern: '*.alleles.tsv.gz'
+  notes:
+  - stdout:
+      type: string
+      description: What the program said.
+  versions_copystep:
+  - - ${task.process}:
+        type: string
+        description: The name of the process.
+    - copystep:
+        type: string
+        description: The name of the tool.
+    - copystep-count --version | sed 's/^copystep //':
+        type: eval
+        description: Its version.
+topics:
+  notes:
+  - stdout:
+      type: string
+      description: What the program said.
+  versions:
+  - - ${task.process}:
+        type: string
+        description: The name of the process.
+    - copystep:
+        type: string
+        description: The name of the tool.
+    - copystep-count --version | sed 's/^copystep //':
+        type: eval
+        description: Its version.
