@@ -1,4 +1,4 @@
-# Add `owner`, your Tool Shed account, before publishing.
+# Before publishing, add `owner` (your Tool Shed account), `homepage_url` and `remote_repository_url`.
 name: copystep
 description: Find copy number variants from sequencing read depth
 long_description: |
@@ -9,3 +9,11 @@ categories:
   - Variant Analysis
 exclude:
   - workflows
+auto_tool_repositories:
+  name_template: "{{ tool_id }}"
+  description_template: "{{ tool_name }}: {{ description }}"
+suite:
+  name: suite_copystep
+  description: Find copy number variants from sequencing read depth
+  long_description: All the tools of copystep, from counting reads to the reports of samples and cohorts.
+  type: repository_suite_definition

@@ -4,6 +4,9 @@
         <import>macros.xml</import>
         <import>generated/audit.xml</import>
     </macros>
+    <expand macro="edam">
+        <edam_operation>operation_2428</edam_operation><!-- Validation -->
+    </expand>
     <expand macro="requirements"/>
     <version_command>copystep --version</version_command>
     <command detect_errors="exit_code"><![CDATA[@COMMAND@]]></command>

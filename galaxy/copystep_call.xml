@@ -4,6 +4,10 @@
         <import>macros.xml</import>
         <import>generated/call.xml</import>
     </macros>
+    <expand macro="edam">
+        <edam_operation>operation_3961</edam_operation><!-- Copy number variation detection -->
+        <edam_operation>operation_3233</edam_operation><!-- Copy number estimation -->
+    </expand>
     <expand macro="requirements"/>
     <version_command>copystep-call --version</version_command>
     <command detect_errors="exit_code"><![CDATA[@COMMAND@]]></command>
@@ -33,6 +37,51 @@
             </output>
             <output name="bedgraph" ftype="bedgraph">
                 <expand macro="has_line" line="chr2\t0\t.*"/>
+            </output>
+        </test>
+        <test expect_num_outputs="11">
+            <param name="segments" value="exome1.segments.tsv" ftype="tabular"/>
+            <param name="ratios" value="exome1.ratios.tsv.gz" ftype="tabular.gz"/>
+            <param name="panel" value="exome1.panel.npz" ftype="npz"/>
+            <param name="assay" value="tumor"/>
+            <param name="purity" value="1"/>
+            <param name="wanted" value="vcf,multiqc,exons,copy_number,chromosomes,summary,wisecondorx_bins,wisecondorx_segments,wisecondorx_aberrations,wisecondorx_statistics"/>
+            <output name="output" ftype="bed">
+                <expand macro="has_line" line="chr2\t30000\t49200\tDUP\t.*"/>
+            </output>
+            <output name="vcf" ftype="vcf_bgzip" decompress="true">
+                <expand macro="has_line" line="chr2\t30000\t.*&lt;DUP&gt;.*"/>
+            </output>
+            <output name="multiqc" ftype="json">
+                <assert_contents>
+                    <has_text text="exome1"/>
+                </assert_contents>
+            </output>
+            <output name="exons" ftype="tabular">
+                <expand macro="has_line" line="chr2\t40000\t41200\t.*\tgain\t.*"/>
+            </output>
+            <output name="copy_number" ftype="tabular">
+                <expand macro="has_line" line="chr2\t30000\t49200\t4\t.*"/>
+            </output>
+            <output name="chromosomes" ftype="tabular">
+                <expand macro="has_line" line="chr1\t0\t150000\twhole\t.*\tneutral\t.*"/>
+            </output>
+            <output name="summary" ftype="json">
+                <assert_contents>
+                    <has_text text="&quot;assay&quot;: &quot;tumor&quot;"/>
+                </assert_contents>
+            </output>
+            <output name="wisecondorx_bins" ftype="bed">
+                <expand macro="has_line" line="2\t1\t1200\t2:1-1200\t.*"/>
+            </output>
+            <output name="wisecondorx_segments" ftype="bed">
+                <expand macro="has_line" line="2\t30001\t49200\t.*"/>
+            </output>
+            <output name="wisecondorx_aberrations" ftype="bed">
+                <expand macro="has_line" line="2\t30001\t49200\t.*\tgain"/>
+            </output>
+            <output name="wisecondorx_statistics" ftype="tabular">
+                <expand macro="has_line" line="2\t0\.\d+\t.*"/>
             </output>
         </test>
     </tests>

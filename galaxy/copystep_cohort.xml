@@ -4,6 +4,9 @@
         <import>macros.xml</import>
         <import>generated/cohort.xml</import>
     </macros>
+    <expand macro="edam">
+        <edam_operation>operation_3208</edam_operation><!-- Genome visualisation -->
+    </expand>
     <expand macro="requirements"/>
     <version_command>copystep-plot --version</version_command>
     <command detect_errors="exit_code"><![CDATA[@COMMAND@]]></command>
@@ -26,6 +29,34 @@
             </output>
             <output name="gene_matrix" ftype="tabular">
                 <expand macro="has_line" line=".*\tcase\tnormal"/>
+            </output>
+        </test>
+        <test expect_num_outputs="4">
+            <param name="segments" value="exome1.segments.tsv" ftype="tabular"/>
+            <param name="ratios" value="exome1.ratios.tsv.gz" ftype="tabular.gz"/>
+            <param name="calls" value="exome1.calls.bed" ftype="bed"/>
+            <param name="summary" value="exome1.summary.json" ftype="json"/>
+            <param name="wanted" value="output,report,pdf_report,quality_table"/>
+            <section name="advanced">
+                <param name="samples" value="exome1"/>
+            </section>
+            <output name="output" ftype="png">
+                <assert_contents>
+                    <has_size min="5000"/>
+                </assert_contents>
+            </output>
+            <output name="report" ftype="html">
+                <assert_contents>
+                    <has_text text="exome1"/>
+                </assert_contents>
+            </output>
+            <output name="pdf_report" ftype="pdf">
+                <assert_contents>
+                    <has_size min="10000"/>
+                </assert_contents>
+            </output>
+            <output name="quality_table" ftype="tabular">
+                <expand macro="has_line" line="exome1\t.*"/>
             </output>
         </test>
     </tests>

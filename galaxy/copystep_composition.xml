@@ -4,6 +4,9 @@
         <import>macros.xml</import>
         <import>generated/composition.xml</import>
     </macros>
+    <expand macro="edam">
+        <edam_operation>operation_0236</edam_operation><!-- Sequence composition calculation -->
+    </expand>
     <expand macro="requirements"/>
     <version_command>copystep --version</version_command>
     <command detect_errors="exit_code"><![CDATA[@COMMAND@]]></command>

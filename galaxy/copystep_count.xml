@@ -4,6 +4,10 @@
         <import>macros.xml</import>
         <import>generated/count.xml</import>
     </macros>
+    <expand macro="edam">
+        <edam_operation>operation_3793</edam_operation><!-- Read summarisation -->
+        <edam_operation>operation_3230</edam_operation><!-- Read depth analysis -->
+    </expand>
     <expand macro="requirements"/>
     <version_command>copystep-count --version</version_command>
     <command detect_errors="exit_code"><![CDATA[@COMMAND@]]></command>
@@ -15,7 +19,7 @@
     </outputs>
     <tests>
         <test expect_num_outputs="3">
-            <param name="alignments" value="case.bam" ftype="bam"/>
+            <param name="alignments" value="case.bam" ftype="bam" dbkey="simulated"/>
             <conditional name="reference">
                 <param name="source" value="cached"/>
                 <param name="installed" value="simulated"/>
@@ -52,6 +56,17 @@
             <assert_stderr>
                 <has_text text="copystep count: error: input0/genes.bed"/>
             </assert_stderr>
+        </test>
+        <test expect_num_outputs="1">
+            <param name="alignments" value="normal.bam" ftype="bam"/>
+            <conditional name="reference">
+                <param name="source" value="history"/>
+                <param name="fasta" value="reference.fa.gz" ftype="fasta.gz"/>
+            </conditional>
+            <param name="wanted" value_json="[]"/>
+            <output name="output" ftype="tabular.gz" decompress="true">
+                <expand macro="has_line" line="##sample=normal"/>
+            </output>
         </test>
     </tests>
     <help><![CDATA[

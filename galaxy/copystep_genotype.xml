@@ -4,6 +4,9 @@
         <import>macros.xml</import>
         <import>generated/genotype.xml</import>
     </macros>
+    <expand macro="edam">
+        <edam_operation>operation_3196</edam_operation><!-- Genotyping -->
+    </expand>
     <expand macro="requirements"/>
     <version_command>copystep-genotype --version</version_command>
     <command detect_errors="exit_code"><![CDATA[@COMMAND@]]></command>
@@ -22,6 +25,17 @@
                     <has_line_matching expression="chr1\t45000\t.*\t0/1:.*"/>
                     <has_line_matching expression="chr1\t90000\t.*\t0/0:.*"/>
                 </expand>
+            </output>
+        </test>
+        <test expect_num_outputs="2">
+            <param name="ratios" value="case.ratios.tsv.gz" ftype="tabular.gz"/>
+            <param name="genotype" value="genes.bed" ftype="bed"/>
+            <param name="pedigree" value="family.ped" ftype="tabular"/>
+            <output name="output" ftype="vcf_bgzip" decompress="true">
+                <expand macro="has_line" line="#CHROM\t.*\tcase"/>
+            </output>
+            <output name="family_table" ftype="tabular">
+                <expand macro="has_line" line="F\tcase\tyes\tchr1\t45000\t55000\tDEL\t.*"/>
             </output>
         </test>
     </tests>

@@ -4,6 +4,9 @@
         <import>macros.xml</import>
         <import>generated/normalize.xml</import>
     </macros>
+    <expand macro="edam">
+        <edam_operation>operation_3435</edam_operation><!-- Standardisation and normalisation -->
+    </expand>
     <expand macro="requirements"/>
     <version_command>copystep-normalize --version</version_command>
     <command detect_errors="exit_code"><![CDATA[@COMMAND@]]></command>

@@ -4,6 +4,9 @@
         <import>macros.xml</import>
         <import>generated/panel.xml</import>
     </macros>
+    <expand macro="edam">
+        <edam_operation>operation_3435</edam_operation><!-- Standardisation and normalisation -->
+    </expand>
     <expand macro="requirements"/>
     <version_command>copystep-panel --version</version_command>
     <command detect_errors="exit_code"><![CDATA[@COMMAND@]]></command>
@@ -23,6 +26,15 @@
             </output>
             <output name="audit" ftype="tabular">
                 <expand macro="has_line" line="control3\t.*"/>
+            </output>
+        </test>
+        <test expect_num_outputs="1">
+            <param name="counts" value="exome2.counts.tsv.gz,exome3.counts.tsv.gz,exome4.counts.tsv.gz" ftype="tabular.gz"/>
+            <param name="wanted" value_json="[]"/>
+            <output name="output" ftype="npz">
+                <assert_contents>
+                    <has_size min="1000"/>
+                </assert_contents>
             </output>
         </test>
     </tests>

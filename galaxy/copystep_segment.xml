@@ -4,6 +4,9 @@
         <import>macros.xml</import>
         <import>generated/segment.xml</import>
     </macros>
+    <expand macro="edam">
+        <edam_operation>operation_3961</edam_operation><!-- Copy number variation detection -->
+    </expand>
     <expand macro="requirements"/>
     <version_command>copystep-segment --version</version_command>
     <command detect_errors="exit_code"><![CDATA[@COMMAND@]]></command>
@@ -24,6 +27,18 @@
                 <expand macro="has_line" line="##segment.method=hslm">
                     <has_line line="##segment.slm_omega=0.2"/>
                 </expand>
+            </output>
+        </test>
+        <test expect_num_outputs="2">
+            <param name="ratios" value="case.ratios.tsv.gz" ftype="tabular.gz"/>
+            <conditional name="algorithm">
+                <param name="method" value="rjmcmc"/>
+            </conditional>
+            <output name="output" ftype="tabular">
+                <expand macro="has_line" line="##segment.method=rjmcmc"/>
+            </output>
+            <output name="posteriors" ftype="tabular.gz" decompress="true">
+                <expand macro="has_line" line="##kind=posteriors"/>
             </output>
         </test>
     </tests>

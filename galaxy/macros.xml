@@ -3,8 +3,18 @@
     <token name="@VERSION_SUFFIX@">0</token>
     <token name="@PROFILE@">26.0</token>
 
+    <xml name="edam">
+        <edam_topics>
+            <edam_topic>topic_3958</edam_topic><!-- Copy number variation -->
+        </edam_topics>
+        <edam_operations>
+            <yield/>
+        </edam_operations>
+    </xml>
+
     <xml name="requirements">
         <requirements>
+            <requirement type="package" version="@TOOL_VERSION@">copystep</requirement>
             <container type="docker">@IMAGE_PREFIX@-@IMAGE@:@IMAGE_TAG@</container>
         </requirements>
     </xml>
@@ -17,6 +27,11 @@
             </valid>
         </sanitizer>
         <validator type="regex" message="Use only unaccented letters, digits, spaces and punctuation, with no apostrophe">^[ -&amp;(-~]*\Z</validator>
+    </xml>
+
+    <!-- Galaxy keeps a dataset's first lines as its peek. Other programs' tables name no kind, and pass. -->
+    <xml name="only" tokens="kinds,field">
+        <validator type="expression" message="This is another of copystep's tables than '@FIELD@' takes. A table's first line names its kind">not str(value.peek).startswith('##kind=') or value.peek.split()[0].removeprefix('##kind=') in '@KINDS@'.split()</validator>
     </xml>
 
     <!--
@@ -50,9 +65,10 @@
             </param>
             <yield name="branch"/>
             <when value="cached">
-                <param name="installed" type="select" label="Genome" help="If yours is not here, choose a FASTA file from the history above.">
+                <param name="installed" type="select" label="Genome" help="Data with a database (dbkey) is offered only genomes of that database. If yours is not here, choose a FASTA file from the history above.">
                     <options from_data_table="fasta_indexes">
-                        <validator type="no_options" message="No genome is installed; use one from the history"/>
+                        <yield name="filter"/>
+                        <validator type="no_options" message="No installed genome has the database (dbkey) of your data. Correct that, or use a FASTA file from the history"/>
                     </options>
                 </param>
             </when>
@@ -61,10 +77,11 @@
             </when>
         </conditional>
     </xml>
-    <xml name="reference" tokens="none,cached">
+    <xml name="reference" tokens="none,cached,data">
         <expand macro="needed_reference" cached="@CACHED@">
             <token name="option"><option value="none" selected="@NONE@">None</option></token>
             <token name="branch"><when value="none"/></token>
+            <token name="filter"><filter type="data_meta" ref="@DATA@" key="dbkey" column="1"/></token>
         </expand>
     </xml>
     <token name="@ADD_REFERENCE@"><![CDATA[
@@ -121,9 +138,10 @@
             </when>
         </conditional>
     </xml>
+    <token name="@SUFFIX@">'[.](bam|cram|sam|npz|wig)\\Z'</token>
     <token name="@SAMPLE_NAME@"><![CDATA[
 #if str($naming.source) == 'dataset'
-    #set $stem = re.sub('[.](bam|cram|sam|npz|wig)\\Z', '', $names[0])
+    #set $stem = re.sub(@SUFFIX@, '', $names[0])
     --sample='$stem'
 #elif str($naming.source) == 'typed'
     --sample='$naming.sample'

@@ -134,8 +134,12 @@ $advanced.trust_sex
 --threads="\${GALAXY_SLOTS:-1}"
 </token>
     <xml name="fields">
-        <param name="segments" type="data" format="tabular,tabular.gz,tsv,csv,txt" label="Segments" help="The sample's segments." />
-        <param argument="--ratios" type="data" format="tabular,tabular.gz,tsv,csv,txt" label="Ratios" help="The ratios that were segmented." />
+        <param name="segments" type="data" format="tabular,tabular.gz,tsv,csv,txt" label="Segments" help="The sample's segments.">
+            <expand macro="only" kinds="segments" field="Segments" />
+        </param>
+        <param argument="--ratios" type="data" format="tabular,tabular.gz,tsv,csv,txt" label="Ratios" help="The ratios that were segmented.">
+            <expand macro="only" kinds="ratios" field="Ratios" />
+        </param>
         <param argument="--assay" type="select" label="Kind of sample" help="What was sequenced.">
             <option value="unset" selected="true">Default: germline, or the published method's</option>
             <option value="germline">germline: all cells share one genome</option>
@@ -150,17 +154,35 @@ $advanced.trust_sex
             <option value="wisecondorx">wisecondorx: WisecondorX, reference bins within the sample, for NIPT and shallow genomes with a panel of normals</option>
             <option value="slm">slm: SLMSuite's shifting level model, with the default caller</option>
         </param>
-        <param argument="--junctions" type="data" format="tabular,tabular.gz" optional="true" label="Junctions" help="Split reads and discordant pairs from the count stage. They find short events and exact ends." />
+        <param argument="--junctions" type="data" format="tabular,tabular.gz" optional="true" label="Junctions" help="Split reads and discordant pairs from the count stage. They find short events and exact ends.">
+            <expand macro="only" kinds="junctions" field="Junctions" />
+        </param>
         <param argument="--panel" type="data" format="npz" optional="true" label="Panel of normals" help="A file from copystep panel, of controls that were prepared and counted like the sample. Normalize and call need the same one." />
-        <expand macro="reference" cached="false" none="true" />
-        <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed,tabular" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, refFlat, or BED with names in the fourth column." />
-        <param argument="--cytobands" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions." />
-        <param argument="--known-regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with." />
-        <param argument="--control-alleles" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Control's allele counts" help="Those of the same person's normal sample, which show the sites that are heterozygous from birth." />
-        <param argument="--pedigree" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Pedigree" help="A PED file of sexes and of who is whose child. Its second column has the samples' names." />
-        <param argument="--alleles" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Allele counts" help="Reads of each allele at SNP sites, or the pair's table from FACETS's snp-pileup. They give minor copy numbers and loss of heterozygosity." />
-        <param argument="--tumor-profile" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Tumor profile" help="The copy number table of the same patient's tumor, to look for that tumor alone in this sample." />
-        <param argument="--microdeletions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="NIPT: more microdeletions" help="A BED file of named regions to test for a fetal deletion, beside the five that are built in." />
+        <expand macro="reference" cached="false" none="true" data="segments" />
+        <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed,tabular" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, refFlat, or BED with names in the fourth column.">
+            <expand macro="only" kinds="regions" field="Genes" />
+        </param>
+        <param argument="--cytobands" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions.">
+            <expand macro="only" kinds="regions calls segments counts ratios" field="Cytobands" />
+        </param>
+        <param argument="--known-regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with.">
+            <expand macro="only" kinds="regions calls segments counts ratios" field="Known regions" />
+        </param>
+        <param argument="--control-alleles" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Control's allele counts" help="Those of the same person's normal sample, which show the sites that are heterozygous from birth.">
+            <expand macro="only" kinds="alleles" field="Control's allele counts" />
+        </param>
+        <param argument="--pedigree" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Pedigree" help="A PED file of sexes and of who is whose child. Its second column has the samples' names.">
+            <expand macro="only" kinds="none" field="Pedigree" />
+        </param>
+        <param argument="--alleles" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Allele counts" help="Reads of each allele at SNP sites, or the pair's table from FACETS's snp-pileup. They give minor copy numbers and loss of heterozygosity.">
+            <expand macro="only" kinds="alleles" field="Allele counts" />
+        </param>
+        <param argument="--tumor-profile" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Tumor profile" help="The copy number table of the same patient's tumor, to look for that tumor alone in this sample.">
+            <expand macro="only" kinds="copy_number" field="Tumor profile" />
+        </param>
+        <param argument="--microdeletions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="NIPT: more microdeletions" help="A BED file of named regions to test for a fetal deletion, beside the five that are built in.">
+            <expand macro="only" kinds="regions calls segments counts ratios" field="NIPT: more microdeletions" />
+        </param>
         <conditional name="algorithm">
             <param argument="--method" type="select" label="Calling method" help="The algorithm.">
                 <option value="unset" selected="true">Default: posterior, or the published method's</option>
@@ -230,7 +252,9 @@ $advanced.trust_sex
             <option value="summary" selected="true">Summary</option>
         </param>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--posteriors" type="data" format="tabular,tabular.gz" optional="true" label="Posteriors" help="The table that the rjmcmc segmenter wrote." />
+            <param argument="--posteriors" type="data" format="tabular,tabular.gz" optional="true" label="Posteriors" help="The table that the rjmcmc segmenter wrote.">
+                <expand macro="only" kinds="posteriors" field="Posteriors" />
+            </param>
             <param argument="--seg-without-chr" type="boolean" truevalue="--seg-without-chr" falsevalue="" checked="false" label="SEG without chr" help="Write 1 for chr1 in SEG files, as cBioPortal wants." />
             <param argument="--vcf-version" type="select" label="VCF version" help="The version of the VCF specification to follow.">
                 <option value="unset" selected="true">Default: 4.2</option>

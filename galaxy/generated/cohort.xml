@@ -49,17 +49,35 @@ $advanced.seg_without_chr
 #end if
 </token>
     <xml name="fields">
-        <param argument="--segments" type="data" format="tabular,tabular.gz,tsv,csv,txt" multiple="true" label="Segments" help="The segments of each sample. Files are matched by the sample name inside them, in any order." />
-        <param name="ratios" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Ratios" help="The ratios of one sample or of several. Segments given without ratios are drawn as a cohort, whose report then cannot tell where each sample was masked." />
-        <param argument="--calls" type="data" format="bed,tabular" optional="true" multiple="true" label="Calls" help="The calls of each sample, as BED." />
+        <param argument="--segments" type="data" format="tabular,tabular.gz,tsv,csv,txt" multiple="true" label="Segments" help="The segments of each sample. Files are matched by the sample name inside them, in any order.">
+            <expand macro="only" kinds="segments" field="Segments" />
+        </param>
+        <param name="ratios" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Ratios" help="The ratios of one sample or of several. Segments given without ratios are drawn as a cohort, whose report then cannot tell where each sample was masked.">
+            <expand macro="only" kinds="ratios" field="Ratios" />
+        </param>
+        <param argument="--calls" type="data" format="bed,tabular" optional="true" multiple="true" label="Calls" help="The calls of each sample, as BED.">
+            <expand macro="only" kinds="calls" field="Calls" />
+        </param>
         <param argument="--summary" type="data" format="json" optional="true" multiple="true" label="Summary" help="The JSON summary of each sample." />
-        <param argument="--pedigree" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Pedigree" help="A PED file of sexes and of who is whose child. Its second column has the samples' names." />
-        <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed,tabular" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, refFlat, or BED with names in the fourth column." />
-        <param argument="--cytobands" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions." />
-        <param argument="--known-regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with." />
-        <param argument="--copy-number" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Copy number table" help="That of each tumor. With it, gains and losses are shown against the tumor's own ploidy." />
+        <param argument="--pedigree" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Pedigree" help="A PED file of sexes and of who is whose child. Its second column has the samples' names.">
+            <expand macro="only" kinds="none" field="Pedigree" />
+        </param>
+        <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed,tabular" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, refFlat, or BED with names in the fourth column.">
+            <expand macro="only" kinds="regions" field="Genes" />
+        </param>
+        <param argument="--cytobands" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions.">
+            <expand macro="only" kinds="regions calls segments counts ratios" field="Cytobands" />
+        </param>
+        <param argument="--known-regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with.">
+            <expand macro="only" kinds="regions calls segments counts ratios" field="Known regions" />
+        </param>
+        <param argument="--copy-number" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Copy number table" help="That of each tumor. With it, gains and losses are shown against the tumor's own ploidy.">
+            <expand macro="only" kinds="copy_number" field="Copy number table" />
+        </param>
         <param argument="--watch" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Genes and regions to watch" help="Your own list, with a gene, band, region or BED row on each line. The report puts their changes first, and says of each what was found." />
-        <param argument="--family-table" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Family table" help="That of the genotype stage, for the inheritance in a cohort's families." />
+        <param argument="--family-table" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Family table" help="That of the genotype stage, for the inheritance in a cohort's families.">
+            <expand macro="only" kinds="none" field="Family table" />
+        </param>
         <param argument="--view" type="select" label="Kind of figure" help="What the figure shows. Default: profile for one sample, heatmap for a cohort.">
             <option value="unset" selected="true">Not set</option>
             <option value="heatmap">heatmap: a row for each sample, below the frequencies</option>

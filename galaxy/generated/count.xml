@@ -39,7 +39,9 @@ $advanced.allow_missing_end
 --threads="\${GALAXY_SLOTS:-1}"
 </token>
     <xml name="fields">
-        <param name="alignments" type="data" format="bam,cram,sam,wig,npz,tabular,tabular.gz,tsv,csv,txt" label="Alignments" help="A BAM, CRAM or SAM file sorted by position, or counts from another tool." />
+        <param name="alignments" type="data" format="bam,cram,sam,wig,npz,tabular,tabular.gz,tsv,csv,txt" label="Alignments" help="A BAM, CRAM or SAM file sorted by position, or counts from another tool.">
+            <expand macro="only" kinds="counts" field="Alignments" />
+        </param>
         <param argument="--recipe" type="select" label="Published method" help="Use the settings of a published method. Give the same recipe to every stage.">
             <option value="unset" selected="true">Not set</option>
             <option value="cony">cony: CONY, a Bayesian model of depth in 100 bp windows, for germline samples alone or with a control</option>
@@ -48,10 +50,16 @@ $advanced.allow_missing_end
             <option value="wisecondorx">wisecondorx: WisecondorX, reference bins within the sample, for NIPT and shallow genomes with a panel of normals</option>
             <option value="slm">slm: SLMSuite's shifting level model, with the default caller</option>
         </param>
-        <expand macro="reference" cached="true" none="false" />
-        <param argument="--regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Analyse only these regions" help="A BED file of regions to analyse." />
-        <param argument="--exclude" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Regions to exclude" help="A BED file of regions to mask." />
-        <param argument="--targets" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Capture targets" help="A BED file or Picard interval list of targets, each counted as a bin." />
+        <expand macro="reference" cached="true" none="false" data="alignments" />
+        <param argument="--regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Analyse only these regions" help="A BED file of regions to analyse.">
+            <expand macro="only" kinds="regions calls segments counts ratios" field="Analyse only these regions" />
+        </param>
+        <param argument="--exclude" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Regions to exclude" help="A BED file of regions to mask.">
+            <expand macro="only" kinds="regions calls segments counts ratios" field="Regions to exclude" />
+        </param>
+        <param argument="--targets" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Capture targets" help="A BED file or Picard interval list of targets, each counted as a bin.">
+            <expand macro="only" kinds="regions calls segments counts ratios" field="Capture targets" />
+        </param>
         <param argument="--snps" type="data" format="vcf,vcf_bgzip,bcf,bcf_uncompressed" optional="true" label="SNP sites" help="A VCF or BCF of sites at which to count the reads of each allele." />
         <param argument="--composition" type="data" format="binary" optional="true" label="Base composition" help="The reference's GC content, from copystep composition. It is used in place of the FASTA's." />
         <expand macro="sample_name" />
@@ -60,7 +68,9 @@ $advanced.allow_missing_end
             <option value="junctions" selected="true">Junctions</option>
         </param>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--breakpoints" type="data" format="tabular,tabular.gz" optional="true" label="Cut bins at these junctions" help="The junctions of an earlier pass. Bins then start at their split reads, as in CNV-PCC." />
+            <param argument="--breakpoints" type="data" format="tabular,tabular.gz" optional="true" label="Cut bins at these junctions" help="The junctions of an earlier pass. Bins then start at their split reads, as in CNV-PCC.">
+                <expand macro="only" kinds="junctions" field="Cut bins at these junctions" />
+            </param>
             <expand macro="genome" />
             <param argument="--min-mapq" type="integer" optional="true" min="0" max="255" label="Lowest mapping quality" help="Fragments below it are counted apart, as ambiguous. Default: 1." />
             <param argument="--min-base-quality" type="integer" optional="true" min="0" max="93" label="Lowest base quality" help="Bases below it add no depth. Fragment counts do not change. Default: 0." />

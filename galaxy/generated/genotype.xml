@@ -25,14 +25,28 @@ copystep-genotype @FILE_ARGUMENTS@
 --threads="\${GALAXY_SLOTS:-1}"
 </token>
     <xml name="fields">
-        <param name="ratios" type="data" format="tabular,tabular.gz,tsv,csv,txt" multiple="true" label="Ratios" help="The ratios of each sample." />
-        <param argument="--calls" type="data" format="vcf_bgzip,vcf,bed" optional="true" multiple="true" label="Calls" help="The calls of each sample, matched by the sample name inside. The VCF is best, since the BED lacks the sites at which a panel's controls vary too." />
-        <expand macro="reference" cached="false" none="true" />
-        <param argument="--pedigree" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Pedigree" help="A PED file of sexes and of who is whose child. Its second column has the samples' names." />
-        <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed,tabular" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, refFlat, or BED with names in the fourth column." />
-        <param argument="--cytobands" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions." />
-        <param argument="--known-regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with." />
-        <param argument="--genotype" type="data" format="bed,vcf,vcf_bgzip,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Sites to genotype" help="Give every sample's copy number at these sites, as BED or VCF. Default: at the batch's calls." />
+        <param name="ratios" type="data" format="tabular,tabular.gz,tsv,csv,txt" multiple="true" label="Ratios" help="The ratios of each sample.">
+            <expand macro="only" kinds="ratios" field="Ratios" />
+        </param>
+        <param argument="--calls" type="data" format="vcf_bgzip,vcf,bed" optional="true" multiple="true" label="Calls" help="The calls of each sample, matched by the sample name inside. The VCF is best, since the BED lacks the sites at which a panel's controls vary too.">
+            <expand macro="only" kinds="calls" field="Calls" />
+        </param>
+        <expand macro="reference" cached="false" none="true" data="ratios" />
+        <param argument="--pedigree" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Pedigree" help="A PED file of sexes and of who is whose child. Its second column has the samples' names.">
+            <expand macro="only" kinds="none" field="Pedigree" />
+        </param>
+        <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed,tabular" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, refFlat, or BED with names in the fourth column.">
+            <expand macro="only" kinds="regions" field="Genes" />
+        </param>
+        <param argument="--cytobands" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions.">
+            <expand macro="only" kinds="regions calls segments counts ratios" field="Cytobands" />
+        </param>
+        <param argument="--known-regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with.">
+            <expand macro="only" kinds="regions calls segments counts ratios" field="Known regions" />
+        </param>
+        <param argument="--genotype" type="data" format="bed,vcf,vcf_bgzip,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Sites to genotype" help="Give every sample's copy number at these sites, as BED or VCF. Default: at the batch's calls.">
+            <expand macro="only" kinds="regions calls segments counts ratios" field="Sites to genotype" />
+        </param>
         <section name="advanced" title="Advanced options" expanded="false">
             <param argument="--vcf-version" type="select" label="VCF version" help="The version of the VCF specification to follow.">
                 <option value="unset" selected="true">Default: 4.2</option>

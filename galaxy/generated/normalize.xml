@@ -38,7 +38,9 @@ copystep-normalize @FILE_ARGUMENTS@
 --threads="\${GALAXY_SLOTS:-1}"
 </token>
     <xml name="fields">
-        <param name="counts" type="data" format="npz,tabular,tabular.gz,tsv,csv,txt" label="Counts" help="The sample's counts." />
+        <param name="counts" type="data" format="npz,tabular,tabular.gz,tsv,csv,txt" label="Counts" help="The sample's counts.">
+            <expand macro="only" kinds="counts" field="Counts" />
+        </param>
         <param argument="--recipe" type="select" label="Published method" help="Use the settings of a published method. Give the same recipe to every stage.">
             <option value="unset" selected="true">Not set</option>
             <option value="cony">cony: CONY, a Bayesian model of depth in 100 bp windows, for germline samples alone or with a control</option>
@@ -47,14 +49,26 @@ copystep-normalize @FILE_ARGUMENTS@
             <option value="wisecondorx">wisecondorx: WisecondorX, reference bins within the sample, for NIPT and shallow genomes with a panel of normals</option>
             <option value="slm">slm: SLMSuite's shifting level model, with the default caller</option>
         </param>
-        <param argument="--control" type="data" format="npz,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Matched control" help="The counts of a matched normal sample; copystep run also takes its BAM or CRAM." />
+        <param argument="--control" type="data" format="npz,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Matched control" help="The counts of a matched normal sample; copystep run also takes its BAM or CRAM.">
+            <expand macro="only" kinds="counts" field="Matched control" />
+        </param>
         <param argument="--panel" type="data" format="npz" optional="true" label="Panel of normals" help="A file from copystep panel, of controls that were prepared and counted like the sample. Normalize and call need the same one." />
-        <expand macro="reference" cached="false" none="true" />
-        <param argument="--gc" type="data" format="wig,bedgraph,tabular,tabular.gz,tsv,csv,txt" optional="true" label="GC track" help="GC content as WIG or bedGraph, on any grid." />
-        <param argument="--regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Analyse only these regions" help="A BED file of regions to analyse." />
-        <param argument="--exclude" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Regions to exclude" help="A BED file of regions to mask." />
-        <param argument="--pedigree" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Pedigree" help="A PED file of sexes and of who is whose child. Its second column has the samples' names." />
-        <param argument="--mappability" type="data" format="wig,bedgraph,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Mappability track" help="Mappability as WIG or bedGraph, on any grid." />
+        <expand macro="reference" cached="false" none="true" data="counts" />
+        <param argument="--gc" type="data" format="wig,bedgraph,tabular,tabular.gz,tsv,csv,txt" optional="true" label="GC track" help="GC content as WIG or bedGraph, on any grid.">
+            <expand macro="only" kinds="counts" field="GC track" />
+        </param>
+        <param argument="--regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Analyse only these regions" help="A BED file of regions to analyse.">
+            <expand macro="only" kinds="regions calls segments counts ratios" field="Analyse only these regions" />
+        </param>
+        <param argument="--exclude" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Regions to exclude" help="A BED file of regions to mask.">
+            <expand macro="only" kinds="regions calls segments counts ratios" field="Regions to exclude" />
+        </param>
+        <param argument="--pedigree" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Pedigree" help="A PED file of sexes and of who is whose child. Its second column has the samples' names.">
+            <expand macro="only" kinds="none" field="Pedigree" />
+        </param>
+        <param argument="--mappability" type="data" format="wig,bedgraph,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Mappability track" help="Mappability as WIG or bedGraph, on any grid.">
+            <expand macro="only" kinds="counts" field="Mappability track" />
+        </param>
         <conditional name="algorithm">
             <param argument="--method" type="select" label="GC correction" help="How to correct GC bias.">
                 <option value="unset" selected="true">Default: multiscale, or the published method's</option>

@@ -56,7 +56,9 @@ $advanced.keep_outliers
 --threads="\${GALAXY_SLOTS:-1}"
 </token>
     <xml name="fields">
-        <param name="counts" type="data" format="npz,tabular,tabular.gz,tsv,csv,txt" multiple="true" label="Controls" help="The counts of healthy samples, one file for each, or WisecondorX's sample files." />
+        <param name="counts" type="data" format="npz,tabular,tabular.gz,tsv,csv,txt" multiple="true" label="Controls" help="The counts of healthy samples, one file for each, or WisecondorX's sample files.">
+            <expand macro="only" kinds="counts" field="Controls" />
+        </param>
         <param argument="--assay" type="select" label="Kind of sample" help="What was sequenced.">
             <option value="unset" selected="true">Default: germline</option>
             <option value="germline">germline: all cells share one genome</option>
@@ -72,9 +74,13 @@ $advanced.keep_outliers
             <option value="slm">slm: SLMSuite's shifting level model, with the default caller</option>
         </param>
         <param argument="--panel-from-batch" type="boolean" truevalue="--panel-from-batch" falsevalue="" checked="false" label="Panel from the batch" help="The samples are each other's controls. None is compared with itself or, given a pedigree, its relatives." />
-        <expand macro="reference" cached="false" none="true" />
-        <param argument="--gc" type="data" format="wig,bedgraph,tabular,tabular.gz,tsv,csv,txt" optional="true" label="GC track" help="GC content as WIG or bedGraph, on any grid." />
-        <param argument="--pedigree" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Pedigree" help="A PED file of sexes and of who is whose child. Its second column has the samples' names." />
+        <expand macro="reference" cached="false" none="true" data="counts" />
+        <param argument="--gc" type="data" format="wig,bedgraph,tabular,tabular.gz,tsv,csv,txt" optional="true" label="GC track" help="GC content as WIG or bedGraph, on any grid.">
+            <expand macro="only" kinds="counts" field="GC track" />
+        </param>
+        <param argument="--pedigree" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Pedigree" help="A PED file of sexes and of who is whose child. Its second column has the samples' names.">
+            <expand macro="only" kinds="none" field="Pedigree" />
+        </param>
         <conditional name="algorithm">
             <param argument="--method" type="select" label="Panel method" help="The algorithm.">
                 <option value="unset" selected="true">Default: projection, or the published method's</option>

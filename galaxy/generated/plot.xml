@@ -36,21 +36,47 @@ copystep-plot @FILE_ARGUMENTS@
 #end if
 </token>
     <xml name="fields">
-        <param name="ratios" type="data" format="tabular,tabular.gz,tsv,csv,txt" label="Ratios" help="The ratios of one sample or of several. Segments given without ratios are drawn as a cohort, whose report then cannot tell where each sample was masked." />
-        <param argument="--segments" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Segments" help="The segments of each sample. Files are matched by the sample name inside them, in any order." />
-        <param argument="--calls" type="data" format="bed,tabular" optional="true" label="Calls" help="The calls of each sample, as BED." />
+        <param name="ratios" type="data" format="tabular,tabular.gz,tsv,csv,txt" label="Ratios" help="The ratios of one sample or of several. Segments given without ratios are drawn as a cohort, whose report then cannot tell where each sample was masked.">
+            <expand macro="only" kinds="ratios" field="Ratios" />
+        </param>
+        <param argument="--segments" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Segments" help="The segments of each sample. Files are matched by the sample name inside them, in any order.">
+            <expand macro="only" kinds="segments" field="Segments" />
+        </param>
+        <param argument="--calls" type="data" format="bed,tabular" optional="true" label="Calls" help="The calls of each sample, as BED.">
+            <expand macro="only" kinds="calls" field="Calls" />
+        </param>
         <param argument="--summary" type="data" format="json" optional="true" label="Summary" help="The JSON summary of each sample." />
-        <param argument="--junctions" type="data" format="tabular,tabular.gz" optional="true" label="Junctions" help="Split reads and discordant pairs from the count stage. They find short events and exact ends." />
-        <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed,tabular" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, refFlat, or BED with names in the fourth column." />
-        <param argument="--cytobands" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions." />
-        <param argument="--known-regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with." />
-        <param argument="--control-alleles" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Control's allele counts" help="Those of the same person's normal sample, which show the sites that are heterozygous from birth." />
-        <param argument="--copy-number" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Copy number table" help="That of each tumor. With it, gains and losses are shown against the tumor's own ploidy." />
-        <param argument="--chromosomes" type="data" format="tabular,tabular.gz" optional="true" label="Chromosome table" help="That of one sample, so that its report names chromosomes and arms." />
-        <param argument="--gene-table" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Gene table" help="That of one sample, so that its report gives each gene's copies." />
-        <param argument="--exons" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Exon table" help="That of one exome or gene panel, so that its report says what was not judged." />
+        <param argument="--junctions" type="data" format="tabular,tabular.gz" optional="true" label="Junctions" help="Split reads and discordant pairs from the count stage. They find short events and exact ends.">
+            <expand macro="only" kinds="junctions" field="Junctions" />
+        </param>
+        <param argument="--genes" type="data" format="gtf,gtf.gz,gff3,gff3.gz,bed,tabular" optional="true" label="Genes" help="Genes of the same genome build, as GTF, GFF3, refFlat, or BED with names in the fourth column.">
+            <expand macro="only" kinds="regions" field="Genes" />
+        </param>
+        <param argument="--cytobands" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Cytobands" help="Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions.">
+            <expand macro="only" kinds="regions calls segments counts ratios" field="Cytobands" />
+        </param>
+        <param argument="--known-regions" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Known regions" help="BED files of named regions, such as syndromes or common CNVs, to compare the calls with.">
+            <expand macro="only" kinds="regions calls segments counts ratios" field="Known regions" />
+        </param>
+        <param argument="--control-alleles" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Control's allele counts" help="Those of the same person's normal sample, which show the sites that are heterozygous from birth.">
+            <expand macro="only" kinds="alleles" field="Control's allele counts" />
+        </param>
+        <param argument="--copy-number" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Copy number table" help="That of each tumor. With it, gains and losses are shown against the tumor's own ploidy.">
+            <expand macro="only" kinds="copy_number" field="Copy number table" />
+        </param>
+        <param argument="--chromosomes" type="data" format="tabular,tabular.gz" optional="true" label="Chromosome table" help="That of one sample, so that its report names chromosomes and arms.">
+            <expand macro="only" kinds="chromosomes" field="Chromosome table" />
+        </param>
+        <param argument="--gene-table" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Gene table" help="That of one sample, so that its report gives each gene's copies.">
+            <expand macro="only" kinds="genes" field="Gene table" />
+        </param>
+        <param argument="--exons" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Exon table" help="That of one exome or gene panel, so that its report says what was not judged.">
+            <expand macro="only" kinds="exons" field="Exon table" />
+        </param>
         <param argument="--watch" type="data" format="bed,picard_interval_list,tabular,tabular.gz,tsv,csv,txt" optional="true" label="Genes and regions to watch" help="Your own list, with a gene, band, region or BED row on each line. The report puts their changes first, and says of each what was found." />
-        <param argument="--alleles" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Allele counts" help="One sample's reads of each allele at SNP sites." />
+        <param argument="--alleles" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" label="Allele counts" help="One sample's reads of each allele at SNP sites.">
+            <expand macro="only" kinds="alleles" field="Allele counts" />
+        </param>
         <param argument="--view" type="select" label="Kind of figure" help="What the figure shows. Default: profile for one sample, heatmap for a cohort.">
             <option value="unset" selected="true">Not set</option>
             <option value="profile">profile: one sample's depth, segments and calls</option>

@@ -89,7 +89,9 @@ copystep-segment @FILE_ARGUMENTS@
 --threads="\${GALAXY_SLOTS:-1}"
 </token>
     <xml name="fields">
-        <param name="ratios" type="data" format="tabular,tabular.gz,tsv,csv,txt" label="Ratios" help="Ratios, or any table with a log2 or ratio column." />
+        <param name="ratios" type="data" format="tabular,tabular.gz,tsv,csv,txt" label="Ratios" help="Ratios, or any table with a log2 or ratio column.">
+            <expand macro="only" kinds="ratios" field="Ratios" />
+        </param>
         <param argument="--recipe" type="select" label="Published method" help="Use the settings of a published method. Give the same recipe to every stage.">
             <option value="unset" selected="true">Not set</option>
             <option value="cony">cony: CONY, a Bayesian model of depth in 100 bp windows, for germline samples alone or with a control</option>
@@ -98,7 +100,9 @@ copystep-segment @FILE_ARGUMENTS@
             <option value="wisecondorx">wisecondorx: WisecondorX, reference bins within the sample, for NIPT and shallow genomes with a panel of normals</option>
             <option value="slm">slm: SLMSuite's shifting level model, with the default caller</option>
         </param>
-        <param argument="--junctions" type="data" format="tabular,tabular.gz" optional="true" label="Junctions" help="Split reads and discordant pairs from the count stage. They find short events and exact ends." />
+        <param argument="--junctions" type="data" format="tabular,tabular.gz" optional="true" label="Junctions" help="Split reads and discordant pairs from the count stage. They find short events and exact ends.">
+            <expand macro="only" kinds="junctions" field="Junctions" />
+        </param>
         <conditional name="algorithm">
             <param argument="--method" type="select" label="Segmentation method" help="The algorithm.">
                 <option value="unset" selected="true">Default: multiscale, or the published method's</option>
@@ -175,7 +179,9 @@ copystep-segment @FILE_ARGUMENTS@
             </when>
         </conditional>
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--cohort" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Cohort" help="The ratios of the samples that share breakpoints, on the same bins. This sample may be among them." />
+            <param argument="--cohort" type="data" format="tabular,tabular.gz,tsv,csv,txt" optional="true" multiple="true" label="Cohort" help="The ratios of the samples that share breakpoints, on the same bins. This sample may be among them.">
+                <expand macro="only" kinds="ratios" field="Cohort" />
+            </param>
             <param argument="--sample" type="text" optional="true" label="Sample name" help="Default: the name inside the input, else the stem of its file name.">
                 <expand macro="plain_text" />
             </param>

@@ -71,7 +71,7 @@ steps:
       reference: {source: history}
       targets: null
       regions: null
-    in: {reference|fasta: Reference genome}
+    in: {reference|fasta: Reference genome, $step: check pedigree}
     out:
       output: {hide: true}
   count:
@@ -104,11 +104,20 @@ steps:
     out:
       output: {rename: Counts}
       junctions: {rename: Junctions}
+  check pedigree:
+    doc: Check a pedigree, and that it suits the samples, as copystep run does before any work.
+    tool_id: copystep_pedigree
+    tool_version: 0.1.0+galaxy0
+    position: {left: 960, top: 120}
+    state: {panel_from_batch: false}
+    in: {pedigree: Pedigree, samples: Samples}
+    out:
+      output: {hide: true}
   normalize:
     doc: Correct counts for GC, mappability and a control, giving each bin a ratio and a weight.
     tool_id: copystep_normalize
     tool_version: 0.1.0+galaxy0
-    position: {left: 960, top: 120}
+    position: {left: 1280, top: 180}
     state:
       reference: {source: history}
       panel: null
@@ -134,7 +143,7 @@ steps:
     doc: Cut the genome into segments of equal copy number.
     tool_id: copystep_segment
     tool_version: 0.1.0+galaxy0
-    position: {left: 1280, top: 180}
+    position: {left: 1600, top: 240}
     state:
       junctions: null
       advanced:
@@ -152,7 +161,7 @@ steps:
     doc: Give segments a copy number and a quality, and write the calls.
     tool_id: copystep_call
     tool_version: 0.1.0+galaxy0
-    position: {left: 1600, top: 240}
+    position: {left: 1920, top: 300}
     state:
       advanced:
         seg_without_chr: false
@@ -199,7 +208,7 @@ steps:
     doc: Give every sample's copy number at the sites of a batch, and say what is inherited.
     tool_id: copystep_genotype
     tool_version: 0.1.0+galaxy0
-    position: {left: 1920, top: 300}
+    position: {left: 2240, top: 360}
     state:
       advanced:
         vcf_version: unset
@@ -221,7 +230,7 @@ steps:
     doc: Draw figures and write the report.
     tool_id: copystep_plot
     tool_version: 0.1.0+galaxy0
-    position: {left: 2240, top: 360}
+    position: {left: 2560, top: 420}
     state:
       junctions: null
       genes: null
@@ -257,7 +266,7 @@ steps:
     doc: Draw figures and write the report.
     tool_id: copystep_cohort
     tool_version: 0.1.0+galaxy0
-    position: {left: 2560, top: 420}
+    position: {left: 2880, top: 480}
     state:
       advanced:
         seg_without_chr: false

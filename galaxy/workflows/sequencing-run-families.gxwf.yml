@@ -10,7 +10,7 @@ inputs:
   Samples:
     type: collection
     collection_type: list
-    doc: A list of BAM or CRAM files, or of counts. Each takes its name from the list.
+    doc: A list of BAM or CRAM files. Each takes its name from the list.
     position: {left: 0, top: 0}
   Reference genome:
     type: data
@@ -82,7 +82,7 @@ steps:
       reference: {source: history}
       targets: null
       regions: null
-    in: {reference|fasta: Reference genome, targets: Capture targets}
+    in: {reference|fasta: Reference genome, targets: Capture targets, $step: check pedigree}
     out:
       output: {hide: true}
   count:
@@ -115,25 +115,34 @@ steps:
     out:
       output: {rename: Counts}
       junctions: {rename: Junctions}
+  check pedigree:
+    doc: Check a pedigree, and that it suits the samples, as copystep run does before any work.
+    tool_id: copystep_pedigree
+    tool_version: 0.1.0+galaxy0
+    position: {left: 960, top: 120}
+    state: {panel_from_batch: true}
+    in: {pedigree: Pedigree, samples: Samples}
+    out:
+      output: {hide: true}
   good counts:
     doc: Go on without the libraries that could not be counted.
     tool_id: __FILTER_FAILED_DATASETS__
     tool_version: 1.1.0
+    position: {left: 1280, top: 180}
     state: {replacement: null}
-    position: {left: 960, top: 120}
     in: {input: count/output}
   good junctions:
     doc: Go on without the libraries that could not be counted.
     tool_id: __FILTER_FAILED_DATASETS__
     tool_version: 1.1.0
+    position: {left: 1600, top: 240}
     state: {replacement: null}
-    position: {left: 1280, top: 180}
     in: {input: count/junctions}
   panel:
     doc: Build a panel of normals from the counts of controls, and audit each control against the others.
     tool_id: copystep_panel
     tool_version: 0.1.0+galaxy0
-    position: {left: 1600, top: 240}
+    position: {left: 1920, top: 300}
     state:
       reference: {source: history}
       gc: null
@@ -159,7 +168,7 @@ steps:
     doc: Correct counts for GC, mappability and a control, giving each bin a ratio and a weight.
     tool_id: copystep_normalize
     tool_version: 0.1.0+galaxy0
-    position: {left: 1920, top: 300}
+    position: {left: 2240, top: 360}
     state:
       reference: {source: history}
       panel: null
@@ -185,7 +194,7 @@ steps:
     doc: Cut the genome into segments of equal copy number.
     tool_id: copystep_segment
     tool_version: 0.1.0+galaxy0
-    position: {left: 2240, top: 360}
+    position: {left: 2560, top: 420}
     state:
       junctions: null
       advanced:
@@ -203,7 +212,7 @@ steps:
     doc: Give segments a copy number and a quality, and write the calls.
     tool_id: copystep_call
     tool_version: 0.1.0+galaxy0
-    position: {left: 2560, top: 420}
+    position: {left: 2880, top: 480}
     state:
       advanced:
         seg_without_chr: false
@@ -251,7 +260,7 @@ steps:
     doc: Give every sample's copy number at the sites of a batch, and say what is inherited.
     tool_id: copystep_genotype
     tool_version: 0.1.0+galaxy0
-    position: {left: 2880, top: 480}
+    position: {left: 3200, top: 540}
     state:
       advanced:
         vcf_version: unset
@@ -274,7 +283,7 @@ steps:
     doc: Draw figures and write the report.
     tool_id: copystep_plot
     tool_version: 0.1.0+galaxy0
-    position: {left: 3200, top: 540}
+    position: {left: 3520, top: 600}
     state:
       junctions: null
       genes: null
@@ -311,7 +320,7 @@ steps:
     doc: Draw figures and write the report.
     tool_id: copystep_cohort
     tool_version: 0.1.0+galaxy0
-    position: {left: 3520, top: 600}
+    position: {left: 3840, top: 660}
     state:
       advanced:
         seg_without_chr: false
@@ -347,7 +356,7 @@ steps:
     doc: Draw figures and write the report.
     tool_id: copystep_cohort
     tool_version: 0.1.0+galaxy0
-    position: {left: 3840, top: 660}
+    position: {left: 4160, top: 720}
     state:
       advanced:
         seg_without_chr: false

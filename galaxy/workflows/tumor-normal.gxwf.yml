@@ -9,8 +9,8 @@ creator:
 inputs:
   Tumor and normal pairs:
     type: collection
-    collection_type: list:paired
-    doc: 'A list of pairs of BAM or CRAM files: the tumor first (forward), its normal second (reverse).'
+    collection_type: list:list
+    doc: 'A nested list: for each patient, two BAM or CRAM files, named tumor and normal.'
     position: {left: 0, top: 0}
   Reference genome:
     type: data
@@ -62,43 +62,23 @@ steps:
     in: {reference|fasta: Reference genome}
     out:
       output: {hide: true}
-  split pairs:
-    doc: Separate the tumors from their normals.
-    tool_id: __UNZIP_COLLECTION__
-    tool_version: 1.0.0
+  tumors:
+    doc: Take each patient's tumor.
+    tool_id: __EXTRACT_DATASET__
+    tool_version: 1.0.2
     position: {left: 640, top: 60}
+    state:
+      which: {which_dataset: by_identifier, identifier: tumor}
     in: {input: Tumor and normal pairs}
-  count normals:
-    doc: Count reads in bins along the genome, and gather junctions and allele depths in the same pass.
-    tool_id: copystep_count
-    tool_version: 0.1.0+galaxy0
+  normals:
+    doc: Take each patient's normal.
+    tool_id: __EXTRACT_DATASET__
+    tool_version: 1.0.2
     position: {left: 960, top: 120}
     state:
-      reference: {source: history}
-      regions: null
-      exclude: null
-      naming: {source: dataset}
-      advanced:
-        genome: {build: unset}
-        min_mapq: null
-        min_base_quality: null
-        rules: unset
-        keep_duplicates: false
-        breakpoints: null
-        targets_only: false
-        allow_missing_end: false
-      recipe: unset
-      alignments: null
-      targets: null
-      snps: null
-      composition: null
-      bin_size: null
-      wanted: [junctions]
-    in: {reference|fasta: Reference genome, alignments: split pairs/reverse, composition: composition/output}
-    out:
-      output: {hide: true}
-      junctions: {hide: true}
-  count:
+      which: {which_dataset: by_identifier, identifier: normal}
+    in: {input: Tumor and normal pairs}
+  count normals:
     doc: Count reads in bins along the genome, and gather junctions and allele depths in the same pass.
     tool_id: copystep_count
     tool_version: 0.1.0+galaxy0
@@ -124,7 +104,37 @@ steps:
       composition: null
       bin_size: null
       wanted: [junctions]
-    in: {reference|fasta: Reference genome, alignments: split pairs/forward, composition: composition/output}
+    in: {reference|fasta: Reference genome, alignments: normals/output, composition: composition/output}
+    out:
+      output: {hide: true}
+      junctions: {hide: true}
+  count:
+    doc: Count reads in bins along the genome, and gather junctions and allele depths in the same pass.
+    tool_id: copystep_count
+    tool_version: 0.1.0+galaxy0
+    position: {left: 1600, top: 240}
+    state:
+      reference: {source: history}
+      regions: null
+      exclude: null
+      naming: {source: dataset}
+      advanced:
+        genome: {build: unset}
+        min_mapq: null
+        min_base_quality: null
+        rules: unset
+        keep_duplicates: false
+        breakpoints: null
+        targets_only: false
+        allow_missing_end: false
+      recipe: unset
+      alignments: null
+      targets: null
+      snps: null
+      composition: null
+      bin_size: null
+      wanted: [junctions]
+    in: {reference|fasta: Reference genome, alignments: tumors/output, composition: composition/output}
     out:
       output: {rename: Counts}
       junctions: {rename: Junctions}
@@ -132,7 +142,7 @@ steps:
     doc: Correct counts for GC, mappability and a control, giving each bin a ratio and a weight.
     tool_id: copystep_normalize
     tool_version: 0.1.0+galaxy0
-    position: {left: 1600, top: 240}
+    position: {left: 1920, top: 300}
     state:
       reference: {source: history}
       panel: null
@@ -158,7 +168,7 @@ steps:
     doc: Cut the genome into segments of equal copy number.
     tool_id: copystep_segment
     tool_version: 0.1.0+galaxy0
-    position: {left: 1920, top: 300}
+    position: {left: 2240, top: 360}
     state:
       junctions: null
       advanced:
@@ -176,7 +186,7 @@ steps:
     doc: Give segments a copy number and a quality, and write the calls.
     tool_id: copystep_call
     tool_version: 0.1.0+galaxy0
-    position: {left: 2240, top: 360}
+    position: {left: 2560, top: 420}
     state:
       advanced:
         seg_without_chr: false
@@ -224,7 +234,7 @@ steps:
     doc: Draw figures and write the report.
     tool_id: copystep_plot
     tool_version: 0.1.0+galaxy0
-    position: {left: 2560, top: 420}
+    position: {left: 2880, top: 480}
     state:
       junctions: null
       genes: null
@@ -261,7 +271,7 @@ steps:
     doc: Draw figures and write the report.
     tool_id: copystep_cohort
     tool_version: 0.1.0+galaxy0
-    position: {left: 2880, top: 480}
+    position: {left: 3200, top: 540}
     state:
       advanced:
         seg_without_chr: false

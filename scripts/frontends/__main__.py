@@ -5,6 +5,7 @@ import sys
 
 from scripts.frontends import (
     galaxy_forms,
+    galaxy_workflow_tests,
     galaxy_workflows,
     nextflow,
     nextflow_processes,
@@ -23,6 +24,7 @@ def main() -> int:
     check = parser.parse_args().check
     parts = (
         galaxy_forms,
+        galaxy_workflow_tests,
         galaxy_workflows,
         nextflow,
         nextflow_processes,

@@ -11,6 +11,7 @@ from scripts.frontends import steps
 from scripts.frontends.steps import STEPS, Step
 
 from copystep import __version__
+from copystep.core.foreign.bed import ANY_KIND
 from copystep.core.options.declaration import Option
 from copystep.core.options.recipes import RECIPES
 
@@ -29,6 +30,18 @@ INPUT_FORMATS = {
     "summary": "json",
     "track": f"wig,bedgraph,{TABLES}",
     "vcf": "vcf,vcf_bgzip,bcf,bcf_uncompressed",
+}
+# Which of copystep's own tables a field takes, by its name or else by what it holds. Galaxy installs no
+# datatypes with a tool, so the form tells them apart by their first line.
+KINDS = {
+    **{kind: (kind,) for kind in ("counts", "junctions", "alleles", "ratios", "segments", "posteriors")},
+    **{kind: (kind,) for kind in ("calls", "copy_number", "chromosomes", "exons")},
+    **dict.fromkeys(("alignments", "track"), ("counts",)),
+    **dict.fromkeys(("bed", "sites"), ANY_KIND),
+    "genes": ("regions",),
+    "gene_table": ("genes",),
+    **dict.fromkeys(("pedigree", "family_table"), ("none",)),
+    "watch": (),  # any table with genes or places
 }
 OUTPUT_FORMATS = {
     "tsv.gz": "tabular.gz",
@@ -80,13 +93,17 @@ def add_field(parent: Element, step: Step, spec: Option) -> None:
         add(parent, "expand", macro="needed_reference", cached=True)
     elif spec.name == "reference":
         # Counts without GC content give poor calls, so going without a genome has to be a choice.
-        add(parent, "expand", macro="reference", cached=step.name == "count", none=step.name != "count")
+        is_count = step.name == "count"
+        data = min(step.options("main", "input"), key=field_order).name
+        add(parent, "expand", macro="reference", cached=is_count, none=not is_count, data=data)
     elif spec.holds == "genome":
         add(parent, "expand", macro="genome")
     elif spec.type is Path:
         formats = "vcf_bgzip,vcf,bed" if is_genotyped(step, spec) else INPUT_FORMATS.get(spec.holds, TABLES)
         details = {"optional": not is_needed(spec) or None, "multiple": spec.many or None}
-        add(parent, "param", **named, type="data", format=formats, **details, **described)
+        field = add(parent, "param", **named, type="data", format=formats, **details, **described)
+        if kinds := KINDS.get(spec.name, KINDS.get(spec.holds)):
+            add(field, "expand", macro="only", kinds=" ".join(kinds), field=spec.label)
     elif spec.type is bool:
         values = {"truevalue": spec.flag, "falsevalue": "", "checked": False}
         add(parent, "param", **named, type="boolean", **values, **described)

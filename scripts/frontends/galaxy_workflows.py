@@ -1,6 +1,5 @@
 """Galaxy workflows: the same chain of tools, wired by the names of their tables, for each kind of study."""
 
-import copy
 import re
 from dataclasses import dataclass, field
 from typing import Any
@@ -25,10 +24,7 @@ from copystep.core.options.declaration import Option
 from copystep.core.options.recipes import RECIPES
 from copystep.run.settings import TABLE_ASSAYS
 
-OPERATIONS: dict[str, dict[str, Any]] = {
-    "__UNZIP_COLLECTION__": {"tool_version": "1.0.0"},
-    "__FILTER_FAILED_DATASETS__": {"tool_version": "1.1.0", "state": {"replacement": None}},
-}
+OPERATION_VERSIONS = {"__EXTRACT_DATASET__": "1.0.2", "__FILTER_FAILED_DATASETS__": "1.1.0"}
 
 
 @dataclass(frozen=True)
@@ -212,16 +208,30 @@ class Workflow:
             self.outputs |= {title: {"outputSource": f"{label}/{name}"} for name, title in titles.items()}
         return tables | {steps.table_of(spec): f"{label}/{spec.name}" for spec in outputs}
 
-    def rearrange(self, label: str, doc: str, tool: str, collection: str) -> str:
+    def rearrange(self, label: str, doc: str, tool: str, collection: str, **state: Any) -> str:
         """Add one of Galaxy's own operations on collections."""
         self.steps[label] = {
             "doc": doc,
             "tool_id": tool,
-            **copy.deepcopy(OPERATIONS[tool]),  # YAML would write a shared part as an alias
+            "tool_version": OPERATION_VERSIONS[tool],
             "position": self.next_position(),
+            "state": state,
             "in": {"input": collection},
         }
         return f"{label}/output"
+
+    def check_pedigree(self, pedigree: str, samples: str) -> None:
+        """Counting waits for the composition, and that for this check."""
+        self.steps["check pedigree"] = {
+            "doc": COMMANDS["pedigree"].summary,
+            "tool_id": "copystep_pedigree",
+            "tool_version": tool_version(),
+            "position": self.next_position(),
+            "state": {"panel_from_batch": self.study.compare == "batch"},
+            "in": {"pedigree": pedigree, "samples": samples},
+            "out": {"output": {"hide": True}},
+        }
+        self.steps["composition"]["in"]["$step"] = "check pedigree"
 
     def next_position(self) -> dict[str, int]:
         return {"left": 320 * (len(self.steps) + 1), "top": 60 * len(self.steps)}
@@ -238,16 +248,24 @@ class Workflow:
 
 def counted_samples(flow: Workflow) -> dict[str, str]:
     if flow.study.compare == "pairs":
-        doc = "A list of pairs of BAM or CRAM files: the tumor first (forward), its normal second (reverse)."
-        pairs = flow.ask_samples("Tumor and normal pairs", doc, "list:paired")
-        doc = "Separate the tumors from their normals."
-        flow.rearrange("split pairs", doc, "__UNZIP_COLLECTION__", pairs)
-        control = flow.count("count normals", "split pairs/reverse", False)
-        tables = flow.count("count", "split pairs/forward") | {"control": control["counts"]}
+        doc = "A nested list: for each patient, two BAM or CRAM files, named tumor and normal."
+        pairs = flow.ask_samples("Tumor and normal pairs", doc, "list:list")
+        # Two flat lists would be paired by their order, and a slip would compare two people unnoticed.
+        tumors, normals = (
+            flow.rearrange(
+                f"{name}s",
+                f"Take each patient's {name}.",
+                "__EXTRACT_DATASET__",
+                pairs,
+                which={"which_dataset": "by_identifier", "identifier": name},
+            )
+            for name in ("tumor", "normal")
+        )
+        control = flow.count("count normals", normals, False)
+        tables = flow.count("count", tumors) | {"control": control["counts"]}
         return tables | ({"control_alleles": control["alleles"]} if flow.study.snps else {})
-    samples = flow.ask_samples(
-        "Samples", "A list of BAM or CRAM files, or of counts. Each takes its name from the list."
-    )
+    files = "BAM or CRAM files" + ", or of counts" * (not flow.study.targets)
+    samples = flow.ask_samples("Samples", f"A list of {files}. Each takes its name from the list.")
     tables = flow.count("count", samples)
     if flow.study.compare == "panel":
         controls = flow.ask_samples(
@@ -261,10 +279,13 @@ def counted_samples(flow: Workflow) -> dict[str, str]:
         details: dict[str, Any] = {"type": "data", "format": TABLES.split(",")}
         details |= {} if flow.study.families else {"optional": True}
         tables["pedigree"] = flow.ask("Pedigree", doc, **details)
+        flow.check_pedigree(tables["pedigree"], samples)
     if flow.study.compare == "batch":
         for name in ("counts", "junctions"):
             doc = "Go on without the libraries that could not be counted."
-            tables[name] = flow.rearrange(f"good {name}", doc, "__FILTER_FAILED_DATASETS__", tables[name])
+            tables[name] = flow.rearrange(
+                f"good {name}", doc, "__FILTER_FAILED_DATASETS__", tables[name], replacement=None
+            )
         tables["panel"] = flow.add("panel", STEP["panel"], tables)["panel"]
     return tables
 

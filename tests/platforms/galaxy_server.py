@@ -58,7 +58,7 @@ def job_configuration():
 
 def configure(folder, url, admin_key):
     (package,) = engine("galaxy").glob("lib/*/site-packages/galaxy/tools")
-    tools = [package / "bundled/data_source/upload.xml", package / "unzip_collection.xml"]
+    tools = [package / "bundled/data_source/upload.xml", package / "extract_dataset.xml"]
     tools += [package / "filter_failed_collection_1.1.0.xml"]
     tools += sorted(ROOT.glob("galaxy/copystep_*.xml"))
     files = {

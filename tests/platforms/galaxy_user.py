@@ -1,16 +1,19 @@
 """What a user does in Galaxy, through its API: upload, run a tool or a workflow, and download."""
 
 import contextlib
+import io
 import time
+import zipfile
 from collections import Counter
 
 import yaml
 from bioblend.util import attach_file
 
-from platforms.support import REFERENCE, ROOT
+from platforms.support import ROOT
 
 DATATYPES = {".bam": "bam", ".fa.gz": "fasta.gz", ".fa": "fasta", ".bed": "bed", ".json": "json"}
 DATATYPES |= {".tsv": "tabular", ".tsv.gz": "tabular.gz", ".vcf": "vcf", ".ped": "tabular"}
+DATATYPES |= {".txt": "txt"}
 
 
 class User:
@@ -40,21 +43,9 @@ class User:
             self.api.datasets.wait_for_dataset(self.uploads[path], interval=0.5)
         return {"src": "hda", "id": self.uploads[path]}
 
-    def element(self, name, files):
-        if not isinstance(files, tuple):
-            return {"name": name, **self.dataset(files)}
-        pair = [self.element(*entry) for entry in zip(("forward", "reverse"), files, strict=True)]
-        return {
-            "name": name,
-            "src": "new_collection",
-            "collection_type": "paired",
-            "element_identifiers": pair,
-        }
-
     def collection(self, files):
-        shape = "list:paired" if isinstance(next(iter(files.values())), tuple) else "list"
-        elements = [self.element(*entry) for entry in files.items()]
-        description = {"name": "samples", "collection_type": shape, "element_identifiers": elements}
+        elements = [{"name": name, **self.dataset(path)} for name, path in files.items()]
+        description = {"name": "samples", "collection_type": "list", "element_identifiers": elements}
         return {
             "src": "hdca",
             "id": self.api.histories.create_dataset_collection(self.history, description)["id"],
@@ -73,7 +64,7 @@ class User:
         imported = self.api.workflows.import_workflow_dict(yaml.safe_load(text))
         given = {
             label: self.collection(files) if isinstance(files, dict) else self.dataset(files)
-            for label, files in ({"Reference genome": REFERENCE} | inputs).items()
+            for label, files in inputs.items()
         }
         return self.api.workflows.invoke_workflow(
             imported["id"], given, history_name=workflow, inputs_by="name"
@@ -94,11 +85,20 @@ class User:
         assert states.keys() == {"ok"} and shown["state"] in ("scheduled", "completed"), shown["messages"]
         return shown
 
+    def download(self, dataset):
+        """Galaxy sends a web page in a ZIP archive."""
+        data = self.api.datasets.download_dataset(dataset)
+        if not data.startswith(b"PK\x03\x04"):
+            return data
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            (name,) = archive.namelist()
+            return archive.read(name)
+
     def output(self, invocation, label, sample=None):
         if sample is None:
-            return self.api.datasets.download_dataset(invocation["outputs"][label]["id"])
+            return self.download(invocation["outputs"][label]["id"])
         collection = self.api.dataset_collections.show_dataset_collection(
             invocation["output_collections"][label]["id"]
         )
         (element,) = (entry for entry in collection["elements"] if entry["element_identifier"] == sample)
-        return self.api.datasets.download_dataset(element["object"]["id"])
+        return self.download(element["object"]["id"])

@@ -2,22 +2,31 @@
 
 import io
 import json
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import bioblend
+import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 
-from copystep.core.options.recipes import RECIPES
 from platforms.galaxy_server import running_galaxy
+from platforms.galaxy_studies import (
+    FOLDER,
+    WORKFLOWS,
+    assert_same_results,
+    families_page,
+    inputs_of,
+    run_directly,
+)
 from platforms.galaxy_user import User
-from platforms.studies import STUDIES, SequencingRun
-from platforms.support import AWKWARD_NAME, CASE, NORMAL, ROOT, assert_alike, direct, engine, execute
+from platforms.support import AWKWARD_NAME, CASE, DATA, ROOT, direct, engine, execute
 
 pytestmark = [pytest.mark.platform, pytest.mark.xdist_group("galaxy")]
 WRAPPERS = sorted(ROOT.glob("galaxy/copystep_*.xml"))
+IN_CONTAINERS = ("single-samples", "tumor-normal", "exome", "nipt", "recipe-wisecondorx")
 
 
 @pytest.fixture(scope="module")
@@ -36,22 +45,29 @@ def in_containers(server):
     return User(server.add_user("podman"))
 
 
-def assert_same(user, invocation, sample, expected):
-    for label, ending in {
-        "Segments": "segments.tsv",
-        "Calls": "calls.bed",
-        "Calls as VCF": "calls.vcf.gz",
-    }.items():
-        assert_alike(user.output(invocation, label, sample), (expected / f"{sample}.{ending}").read_bytes())
-
-
 def planemo(folder, *words):
     return execute(engine("planemo/bin/planemo"), "--directory", folder, *words, cwd=folder)
 
 
-def test_planemo_lint_is_clean(tmp_path):
-    planemo(tmp_path, "lint", "--fail_level=warn", *WRAPPERS)
-    planemo(tmp_path, "workflow_lint", "--fail_level=warn", "--skip=tests", ROOT / "galaxy/workflows")
+def test_planemo_lints_are_clean_but_for_what_a_publisher_supplies(tmp_path):
+    planemo(tmp_path, "workflow_lint", "--fail_level=warn", ROOT / "galaxy/workflows")
+    suite = shutil.copytree(ROOT / "galaxy", tmp_path / "tools/copystep")
+    address = "https://example.org/tools/copystep"
+    with (suite / ".shed.yml").open("a") as file:
+        file.write(f"owner: publisher\nhomepage_url: {address}\nremote_repository_url: {address}\n")
+    # version_bumped asks the public Tool Shed.
+    options = ("--tools", "--ensure_metadata", "--skip=version_bumped")
+    report = planemo(tmp_path, "shed_lint", *options, "--fail_level=warn", "--report_level=warn", suite)
+    assert report.count("+Linting tool") == len(WRAPPERS)
+
+
+def test_edam_terms_are_the_ontologys():
+    (ontology,) = engine("galaxy").glob("lib/*/site-packages/edam_ontology/EDAM.tsv")
+    terms = pd.read_csv(ontology, sep="\t", usecols=["Class ID", "Preferred Label", "Obsolete"])
+    current = {(address.rpartition("/")[2], label) for address, label, old in terms.to_numpy() if not old}
+    for path in (*WRAPPERS, ROOT / "galaxy/macros.xml"):
+        used = re.findall(r">((?:topic|operation)_\d+)</\w+>(?:<!-- (.*) -->)?", path.read_text())
+        assert used and set(used) <= current, path
 
 
 def test_every_tool_test_passes(server, on_path, tmp_path):
@@ -68,74 +84,77 @@ def test_every_tool_test_passes(server, on_path, tmp_path):
     assert found == [["success"] * wrapper.read_text().count("<test ") for wrapper in WRAPPERS]
 
 
-def test_single_samples_in_containers(in_containers, tmp_path):
-    user = in_containers
-    done = user.finish(user.invoke("single-samples", {"Samples": {"case": CASE, AWKWARD_NAME: NORMAL}}))
-    assert_same(user, done, "case", direct(tmp_path, CASE))
-    assert_alike(
-        user.output(done, "Chromosome table", "case"), next(tmp_path.glob("*.chromosomes.tsv")).read_bytes()
-    )
-    assert b"it_s_a__test_____x__-1" in user.output(done, "Cohort quality table")
-    assert user.output(done, "Figure", "case").startswith(b"\x89PNG")
-    assert user.output(done, "Cohort report as PDF").startswith(b"%PDF")
+@pytest.mark.parametrize("workflow", [name for name in WORKFLOWS if name != "sequencing-run"])
+def test_a_workflow_passes_and_equals_copystep_run(workflow, server, on_path, in_containers, tmp_path):
+    user = in_containers if workflow in IN_CONTAINERS else on_path
+    options = [
+        "--engine=external_galaxy",
+        "--no_shed_install",
+        "--simultaneous_uploads",
+        "--polling_backoff=1",
+        f"--galaxy_url={server.url}",
+    ]
+    options += [f"--galaxy_admin_key={on_path.api.key}", f"--galaxy_user_key={user.api.key}"]
+    planemo(tmp_path, "test", *options, FOLDER / f"{workflow}.gxwf.yml")
+    (test,) = json.loads((tmp_path / "tool_test_output.json").read_text())["tests"]
+    done = user.finish({"id": test["data"]["invocation_details"]["details"]["invocation_id"]})
+    results = run_directly(workflow, tmp_path)
+    assert_same_results(user, done, workflow, results, in_containers=user is in_containers)
+    if workflow == "sequencing-run-families":
+        page = families_page(results, tmp_path / "families.html")
+        assert user.output(done, "Families' interactive report") == page
 
 
-def test_pairs_in_containers(in_containers, tmp_path):
-    user = in_containers
-    done = user.finish(user.invoke("tumor-normal", {"Tumor and normal pairs": {"T": (CASE, NORMAL)}}))
-    assert_same(user, done, "T", direct(tmp_path, CASE, control=NORMAL, assay="tumor", sample="T"))
-    for label, ending in {"Copy number table": "copy_number", "Chromosome table": "chromosomes"}.items():
-        assert_alike(user.output(done, label, "T"), (tmp_path / f"T.{ending}.tsv").read_bytes())
-
-
-def test_pairs_with_both_samples_alleles(on_path, tmp_path):
-    sites = CASE.with_name("snps.vcf")
-    inputs = {"Tumor and normal pairs": {"T": (CASE, NORMAL)}, "SNP sites": sites}
-    done = on_path.finish(on_path.invoke("tumor-normal-snps", inputs))
-    assert_same(
-        on_path, done, "T", direct(tmp_path, CASE, control=NORMAL, snps=sites, assay="tumor", sample="T")
-    )
-    assert b'"same_person"' in on_path.output(done, "Summary", "T")
-
-
-@pytest.mark.parametrize("recipe", [name for name in RECIPES if f"recipe-{name}" not in STUDIES])
-def test_a_recipe_gives_the_calls_of_copystep_run(recipe, on_path, tmp_path):
-    done = on_path.finish(on_path.invoke(f"recipe-{recipe}", {"Samples": {"case": CASE}}))
-    assert_same(on_path, done, "case", direct(tmp_path, CASE, recipe=recipe))
-
-
-@pytest.mark.parametrize("workflow", STUDIES)
-def test_a_panel_is_built_from_the_controls(workflow, in_containers, tmp_path):
-    user, study = in_containers, STUDIES[workflow](tmp_path)
-    inputs = {
-        "Samples": {"case": study.case},
-        "Controls": study.controls,
-        "Reference genome": study.reference,
-    }
-    if "targets" in study.options:
-        inputs["Capture targets"] = study.options["targets"]
-    done = user.finish(user.invoke(workflow, inputs))
-    assert_same(user, done, "case", study.expected(tmp_path / "direct"))
-    assert all(name.encode() in user.output(done, "Calls in controls") for name in study.controls)
-
-
-def test_a_sequencing_run_goes_from_bams_to_exons_and_genotypes(on_path, tmp_path):
-    study = SequencingRun(tmp_path)
-    labels = {"targets": "Capture targets", "pedigree": "Pedigree", "genes": "Genes"}
-    inputs = {labels[name]: path for name, path in study.options.items()}
-    inputs["Samples"] = study.samples | {"no reads": inputs["Genes"]}
+def test_a_sequencing_run_goes_on_without_a_library_that_cannot_be_counted(on_path, tmp_path):
+    """The inputs are those of its planemo test, which could not allow a job to fail."""
+    inputs = inputs_of("sequencing-run")
+    inputs["Samples"]["no reads"] = DATA / "genes.bed"
     done = on_path.finish(on_path.invoke("sequencing-run", inputs), failures=1)
-    for label, ending in {"Calls": "calls.bed", "Exon table": "exons.tsv"}.items():
-        for name in study.samples:
-            assert on_path.output(done, label, name) == (study.expected / f"{name}.{ending}").read_bytes()
-    assert on_path.output(done, "Genotypes") == (study.expected / "cohort/genotypes.vcf.gz").read_bytes()
+    assert_same_results(on_path, done, "sequencing-run", run_directly("sequencing-run", tmp_path))
 
 
-def test_a_cohort_shares_breakpoints(on_path, tmp_path):
-    done = on_path.finish(on_path.invoke("joint-cohort", {"Samples": {"normal": NORMAL, "case": CASE}}))
-    assert_same(
-        on_path, done, "case", direct(tmp_path, CASE, NORMAL, segment_method="joint-slm", bin_size=1000)
+def test_a_faulty_pedigree_stops_a_workflow_before_counting(on_path, tmp_path):
+    (tmp_path / "others.ped").write_text("F\tchild\t0\t0\t2\t2\n")
+    inputs = inputs_of("joint-cohort") | {"Pedigree": tmp_path / "others.ped"}
+    invocation = on_path.invoke("joint-cohort", inputs)
+    ended = on_path.api.invocations.wait_for_invocation(invocation["id"], 300, interval=1, check=False)
+    assert ended["state"] == "failed"
+    (job,) = on_path.api.jobs.get_jobs(history_id=invocation["history_id"])
+    assert "it names none of the samples" in on_path.api.jobs.show_job(job["id"], full_details=True)["stderr"]
+
+
+def form(user, tool, fields):
+    """What the browser gets when these fields are filled in."""
+    return user.api.tools.build(f"copystep_{tool}", fields, history_id=user.history)
+
+
+def test_a_field_refuses_our_other_tables_and_takes_other_programs(on_path):
+    counts, ratios, segments, foreign = (
+        on_path.dataset(DATA / name)
+        for name in ("case.counts.tsv.gz", "case.ratios.tsv.gz", "case.segments.tsv", "trisomy.tsv.gz")
     )
+    for tool, fields, wrong in (
+        ("normalize", {"counts": ratios, "control": counts}, {"counts"}),
+        ("normalize", {"counts": foreign, "control": counts, "regions": segments}, set()),
+        ("segment", {"ratios": counts, "junctions": ratios}, {"ratios", "junctions"}),
+        ("call", {"segments": segments, "ratios": ratios, "alleles": counts}, {"alleles"}),
+        ("panel", {"counts": {"values": [counts, ratios]}}, {"counts"}),
+    ):
+        assert form(on_path, tool, fields)["errors"].keys() == wrong, (tool, fields)
+    with pytest.raises(bioblend.ConnectionError, match="first line names its kind"):
+        on_path.run("copystep_segment", {"ratios": counts})
+
+
+@pytest.mark.parametrize(("tool", "main"), [("count", "alignments"), ("normalize", "counts")])
+def test_installed_genomes_are_those_of_the_datas_dbkey(tool, main, on_path):
+    user = User(on_path.api)
+    reads = user.dataset(CASE if tool == "count" else DATA / "case.counts.tsv.gz")
+    for dbkey, genomes in {"?": ["other", "simulated"], "simulated": ["simulated"], "hg38": []}.items():
+        user.api.histories.update_dataset(user.history, reads["id"], genome_build=dbkey)
+        fields = form(user, tool, {main: reads, "reference|source": "cached"})["inputs"]
+        (reference,) = (field for field in fields if field["name"] == "reference")
+        (installed,) = next(case["inputs"] for case in reference["cases"] if case["value"] == "cached")
+        assert sorted(value for _, value, _ in installed["options"]) == genomes, dbkey
 
 
 def test_a_typed_name_with_an_apostrophe_is_refused(on_path):

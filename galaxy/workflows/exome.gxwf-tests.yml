@@ -1,0 +1,29 @@
+# Written by `make generate` from the stages' options. Do not edit.
+- doc: The planted change is called and reported.
+  job:
+    Samples:
+      class: Collection
+      collection_type: list
+      elements:
+      - {identifier: case, class: File, path: ../test-data/case.bam, filetype: bam}
+    Controls:
+      class: Collection
+      collection_type: list
+      elements:
+      - {identifier: exome2, class: File, path: ../test-data/exome2.bam, filetype: bam}
+      - {identifier: exome3, class: File, path: ../test-data/exome3.bam, filetype: bam}
+      - {identifier: exome4, class: File, path: ../test-data/exome4.bam, filetype: bam}
+    Capture targets: {class: File, path: ../test-data/targets.bed, filetype: bed}
+    Reference genome: {class: File, path: ../test-data/reference.fa.gz, filetype: fasta.gz}
+  outputs:
+    Calls:
+      element_tests:
+        case:
+          asserts:
+            has_line_matching: {expression: chr1\t40000\t60000\tDEL\t.*}
+    Cohort quality table:
+      asserts:
+        has_line_matching: {expression: case\t.*}
+    Calls in controls:
+      asserts:
+        has_line_matching: {expression: (pregnancy|exome)4\t.*}

@@ -1,0 +1,20 @@
+# Written by `make generate` from the stages' options. Do not edit.
+- doc: The planted change is called and reported.
+  job:
+    Samples:
+      class: Collection
+      collection_type: list
+      elements:
+      - {identifier: case, class: File, path: ../test-data/case.bam, filetype: bam}
+      - {identifier: normal, class: File, path: ../test-data/normal.bam, filetype: bam}
+    Pedigree: {class: File, path: ../test-data/family.ped, filetype: tabular}
+    Reference genome: {class: File, path: ../test-data/reference.fa.gz, filetype: fasta.gz}
+  outputs:
+    Calls:
+      element_tests:
+        case:
+          asserts:
+            has_line_matching: {expression: chr1\t40000\t60000\tDEL\t.*}
+    Cohort quality table:
+      asserts:
+        has_line_matching: {expression: case\t.*}
