@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from copystep.core.errors import DataError
+from copystep.core.foreign.gff_attributes import values_of
 from copystep.core.foreign.transcripts import UNMARKED, Transcripts
 from copystep.core.io.delimited import after_last_line
 from copystep.core.io.inputs import CUT_OFF
@@ -116,8 +117,6 @@ def described(rows: pa.RecordBatch, keys: pa.Array) -> pa.Table:
 
 def attribute(cells: pa.Array, key: str, *others: str) -> pa.Array:
     """The value of the first of these keys that has one, or an empty text."""
-    from copystep.core.foreign.gff_attributes import values_of  # other annotations need no compiler
-
     values = values_of(cells, key)
     lacks = pc.is_in(values, pa.array(["", "."]))
     if not (others and lacks.true_count):
