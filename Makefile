@@ -4,7 +4,7 @@ VENV ?= .venv
 PROGRAMS := $(VENV)/.programs
 INSTALLED := $(VENV)/.installed
 
-.PHONY: demo test lint test-install
+.PHONY: demo test lint test-install test-conda
 
 demo: $(PROGRAMS)
 	$(VENV)/bin/copystep demo --outdir demo
@@ -18,9 +18,13 @@ lint: $(INSTALLED)
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
 
-# The demo must work on the newest Python, away from the checkout, from a wheel and from a git URL.
 test-install: $(INSTALLED)
-	PYTHON=$$(cd / && $(NEWEST_PYTHON) -c 'import sys; print(sys.executable)') tests/install.sh
+	NEWEST_PYTHON=$$(cd / && $(NEWEST_PYTHON) -c 'import sys; print(sys.executable)') \
+		OLDEST_PYTHON=$(abspath $(VENV))/bin/python tests/install.sh
+
+# Needs micromamba.
+test-conda:
+	tests/conda.sh
 
 $(PROGRAMS): pyproject.toml
 	$(PYTHON) -m venv $(VENV)

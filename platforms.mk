@@ -19,7 +19,7 @@ test-platforms: $(INSTALLED)
 	$(WITH_ENGINES) unshare --net sh -c \
 		'ip link set lo up && $(VENV)/bin/pytest -q -m platform -n 3 --dist loadgroup $(TESTS) tests/platforms'
 
-engines: test-images $(addprefix $(ENGINES)/,galaxy/ready planemo/ready nextflow/ready apptainer/ready)
+engines: test-images $(addprefix $(ENGINES)/,galaxy/ready actionlint/ready planemo/ready nextflow/ready apptainer/ready)
 
 test-images: $(ENGINES)/storage.conf
 	$(WITH_ENGINES) BASE_IMAGE=$(TEST_BASE) ENGINE=podman PYTHON=$(PYTHON) containers/build.sh
@@ -64,4 +64,9 @@ $(ENGINES)/nextflow/ready: $(SETUP)/pom.xml $(SETUP)/nextflow
 $(ENGINES)/apptainer/ready:
 	rm -rf $(@D)
 	micromamba create --quiet --yes --prefix $(@D) --channel conda-forge apptainer
+	touch $@
+
+$(ENGINES)/actionlint/ready:
+	rm -rf $(@D)
+	micromamba create --quiet --yes --prefix $(@D) --channel conda-forge actionlint shellcheck
 	touch $@

@@ -3,7 +3,9 @@
 import struct
 from typing import IO
 
-import deflate
+from isal.isal_zlib import crc32
+
+from copystep.core.io.libdeflate import deflated
 
 BLOCK_DATA = 0xFF00
 BLOCK_START = b"\x1f\x8b\x08\x04\x00\x00\x00\x00\x00\xff\x06\x00BC\x02\x00"
@@ -16,9 +18,9 @@ def is_bgzf(start: bytes) -> bool:
 
 
 def block(data: bytes | memoryview) -> bytes:
-    packed = deflate.deflate_compress(data, FASTEST_LEVEL)
+    packed = deflated(bytes(data), FASTEST_LEVEL)
     size = struct.pack("<H", len(BLOCK_START) + 2 + len(packed) + 8 - 1)
-    return BLOCK_START + size + packed + struct.pack("<II", deflate.crc32(data), len(data))
+    return BLOCK_START + size + packed + struct.pack("<II", crc32(data), len(data))
 
 
 def compress(data: bytes | memoryview) -> bytes:

@@ -11,10 +11,13 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import caching
-from numba.core.runtime import rtsys
 
 from copystep import __version__
+from copystep.core.runtime.internals import checked
+
+checked("numba")
+from numba.core import caching  # noqa: E402
+from numba.core.runtime import rtsys  # noqa: E402
 
 ENDING = ".kernel"
 DIGEST_BYTES = 32

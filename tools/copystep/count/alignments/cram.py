@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import deflate
+from isal.isal_zlib import crc32
 
 from copystep.core.errors import DataError
 from copystep.core.io.inputs import CUT_OFF
@@ -52,7 +52,7 @@ def blocks_are_whole(body: memoryview, blocks: int) -> bool:
         except IndexError:
             return False
         at += stored + 4
-        if at > len(body) or deflate.crc32(body[start:at]) != CRC_OF_CHECKED_DATA:
+        if at > len(body) or crc32(body[start:at]) != CRC_OF_CHECKED_DATA:
             return False
     return True
 
@@ -72,7 +72,7 @@ def take_container_header(source: Path, take: Take) -> tuple[bytes, int, int, in
     for _ in range(min(slices, MAX_SLICES)):
         take_integer(keep)
     keep(4)
-    if deflate.crc32(header) != CRC_OF_CHECKED_DATA or size > MAX_CONTAINER_BYTES:
+    if crc32(header) != CRC_OF_CHECKED_DATA or size > MAX_CONTAINER_BYTES:
         raise damaged(source)
     return bytes(header), size, contig, blocks
 

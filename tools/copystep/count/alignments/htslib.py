@@ -8,21 +8,20 @@ import ctypes
 import fcntl
 import os
 import struct
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from ctypes import c_char_p, c_int, c_int64, c_void_p
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pysam import libchtslib
 
 from copystep.core.errors import DataError
+from copystep.core.runtime.internals import checked
 from copystep.core.runtime.jit import kernel
 from copystep.core.runtime.scratch import scratch_folder
 from copystep.count.alignments.cram import checked_pieces
 from copystep.count.alignments.cram_reference import stand_in_reference, true_reference
-from copystep.count.alignments.native import address_of, call_c, copy_memory
 from copystep.count.alignments.records import CG_TAG, FIXED_BYTES, MAX_RECORD_BYTES, SKIP, SOFT_CLIP
 from copystep.count.alignments.source import Decoding, Source
 
@@ -31,7 +30,7 @@ LOG_OFF = 0
 # Bits of htslib's sam_fields. Without the bases, a CRAM needs no reference.
 PLACE_FIELDS, BASE_FIELDS, TAG_FIELDS = 0x11FF, 0x600, 0x800
 
-HTS = ctypes.CDLL(libchtslib.__file__)
+HTS = ctypes.CDLL(checked("pysam").libchtslib.__file__)
 for function, result, arguments in (
     (HTS.hdopen, c_void_p, [c_int, c_char_p]),
     (HTS.hclose_abruptly, None, [c_void_p]),
@@ -47,6 +46,8 @@ for function, result, arguments in (
     (HTS.sam_hdr_destroy, None, [c_void_p]),
     (HTS.bam_init1, c_void_p, []),
     (HTS.bam_destroy1, None, [c_void_p]),
+    (HTS.sam_read1, c_int, [c_int64] * 3),  # kernels pass pointers as numbers
+    (MEMCPY := ctypes.CDLL(None).memcpy, None, [c_int64] * 3),
 ):
     function.restype, function.argtypes = result, arguments  # type: ignore[assignment]
 # The start of bam1_t, which htslib's public sam.h has fixed since release 1.10.
@@ -114,7 +115,7 @@ def record_chunks(file: int, header: int, record: int) -> Generator[np.ndarray, 
     decoded = np.ctypeslib.as_array((ctypes.c_uint8 * DECODED.itemsize).from_address(record)).view(DECODED)
     out, status = np.empty(CHUNK_BYTES, np.uint8), None
     while status in (None, FULL):
-        filled, status = take_records(address_of(HTS.sam_read1), file, header, decoded, status == FULL, out)
+        filled, status = take_records(HTS.sam_read1, MEMCPY, file, header, decoded, status == FULL, out)
         yield out[:filled]
         if not filled and status == FULL:
             out = np.empty(2 * len(out), np.uint8)
@@ -168,7 +169,13 @@ def put_words(out: np.ndarray, at: int, words: tuple[Any, ...]) -> int:
 
 
 @kernel
-def put_record(record: np.record, out: np.ndarray, at: int) -> int:
+def put_bytes(copy: Callable[..., None], out: np.ndarray, at: int, address: Any, size: Any) -> int:
+    copy(np.int64(out.ctypes.data) + at, address, size)
+    return at + size
+
+
+@kernel
+def put_record(copy: Callable[..., None], record: np.record, out: np.ndarray, at: int) -> int:
     name, cigar = np.int64(record.name_bytes) - record.padding, 4 * np.int64(record.operations)
     rest = record.data_bytes - record.name_bytes
     is_long = record.operations > MAX_OPERATIONS
@@ -183,24 +190,30 @@ def put_record(record: np.record, out: np.ndarray, at: int) -> int:
         record.mate_position,
         record.template,
     )
-    at = copy_memory(out, put_words(out, at, fixed), record.data, name)
+    at = put_bytes(copy, out, put_words(out, at, fixed), record.data, name)
     after_name = record.data + record.name_bytes
     if not is_long:
-        return copy_memory(out, at, after_name, rest)
+        return put_bytes(copy, out, at, after_name, rest)
     at = put_words(out, at, (np.int64(record.bases) << 4 | SOFT_CLIP, SKIP))
-    at = copy_memory(out, at, after_name + cigar, rest - cigar)
+    at = put_bytes(copy, out, at, after_name + cigar, rest - cigar)
     at = put_words(out, at, (CG_TAG | ord("B") << 16 | ord("I") << 24, cigar // 4))
-    return copy_memory(out, at, after_name, cigar)
+    return put_bytes(copy, out, at, after_name, cigar)
 
 
 @kernel
 def take_records(
-    read: int, file: int, header: int, decoded: np.ndarray, held: bool, out: np.ndarray
+    read: Callable[..., int],
+    copy: Callable[..., None],
+    file: int,
+    header: int,
+    decoded: np.ndarray,
+    held: bool,
+    out: np.ndarray,
 ) -> tuple[int, int]:
     """Returns the bytes filled and a status. After FULL, `decoded` holds a record that found no room."""
     filled, record = 0, decoded[0]
     while True:
-        status = 0 if held else call_c(read, (file, header, np.int64(decoded.ctypes.data)))
+        status = 0 if held else read(file, header, np.int64(decoded.ctypes.data))
         if status < 0:
             return filled, ENDED if status == ENDED else FAILED
         size, held = FIXED_BYTES + LONG_CIGAR_BYTES + record.data_bytes, False
@@ -209,4 +222,4 @@ def take_records(
             return filled, FAILED
         if filled + size > len(out):
             return filled, FULL
-        filled = put_record(record, out, filled)
+        filled = put_record(copy, record, out, filled)

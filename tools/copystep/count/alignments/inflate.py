@@ -1,18 +1,16 @@
 """Streams BGZF through libdeflate on several threads, checking every block's CRC."""
 
-import ctypes
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
-from deflate import _deflate
 
 from copystep.core.errors import DataError
 from copystep.core.io.inputs import CUT_OFF, Readable
+from copystep.core.io.libdeflate import LIBRARY
 from copystep.core.runtime.jit import kernel
 from copystep.core.runtime.threads import items_in_use, map_stream
-from copystep.count.alignments.native import address_of, call_c
 from copystep.count.alignments.records import uint16_at, uint32_at
 
 PACKED_BYTES = 1 << 19
@@ -20,10 +18,6 @@ INFLATED_BYTES = 4 << 20
 MAX_BLOCK = 1 << 16
 HEADER_BYTES, TRAILER_BYTES = 18, 8
 MAX_THREADS = 8  # one reader cannot use what more would inflate
-
-LIBDEFLATE = ctypes.CDLL(_deflate.__file__)
-LIBDEFLATE.libdeflate_alloc_decompressor.restype = ctypes.c_void_p
-GUNZIP = address_of(LIBDEFLATE.libdeflate_gzip_decompress)
 
 
 @kernel
@@ -48,14 +42,14 @@ def whole_blocks(packed: np.ndarray, room: int) -> int:
 
 
 @kernel
-def inflate_blocks(gunzip: int, state: int, packed: np.ndarray, out: np.ndarray) -> int:
+def inflate_blocks(gunzip: Callable[..., int], state: int, packed: np.ndarray, out: np.ndarray) -> int:
     """The number of bytes written, or -1 if a block fails its length or CRC."""
     at = written = 0
     while at < len(packed):
         size = uint16_at(packed, at + 16) + 1
         inflated = uint32_at(packed, at + size - 4)
         source, target = np.int64(packed.ctypes.data) + at, np.int64(out.ctypes.data) + written
-        if call_c(gunzip, (state, source, size, target, inflated, 0)):
+        if gunzip(state, source, size, target, inflated, 0):
             return -1
         at += size
         written += inflated
@@ -67,13 +61,13 @@ def damaged(path: Path) -> DataError:
 
 
 def inflate(path: Path, packed: np.ndarray, out: np.ndarray) -> np.ndarray:
-    state = LIBDEFLATE.libdeflate_alloc_decompressor()
+    state = LIBRARY.libdeflate_alloc_decompressor()
     if not state:
         raise MemoryError
     try:
-        size = inflate_blocks(GUNZIP, state, packed, out)
+        size = inflate_blocks(LIBRARY.libdeflate_gzip_decompress, state, packed, out)
     finally:
-        LIBDEFLATE.libdeflate_free_decompressor(ctypes.c_void_p(state))
+        LIBRARY.libdeflate_free_decompressor(state)
     if size < 0:
         raise damaged(path)
     return out[:size]
