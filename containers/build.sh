@@ -10,7 +10,7 @@ stages=("$@")
 
 context=$(mktemp -d)
 trap 'rm -rf "$context"' EXIT
-cp -R "$here"/{Containerfile,install.sh,requirements,warm.py} "$context"
+cp -R "$here"/{Containerfile,requirements,*.py,unused-*.txt} "$context"
 
 # Wheels are fetched here, with the site's own pip settings, so that the build itself needs no index.
 machine=$(uname -m | sed s/arm64/aarch64/)

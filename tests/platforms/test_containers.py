@@ -20,6 +20,13 @@ from platforms.support import (
 
 pytestmark = [pytest.mark.platform, pytest.mark.xdist_group("containers")]
 STAGES = ("count", "normalize", "segment", "call", "plot")
+KERNELS = {"numba", "llvmlite"}
+OWN_PACKAGES = dict.fromkeys(STAGES, KERNELS) | {
+    "count": KERNELS | {"pysam"},
+    "call": KERNELS | {"scipy"},
+    "plot": {"matplotlib"},
+}
+LARGEST_IMAGE = 500_000_000  # bytes, unpacked and with the base
 CHAIN = {
     "count": ["/in/case.bam", "--reference=/in/reference.fa.gz", "--junctions=junctions", "-o", "counts"],
     "normalize": ["counts", "-o", "ratios"],
@@ -31,6 +38,8 @@ CHAIN = {
         "--calls=calls",
         "--summary=summary",
         "--report=page",
+        "--pdf-report=sheet",
+        "--genes=genes.gtf",
         "-o",
         "figure",
     ],
@@ -51,6 +60,7 @@ def confined(stage, folder, *command):
 
 
 def test_the_chain_gives_the_same_calls_and_compiles_nothing(tmp_path):
+    (tmp_path / "genes.gtf").write_text('chr1\t.\texon\t1\t900000\t.\t+\t.\tgene_id "WIDE1";\n')
     for stage, arguments in CHAIN.items():
         naming = [f"--sample={AWKWARD_NAME}"] * (stage == "count")
         said = confined(stage, tmp_path, f"copystep-{stage}", *arguments, *naming).splitlines()
@@ -62,6 +72,8 @@ def test_the_chain_gives_the_same_calls_and_compiles_nothing(tmp_path):
     assert header(tmp_path / "calls")["sample"] == AWKWARD_NAME
     assert list(rows(tmp_path / "calls")[["chrom", "type"]].itertuples(index=False)) == PLANTED
     assert (tmp_path / "figure").read_bytes().startswith(b"\x89PNG")
+    assert "WIDE1" in (tmp_path / "page").read_text()
+    assert (tmp_path / "sheet").read_bytes().startswith(b"%PDF")
 
 
 def test_building_compiled_every_kernel(tmp_path):
@@ -73,10 +85,15 @@ def test_building_compiled_every_kernel(tmp_path):
 def test_an_image_holds_its_own_stage_and_what_nextflow_needs(stage, tmp_path):
     script = "hash ps awk sed grep && ls /opt/copystep/bin /opt/copystep/lib/*/site-packages"
     held = set(confined(stage, tmp_path, "bash", "-c", script).split())
-    assert ("pysam" in held, "matplotlib" in held) == (stage == "count", stage == "plot")
+    assert held & {"pip", "pysam", "scipy", "matplotlib", "numba", "llvmlite"} == OWN_PACKAGES[stage]
     assert held & {f"copystep-{name}" for name in STAGES} == {f"copystep-{stage}"}
     assert ("copystep-genotype" in held) == (stage == "call")
     assert f"usage: copystep {stage}" in confined(stage, tmp_path)
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_an_image_is_small(stage):
+    assert int(execute("podman", "image", "inspect", "--format={{.Size}}", image(stage))) <= LARGEST_IMAGE
 
 
 def test_converted_images_run_under_apptainer_alone_and_from_nextflow(tmp_path):

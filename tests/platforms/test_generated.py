@@ -133,9 +133,12 @@ def test_an_image_pins_what_its_stage_imports_and_no_other_library(stage):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     libraries = {re.split(r"[<>=~ ]", requirement)[0] for requirement in project["dependencies"]}
     used = imported("core", stage, *{"normalize": ["panel"], "call": ["segment"]}.get(stage, []))
-    held = pinned("core") | pinned(stage)
-    assert used <= held
-    assert held & libraries <= used
+    used |= {"deflate"}  # loaded by its name
+    layers = {"count": ["kernels", "count"], "call": ["kernels", "call"], "plot": ["plot"]}
+    held = pinned("core").union(*map(pinned, layers.get(stage, ["kernels"])))
+    # The import rules keep plot from the part of core that needs numba.
+    assert held & libraries == used - ({"numba"} if stage == "plot" else set())
+    assert used <= libraries
 
 
 def test_the_image_tag_names_this_release():
