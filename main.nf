@@ -17,6 +17,7 @@ include { checkedParameters ; helpText } from './modules/parameters'
 include { planFor } from './modules/plan'
 include { reportFailures } from './modules/report'
 include { readSamplesheet } from './modules/samplesheet'
+include { applySiteParameters } from './modules/site'
 
 workflow COPYSTEP {
     take:
@@ -93,11 +94,13 @@ workflow COPYSTEP {
 
 workflow {
     main:
-    def given = checkedParameters(params)
+    def config = workflow.session.config
+    def given = checkedParameters(params, config)
     if (given.help || given['help-all']) {
         println(helpText(given['help-all'] as Boolean))
     }
     else {
+        applySiteParameters(given, config)
         def run = workflow
         def records = "${given.outdir}/pipeline_info"
         def plan = planFor(given)
@@ -109,6 +112,6 @@ workflow {
             .mix(channel.of("nextflow: ${nextflow.version}".toString()))
             .unique()
             .collectFile(name: 'versions.yml', storeDir: records, sort: true, newLine: true)
-        workflow.onComplete = { reportFailures(run, records) }
+        workflow.onComplete = { reportFailures(run) }
     }
 }

@@ -19,7 +19,7 @@ test-platforms: $(INSTALLED)
 	$(WITH_ENGINES) unshare --net sh -c \
 		'ip link set lo up && $(VENV)/bin/pytest -q -m platform -n 3 --dist loadgroup $(TESTS) tests/platforms'
 
-engines: test-images $(addprefix $(ENGINES)/,galaxy/ready actionlint/ready planemo/ready nextflow/ready apptainer/ready)
+engines: test-images $(addprefix $(ENGINES)/,galaxy/ready actionlint/ready planemo/ready nextflow/ready apptainer/ready slurm/ready)
 
 test-images: $(ENGINES)/storage.conf
 	$(WITH_ENGINES) BASE_IMAGE=$(TEST_BASE) ENGINE=podman PYTHON=$(PYTHON) containers/build.sh
@@ -69,4 +69,12 @@ $(ENGINES)/apptainer/ready:
 $(ENGINES)/actionlint/ready:
 	rm -rf $(@D)
 	micromamba create --quiet --yes --prefix $(@D) --channel conda-forge actionlint shellcheck
+	touch $@
+
+# Unpacked, not installed, since installing would start the daemons and enable them at boot.
+$(ENGINES)/slurm/ready:
+	rm -rf $(@D)
+	mkdir -p $(@D)
+	cd $(@D) && apt-get download -qq -o APT::Sandbox::User=root munge slurmctld slurmd slurm-client slurm-wlm-basic-plugins
+	for package in $(@D)/*.deb; do dpkg-deb --extract $$package $(@D) && rm $$package || exit; done
 	touch $@

@@ -14,15 +14,13 @@ def camelCase(name) {
 }
 
 // The parameters that have a value, by their names in the schema, as text or true.
-def checkedParameters(parameters) {
+def checkedParameters(parameters, config) {
     def schema = schemaProperties()
     def names = schema.keySet().collectEntries { name -> [camelCase(name), name] }
+    checkForeign(parameters.findAll { key, _value -> !names[key] }, schema.keySet(), config)
     def given = [:]
-    parameters.each { key, value ->
+    parameters.findAll { key, _value -> names[key] }.each { key, value ->
         def name = names[key]
-        if (!name) {
-            error("--${key} is not a parameter; ${names[camelCase(key)] ? 'write --' + names[camelCase(key)] : 'see --help-all'}")
-        }
         def text = value instanceof List ? value.join(',') : value == null ? '' : value.toString()
         def fault = text ? faultOf(schema[name], text) : null
         if (fault) {
@@ -35,6 +33,37 @@ def checkedParameters(parameters) {
     return given
 }
 
+// A site's configuration may have parameters of its own. One that was typed, or is nearly one of ours, is a mistake.
+def checkForeign(foreign, names, config) {
+    def lists = [config.navigate('validation.ignoreParams'), foreign.schema_ignore_params, foreign.validationSchemaIgnoreParams]
+    def declared = lists.flatten().findAll().collectMany { text -> text.toString().tokenize(', ') }
+    def typed = foreign.typedParameters
+    def usual = /typedParameters|config_profile_\w+|igenomes\w+|max_(cpus|memory|time)|awscli|schema_ignore_params|validationSchemaIgnoreParams/
+    def unknown = foreign.keySet().findAll { key -> !declared.contains(key) && (typed.contains(key) || !(key ==~ usual)) }
+    def faults = unknown.findResults { key ->
+        def meant = nearest(key, names)
+        if (typed.contains(key)) {
+            return "--${key} is not a parameter; ${meant ? 'write --' + meant : 'see --help-all'}"
+        }
+        return meant ? "params.${key} is not a parameter; write params.${camelCase(meant)} or, if it is your site's, list it in params.schema_ignore_params" : null
+    }
+    if (faults) {
+        error(faults.join('\n'))
+    }
+    if (unknown) {
+        log.warn("copystep does not use these parameters of the configuration: ${unknown.join(', ')}")
+    }
+}
+
+// The name that a key differs from only in case, separators and one slip, or null.
+def nearest(key, names) {
+    def plain = { text -> text.toLowerCase().replaceAll(/[-_]/, '') }
+    // Two words are a slip apart if they are the same once each has lost at most one letter.
+    def shortened = { word -> [word] + (0..<word.size()).collect { at -> word.take(at) + word.drop(at + 1) } }
+    def slips = shortened.call(plain.call(key))
+    return names.find { name -> plain.call(name) == plain.call(key) } ?: names.find { name -> slips.intersect(shortened.call(plain.call(name))) }
+}
+
 // Why a value is not allowed, or null.
 def faultOf(rules, text) {
     def isNumber = rules.type in ['integer', 'number']
@@ -44,6 +73,9 @@ def faultOf(rules, text) {
     }
     if (rules.type != 'boolean' && text == 'true') {
         return 'needs a value'
+    }
+    if (rules.pattern && !(text ==~ rules.pattern)) {
+        return "cannot be '${text}'; write it like ${rules.examples.first()}"
     }
     if (isNumber && !(rules.type == 'integer' ? text.isBigInteger() : text.isBigDecimal())) {
         return "must be a ${rules.type == 'integer' ? 'whole ' : ''}number, not '${text}'"

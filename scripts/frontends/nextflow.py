@@ -16,6 +16,9 @@ from copystep.run.samples import FEWEST_IN_BATCH
 from copystep.run.settings import EXTRAS, TABLE_ASSAYS
 
 JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", Path: "string"}
+# Nextflow would read a bare number as bytes or milliseconds.
+SIZE = r"^\d+(\.\d*)? ?[MGT]B$"
+DURATION = r"^(\d+(\.\d*)? ?[smhd] ?)+$"
 GROUPS = {
     "pipeline": "Samples and results",
     "inputs": "Further inputs",
@@ -31,6 +34,10 @@ def text(description: str, **details: Any) -> dict[str, Any]:
 
 def flag(description: str) -> dict[str, Any]:
     return {"type": "boolean", "description": description}
+
+
+def amount(description: str, pattern: str, example: str) -> dict[str, Any]:
+    return text(f"{description}, such as {example}.", pattern=pattern, examples=[example])
 
 
 def extras() -> list[str]:
@@ -64,6 +71,10 @@ def own_parameters() -> dict[str, dict[str, Any]]:
             "image-prefix": text("A stage's image is PREFIX-STAGE:TAG.", default=naming["PREFIX"]),
             "image-tag": text("The tag of the images.", default=naming["TAG"]),
             "queue": text("The Slurm partition, AWS Batch queue or Azure Batch pool."),
+            "max-cpus": {"type": "integer", "description": "The most cores for a task.", "minimum": 1},
+            "max-memory": amount("The most memory for a task", SIZE, "32.GB"),
+            "max-time": amount("The most time for a task", DURATION, "12.h"),
+            "max-disk": amount("The most disk for a task on a cloud", SIZE, "200.GB"),
             "cloud-region": text("The AWS region, or the Google Cloud or Azure location."),
             "cloud-project": text("The Google Cloud project."),
             "aws-cli": text("The path of the aws program on the AWS Batch machines."),

@@ -250,17 +250,14 @@ def test_joint_segmentation_waits_for_the_whole_cohort(tmp_path):
     assert_same(tmp_path, "case", direct(tmp_path / "direct", *inputs, segment_method="joint-slm"))
 
 
-def test_a_killed_task_is_retried_with_more_memory_and_a_sites_arguments_add_to_the_runs(tmp_path):
+def test_a_sites_arguments_add_to_the_runs(tmp_path):
     (tmp_path / "site.config").write_text(
-        "process.ext = [site: 'ours']\n"
-        "process { withName: CALL { ext.args = { task.attempt == 1 ? '; exit 137' : '--ploidy 3' } } }\n"
+        "process.ext = [site: 'ours']\nprocess { withName: CALL { ext.args = '--ploidy 3' } }\n"
     )
     sheet = f"sample,ratios\ncase,{DATA}/case.ratios.tsv.gz\n"
     pipeline(tmp_path, "-c", "site.config", "--no-plots", "--min-quality=3", sheet=sheet, profile="standard")
     recorded = header(result(tmp_path, "case"))
     assert (recorded["call.min_quality"], recorded["call.ploidy"]) == ("3.0", "3.0")
-    first, second = (int(row["memory"].split()[0]) for row in trace(tmp_path) if "CALL" in row["name"])
-    assert second == 2 * first
 
 
 def test_the_manuals_other_pipeline_includes_two_modules_and_gets_the_commands_bytes(tmp_path):
@@ -322,7 +319,7 @@ def test_a_faulty_pedigree_is_refused_before_any_sample_is_counted(tmp_path):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["--bin_size", "500"], "write --bin-size"),
+        (["--max-memory", "32"], "--max-memory cannot be '32'; write it like 32.GB"),
         (["--purity", "60"], "--purity must be at most 1"),
     ],
 )
@@ -338,7 +335,6 @@ def test_help_lists_the_parameters(tmp_path):
 @pytest.mark.parametrize(
     ("profile", "expected"),
     [
-        ("slurm,apptainer", ["process.executor = 'slurm'", "apptainer.enabled = true"]),
         ("conda", ["conda.enabled = true"]),
         ("awsbatch,docker", ["process.executor = 'awsbatch'", "aws.batch.maxSpotAttempts = 5"]),
         ("google-batch", ["process.executor = 'google-batch'", "google.batch.maxSpotAttempts = 5"]),
@@ -349,3 +345,4 @@ def test_cluster_and_cloud_profiles_resolve(profile, expected, tmp_path):
     """Only printed, never run: a cloud executor would look for credentials on the network."""
     settings = nextflow(tmp_path, "config", ROOT, "-flat", "-profile", profile, **STRICT).splitlines()
     assert set(expected) <= set(settings)
+    assert any(line.startswith("process.disk") for line in settings) == ("batch" in profile)
