@@ -22,6 +22,7 @@ def quoted(values, flag = '') {
 # A whole genome has no exons, and the workflow's joins need a value from every sample.
 MAY_BE_EMPTY = "exons"
 META = {"type": "map", "description": "Such as `[id: 'S1']`."}
+UNUSED_META = {"type": "map", "description": "Any map, such as `[:]`. It is not used."}
 
 
 def meta_name(number: int) -> str:
@@ -186,12 +187,13 @@ def description(module: Module) -> dict[str, Any]:
             {"description": "`ext.args2` goes before it, for options that a pipeline's users add to."},
         ],
         "input": [
-            [{meta_name(number): dict(META)}, *map(described_input, group)]
+            [{meta_name(number): dict(META if number == 1 else UNUSED_META)}, *map(described_input, group)]
             for number, group in enumerate((module.own, *module.shared), 1)
         ],
         "output": (written or {"passed": [{"meta": dict(META)}]})
         | {"notes": notes(), "versions_copystep": versions()},
         "topics": {"notes": notes(), "versions": versions()},
+        "authors": [],
     }
 
 

@@ -217,12 +217,29 @@ def test_the_cohorts_page_has_its_family_and_leads_to_the_reports(genotyping_fai
     )
     (tmp_path / "run.ped").write_text("F\tkid\t0\tmum.1\t0\t2\n")
     (tmp_path / "sites.bed").write_text("chr1\t9\t5\n")
-    options = ["--pedigree=run.ped", *["--genotype=sites.bed"] * genotyping_fails]
+    (tmp_path / "watch.txt").write_text("chr1:1-90000\n")
+    known = [tmp_path / "a/known.bed", tmp_path / "b/known.bed"]
+    for path, place in zip(known, ("chr1\t0\t150000", "chr2\t0\t100000"), strict=True):
+        path.parent.mkdir()
+        path.write_text(f"{place}\tregion_{path.parent.name}\n")
+    given = {"pedigree": tmp_path / "run.ped", "genes": DATA / "genes.bed", "watch": tmp_path / "watch.txt"}
+    options = [f"--{name}={path}" for name, path in given.items()]
+    options += ["--known-regions=a/known.bed,b/known.bed", *["--genotype=sites.bed"] * genotyping_fails]
     pipeline(tmp_path, *options, sheet=sheet, profile="test", status=int(genotyping_fails), **STRICT)
     page = tmp_path / "results/cohort/report.html"
     assert followed_links(page) == {result(tmp_path, name, "report.html") for name in names}
     text = page.read_text()
     assert "mum.1 (mother)" in text and ("Inheritance was not determined" in text) == genotyping_fails
+    if not genotyping_fails:
+        expected = tmp_path / "direct"
+        given |= {"samplesheet": tmp_path / "sheet.csv", "reference": REFERENCE}
+        copystep("run", "--known-regions", *known, outdir=expected, **given)
+        # The cohort's pages differ in where their links lead.
+        found, wanted = (
+            files_in(folder, samples, "cohort/*") | {"report.html": None}
+            for folder, samples in ((tmp_path / "results", "samples/*/*"), (expected, "*.*"))
+        )
+        assert found == wanted and {"kid.report.html", "kid.genes.tsv", "families.tsv"} <= found.keys()
 
 
 def test_a_large_file_is_counted_in_pieces_to_the_same_bytes(tmp_path):
@@ -282,8 +299,10 @@ def test_the_manuals_other_pipeline_includes_two_modules_and_gets_the_commands_b
     ]
 
 
-def test_stubs_make_every_output(tmp_path):
-    pipeline(tmp_path, "-stub", "--figure-format", "svg", profile="test")
+def test_stubs_make_every_output_and_a_resumed_run_repeats_no_task(tmp_path):
+    for again in ([], ["-resume"]):
+        pipeline(tmp_path, "-stub", "--figure-format", "svg", *again, profile="test")
+    assert not tasks(tmp_path) and {"COMPOSITION", "GENOTYPE", "COHORT"} <= tasks(tmp_path, "CACHED").keys()
     assert result(tmp_path, "single", "genome.svg").stat().st_size == 0
     assert (tmp_path / "results/cohort/heatmap.svg").exists()
 

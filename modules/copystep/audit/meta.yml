@@ -60,3 +60,4 @@ topics:
     - copystep audit --version | sed 's/^copystep //':
         type: eval
         description: Its version.
+authors: []

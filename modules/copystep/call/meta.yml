@@ -50,7 +50,7 @@ input:
         Give `[]` for none.
 - - meta2:
       type: map
-      description: 'Such as `[id: ''S1'']`.'
+      description: Any map, such as `[:]`. It is not used.
   - reference:
       type: file
       description: The FASTA that the reads were aligned to. It gives GC content and the bases in the VCF. Give
@@ -60,7 +60,7 @@ input:
       description: The reference's .fai and, if it is compressed, its .gzi. Give `[]` for none.
 - - meta3:
       type: map
-      description: 'Such as `[id: ''S1'']`.'
+      description: Any map, such as `[:]`. It is not used.
   - cytobands:
       type: file
       description: Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions. Give
@@ -234,3 +234,4 @@ topics:
     - copystep-call --version | sed 's/^copystep //':
         type: eval
         description: Its version.
+authors: []

@@ -42,7 +42,7 @@ input:
       description: That of the genotype stage, for the inheritance in a cohort's families. Give `[]` for none.
 - - meta2:
       type: map
-      description: 'Such as `[id: ''S1'']`.'
+      description: Any map, such as `[:]`. It is not used.
   - cytobands:
       type: file
       description: Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions. Give
@@ -146,3 +146,4 @@ topics:
     - copystep-plot --version | sed 's/^copystep //':
         type: eval
         description: Its version.
+authors: []

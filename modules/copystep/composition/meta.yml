@@ -24,7 +24,7 @@ input:
       description: The FASTA that the reads were aligned to.
 - - meta2:
       type: map
-      description: 'Such as `[id: ''S1'']`.'
+      description: Any map, such as `[:]`. It is not used.
   - regions:
       type: file
       description: A BED file of regions, the same as for counting. Give `[]` for none.
@@ -69,3 +69,4 @@ topics:
     - copystep composition --version | sed 's/^copystep //':
         type: eval
         description: Its version.
+authors: []

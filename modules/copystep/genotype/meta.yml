@@ -28,7 +28,7 @@ input:
         the sites at which a panel's controls vary too. It takes a list. Give `[]` for none.
 - - meta2:
       type: map
-      description: 'Such as `[id: ''S1'']`.'
+      description: Any map, such as `[:]`. It is not used.
   - reference:
       type: file
       description: The FASTA that the reads were aligned to. It gives GC content and the bases in the VCF. Give
@@ -38,7 +38,7 @@ input:
       description: The reference's .fai and, if it is compressed, its .gzi. Give `[]` for none.
 - - meta3:
       type: map
-      description: 'Such as `[id: ''S1'']`.'
+      description: Any map, such as `[:]`. It is not used.
   - cytobands:
       type: file
       description: Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions. Give
@@ -109,3 +109,4 @@ topics:
     - copystep-genotype --version | sed 's/^copystep //':
         type: eval
         description: Its version.
+authors: []

@@ -28,7 +28,7 @@ input:
         for none.
 - - meta2:
       type: map
-      description: 'Such as `[id: ''S1'']`.'
+      description: Any map, such as `[:]`. It is not used.
   - reference:
       type: file
       description: The FASTA that the reads were aligned to. It gives GC content and the bases in the VCF. Give
@@ -38,14 +38,14 @@ input:
       description: The reference's .fai and, if it is compressed, its .gzi. Give `[]` for none.
 - - meta3:
       type: map
-      description: 'Such as `[id: ''S1'']`.'
+      description: Any map, such as `[:]`. It is not used.
   - composition:
       type: file
       description: The reference's GC content, from copystep composition. It is used in place of the FASTA's. Give
         `[]` for none.
 - - meta4:
       type: map
-      description: 'Such as `[id: ''S1'']`.'
+      description: Any map, such as `[:]`. It is not used.
   - exclude:
       type: file
       description: A BED file of regions to mask. Give `[]` for none.
@@ -115,3 +115,4 @@ topics:
     - copystep-count --version | sed 's/^copystep //':
         type: eval
         description: Its version.
+authors: []

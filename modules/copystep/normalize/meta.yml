@@ -32,7 +32,7 @@ input:
         none.
 - - meta2:
       type: map
-      description: 'Such as `[id: ''S1'']`.'
+      description: Any map, such as `[:]`. It is not used.
   - reference:
       type: file
       description: The FASTA that the reads were aligned to. It gives GC content and the bases in the VCF. Give
@@ -42,7 +42,7 @@ input:
       description: The reference's .fai and, if it is compressed, its .gzi. Give `[]` for none.
 - - meta3:
       type: map
-      description: 'Such as `[id: ''S1'']`.'
+      description: Any map, such as `[:]`. It is not used.
   - exclude:
       type: file
       description: A BED file of regions to mask. Give `[]` for none.
@@ -100,3 +100,4 @@ topics:
     - copystep-normalize --version | sed 's/^copystep //':
         type: eval
         description: Its version.
+authors: []

@@ -24,7 +24,7 @@ input:
       description: The counts of healthy samples, one file for each, or WisecondorX's sample files. It takes a list.
 - - meta2:
       type: map
-      description: 'Such as `[id: ''S1'']`.'
+      description: Any map, such as `[:]`. It is not used.
   - reference:
       type: file
       description: The FASTA that the reads were aligned to. It gives GC content and the bases in the VCF. Give
@@ -34,7 +34,7 @@ input:
       description: The reference's .fai and, if it is compressed, its .gzi. Give `[]` for none.
 - - meta3:
       type: map
-      description: 'Such as `[id: ''S1'']`.'
+      description: Any map, such as `[:]`. It is not used.
   - gc:
       type: file
       description: GC content as WIG or bedGraph, on any grid. Give `[]` for none.
@@ -91,3 +91,4 @@ topics:
     - copystep-panel --version | sed 's/^copystep //':
         type: eval
         description: Its version.
+authors: []

@@ -56,3 +56,4 @@ topics:
     - copystep pedigree --version | sed 's/^copystep //':
         type: eval
         description: Its version.
+authors: []

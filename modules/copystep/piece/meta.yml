@@ -37,7 +37,7 @@ input:
       description: How many pieces there are.
 - - meta2:
       type: map
-      description: 'Such as `[id: ''S1'']`.'
+      description: Any map, such as `[:]`. It is not used.
   - reference:
       type: file
       description: The FASTA that the reads were aligned to. It gives GC content and the bases in the VCF. Give
@@ -47,14 +47,14 @@ input:
       description: The reference's .fai and, if it is compressed, its .gzi. Give `[]` for none.
 - - meta3:
       type: map
-      description: 'Such as `[id: ''S1'']`.'
+      description: Any map, such as `[:]`. It is not used.
   - composition:
       type: file
       description: The reference's GC content, from copystep composition. It is used in place of the FASTA's. Give
         `[]` for none.
 - - meta4:
       type: map
-      description: 'Such as `[id: ''S1'']`.'
+      description: Any map, such as `[:]`. It is not used.
   - exclude:
       type: file
       description: A BED file of regions to mask. Give `[]` for none.
@@ -108,3 +108,4 @@ topics:
     - copystep-count --version | sed 's/^copystep //':
         type: eval
         description: Its version.
+authors: []

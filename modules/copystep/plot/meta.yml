@@ -59,7 +59,7 @@ input:
       description: One sample's reads of each allele at SNP sites. Give `[]` for none.
 - - meta2:
       type: map
-      description: 'Such as `[id: ''S1'']`.'
+      description: Any map, such as `[:]`. It is not used.
   - cytobands:
       type: file
       description: Chromosome bands, as in UCSC's cytoBand.txt. They give ideograms and ISCN descriptions. Give
@@ -134,3 +134,4 @@ topics:
     - copystep-plot --version | sed 's/^copystep //':
         type: eval
         description: Its version.
+authors: []

@@ -32,7 +32,7 @@ input:
         them. It takes a list. Give `[]` for none.
 - - meta2:
       type: map
-      description: 'Such as `[id: ''S1'']`.'
+      description: Any map, such as `[:]`. It is not used.
   - genome:
       type: file
       description: A .fai file, for tables that carry no contig lengths. Give `[]` for none.
@@ -83,3 +83,4 @@ topics:
     - copystep-segment --version | sed 's/^copystep //':
         type: eval
         description: Its version.
+authors: []
