@@ -75,7 +75,8 @@ def simulate_tumor(folder, name, bins, rng):
     log2 = np.log2(0.3 + 0.35 * copies)
     segments = segments_from_starts(bins, first, log2)
     share = np.where(rng.random(len(first)) < 0.3, rng.uniform(0.5, 1, len(first)).round(2), 1)
-    rows = segments.assign(copy_number=copies, minor=rng.integers(0, copies // 2 + 1), cell_fraction=share)
+    minor = rng.integers(0, copies // 2 + 1)
+    rows = segments.assign(copy_number=copies, minor=minor, cell_fraction=share, normal_copy_number=2)
     states = states_of(copies.astype(float), share, np.full(len(first), 2), 2.0)
     ratios = bins.assign(log2=log2[np.cumsum(is_first) - 1], weight=50.0 * (rng.random(len(bins)) > 0.02))
     frames = {

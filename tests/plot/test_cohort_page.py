@@ -1,10 +1,14 @@
 """A cohort's page, in a browser."""
 
-import re
-
+import numpy as np
+import pandas as pd
 import pytest
 
 import planted
+from copystep.core.genome.positions import on_genome
+from copystep.plot.inputs_of_cohort import read_cohort
+from copystep.plot.settings import PlotSettings
+from copystep.plot.shown.answers import answers_at
 from plot import cohorts
 from plot.cohorts import HOSTILE
 
@@ -66,7 +70,7 @@ def test_a_place_gets_a_sentence_that_counts_every_sample(visit, germline, serio
     ask(page, "QUIET")
     assert "not judged: exon 2-3" in group(page, "partly")[0]
     for place, words in {
-        "21q": "gained in 3 (2 only in part);",
+        "21q": "gained in 1; part of it gained in 2;",
         "22q11.21": "lost in 1",
         "chr21:31M-32M": "gained in 1",
         "chr10": "not analysed",
@@ -86,7 +90,7 @@ def test_the_watched_genes_lead_and_agree_with_the_search(visit, germline):
         page.click(f"#watched a:text-is('{line.split()[0]}')")
         page.wait_for_selector(f"#sentence:has-text('{line.split()[0]}:')")
         assert line.startswith(page.inner_text("#sentence").replace(":", " –", 1))
-    assert page.locator("#findings li").first.inner_text() == f"{HOSTILE} – Gained: chr21 (3 copies)."
+    assert page.locator("#findings li").first.inner_text() == f"{HOSTILE} – Trisomy 21."
 
 
 def test_the_table_is_filtered_by_place_and_not_by_digits(visit, germline):
@@ -180,11 +184,50 @@ def test_tumors_carry_their_doubts_and_a_bare_page_has_no_links(visit, tmp_path)
         "⚠ 71.0% (65.5–90.0%)",
     ]
     assert "rich – Another fit is as good." in page.inner_text("#samples")
-    assert re.match(
-        r"rich – Amplification .*40 copies; APP\)\. Lost: chr22\. ⚠",
-        page.inner_text("#findings li"),
-    )
+    assert page.inner_text("#findings li").startswith("rich – APP amplified; chromosome 22 lost. ⚠")
     assert ask(page, "TBX1") == "TBX1: of 2 samples, lost in 1; unclear in 1."
     assert group(page, "changed") == ["rich – Loss, 2 copies, with LOH"]
     page.press("#map", "ArrowDown")
     assert page.inner_text("#chosen").startswith("rich") and not page.locator("a:not([href^='#'])").count()
+
+
+def test_the_page_and_the_pdf_have_one_rule_for_any_place(visit, germline, tmp_path):
+    cohort = read_cohort(PlotSettings(**cohorts.together(cohorts.germline(tmp_path)[0])), True)
+    rng = np.random.default_rng(1)
+    start = rng.integers(15_000_000, 35_000_000, 300)
+    places = pd.DataFrame({"chrom": rng.choice(["chr21", "chr22"], 300), "start": start, "name": ""})
+    places = on_genome(
+        places.assign(end=start + (10 ** rng.uniform(3, 7, 300)).astype(int)), cohort.axis.genome
+    )
+    typed = [f"{row.chrom}:{row.start + 1}-{row.end}" for row in places.itertuples()]
+    on_page = visit(germline).evaluate(
+        "all => all.map((at) => cohortPage.find(at).answers.map((a) => [a.kind, a.text, !!a.isPart]))",
+        typed,
+    )
+    in_pdf = [answers_at(one, cohort.stretches[one.name], places).to_numpy() for one in cohort.members]
+    assert on_page == np.stack(in_pdf, axis=1).tolist()
+    assert {kind for row in on_page for kind, *_ in row} >= {
+        "loss",
+        "gain",
+        "unclear",
+        "unmeasured",
+        "normal",
+    }
+
+
+def test_a_change_in_either_gene_of_one_name_counts(visit, tmp_path):
+    twins = [("chr21", 40_000_000, 40_200_000, "TWIN"), ("chr22", 19_700_000, 19_900_000, "TWIN")]
+    genes, watch = (
+        planted.write_rows(tmp_path / "g.bed", twins),
+        planted.write_rows(tmp_path / "w", [["TWIN"]]),
+    )
+    files = cohorts.written(tmp_path, {"A": ([cohorts.LOSS], {}), "B": ([], {})})
+    page = visit(cohorts.report(tmp_path, files, genes=genes, watch=watch))
+    assert ask(page, "twin") == "TWIN (2 places have this name): of 2 samples, lost in 1; no change in 1."
+    assert group(page, "changed") == ["A – Loss, 1 copy; at chr22:19,700,001"] and page.is_visible(
+        "#own-bins"
+    )
+    assert page.locator("#watched a").all_inner_texts() == [
+        "TWIN at chr22:19,700,001",
+        "TWIN at chr21:40,000,001",
+    ]

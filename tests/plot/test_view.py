@@ -407,3 +407,11 @@ def test_page_shrinks_to_its_limit(tmp_path, monkeypatch):
         monkeypatch.setattr(view_data, "ROOM_FOR_DATA", room)
         sizes.append(len(re.search(r'id="packed-bins">([^<]*)', make_report(tmp_path, files).read_text())[1]))
     assert sizes[1] < 9_000 < sizes[0]
+
+
+def test_genes_with_no_room_for_a_name_are_counted_inside_their_strip(visit, report):
+    page = visit(report)
+    (remark,) = labels(page, "genes", "remark")
+    assert remark == f"Zoom in to name these {len(shapes(page, 'genes', 'unnamed'))}"
+    strip, last = (page.locator(f"[data-track=genes]{part}").bounding_box() for part in ("", " .remark"))
+    assert last["y"] + last["height"] <= strip["y"] + strip["height"]

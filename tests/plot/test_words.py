@@ -187,8 +187,9 @@ def test_the_evidence_names_a_depth_that_is_off_and_a_missing_junction(tmp_path)
     evidence = call_evidence(read_sample(PlotInputs(**files)))
     assert list(evidence["Copy number"].str.contains("but its depth gives 2.5")) == [True, False, False]
     assert (
-        evidence["Junction"][0] == "No junction" and "one fragment can give both" in evidence["Junction"][1]
+        "one fragment can give both" in evidence["Junction"][1] and evidence["Junction"][2] == "No junction"
     )
+    assert evidence["Junction"][0] == "One lies near an end, but the call does not rest on it"
 
 
 def test_a_masked_stretch_has_no_level(tmp_path):

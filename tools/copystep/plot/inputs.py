@@ -88,7 +88,7 @@ def read_states(path: Path, kind: str, ratios: Table | None = None) -> Table:
     table = (
         kinds.read_beside(path, kind, numbers, needed, ratios)
         if ratios
-        else read_table(path, [kind], numbers)
+        else read_table(path, [kind], numbers, only=needed)
     )
     require_columns(path, table.frame.columns, needed)
     state = table.frame["state"].astype(str)

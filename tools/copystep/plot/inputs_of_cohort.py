@@ -127,6 +127,7 @@ def read_spans(path: Path, kind: str, genome: str | None) -> tuple[str, Table]:
     if kind == "calls":
         only = ["type", "filter", "log2", "copy_number", "start_high", "end_low"]
         only += ["normal_copy_number", "minor_copy_number", "cell_fraction", "origin"]
+        only += ["quality", "bins", "split_reads", "pairs", "exons"]
         table = read_table(path, [kind], kinds.CALL_NUMBERS, only=only)
         require_columns(path, table.frame.columns, ["chrom", "start", "end", "type"])
         return name_of(path, table.sample), table

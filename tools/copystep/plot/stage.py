@@ -16,6 +16,7 @@ from copystep.plot.settings import PlotInputs, PlotSettings
 from copystep.plot.shown.members import gene_matrix
 from copystep.plot.shown.sample import is_off_diploid
 from copystep.plot.views import COHORT_VIEWS, SAMPLE_VIEWS, cohort_figure, sample_figure
+from copystep.plot.words.findings import found_in
 
 
 def plot(settings: PlotSettings) -> None:
@@ -76,11 +77,12 @@ def write_sample(outputs: Outputs, settings: PlotSettings, form: str) -> None:
         outputs.write(settings.output, drawn(view, settings.locus, form, settings.figure_width, settings.dpi))
     if settings.report or settings.pdf_report:
         overview = drawn("profile", None, "png", PlotSettings.figure_width, PlotSettings.dpi)
-        document = sample_document(sample, overview)
+        found = found_in(sample)
+        document = sample_document(sample, found, overview)
     if settings.report:
         from copystep.plot.pages.view_data import sample_page
 
-        outputs.write(settings.report, sample_page(document, sample))
+        outputs.write(settings.report, sample_page(document, sample, found.genes))
     if settings.pdf_report:
         from copystep.plot.report.pdf import as_pdf
 

@@ -134,7 +134,7 @@ def state_rows(member: Member, columns: pd.DataFrame) -> np.ndarray:
     """As `heatmap_rows`. A tumor with no purity has no states, so it shows only its calls."""
     rows = member.states
     if rows is None or rows.empty:
-        calls = changes(member, False)
+        calls = changes(member)
         rows = calls.assign(change=calls["type"].map({"DEL": -1.0, "DUP": 1.0})).dropna(subset="change")
     column, row, shared = overlap_pairs(columns, rows)
     change = rows["change"].to_numpy(float)[row]
@@ -150,7 +150,7 @@ def heatmap_rows(member: Member, columns: pd.DataFrame) -> np.ndarray:
     """Three rows of cells. The middle one shows calls too short to move a column's mean."""
     profile = relative_profile(member)
     mean = mean_over(columns, profile, "log2")
-    events = changes(member, False).dropna(subset="log2")
+    events = changes(member).dropna(subset="log2")
     if member.calls is not None:
         events = events.assign(log2=events["log2"] - np.log2(member.normal_share(events).clip(min=0.5)))
     focal = np.append(events["log2"].to_numpy(), np.nan)[strongest_call(columns, events)]
@@ -169,10 +169,14 @@ def draw_frequencies(track: Axes, members: list[Member], axis: Axis, width: floa
     columns = axis.columns(int(COLUMNS_PER_INCH * width))
     edges, highest = np.append(columns["left"], axis.length), 0.0
     by_state = goes_by_state(members)
-    events = [changes(member, by_state) for member in members]
+    states = pd.concat([member.states for member in members]) if by_state else None  # one's never overlap
+    events = [] if by_state else [changes(member) for member in members]
     for kind, sign, label in (("DUP", 1, "Gain"), ("DEL", -1, "Loss")):
-        spans = axis.place(pd.concat([merge(frame[frame["type"] == kind]) for frame in events]))
-        percent = 100 * peak_counts(spans, columns) / max(len(counted_members(members)), 1)
+        if states is None:
+            spans = pd.concat([merge(frame[frame["type"] == kind]) for frame in events])
+        else:
+            spans = states[sign * states["change"] > 0]
+        percent = 100 * peak_counts(axis.place(spans), columns) / max(len(counted_members(members)), 1)
         if by_state:
             label += " against ploidy"
         elif members[0].calls is None:

@@ -11,7 +11,7 @@ from copystep.plot.pages.places import places_content
 from copystep.plot.report.cohort.links import Links
 from copystep.plot.report.document import Document
 from copystep.plot.shown import wording
-from copystep.plot.shown.answers import MOST_OF_PLACE, OTHERWISE, RANKS
+from copystep.plot.shown.answers import IN_PART, MOST_OF_PLACE, PHRASES, RANKS
 from copystep.plot.shown.axis import Axis
 from copystep.plot.shown.changes import KINDS
 from copystep.plot.shown.cohort import Cohort
@@ -80,7 +80,8 @@ def cohort_content(cohort: Cohort, links: Links) -> dict[str, Any]:
         "samples": samples,
         "order": [row_of[member.name] for member in cohort.side_by_side],
         "kinds": [{"kind": kind, "name": KIND_NAMES[kind], "colour": KIND_COLOURS[kind]} for kind in RANKS],
-        "phrases": {kind: f"{words} in {{}}" for kind, (_, words) in KINDS.items()} | OTHERWISE,
+        "phrases": PHRASES,
+        "inPart": IN_PART,
         "mostOfPlace": MOST_OF_PLACE,
         "changes": len(KINDS),
         "sayings": list(sayings),

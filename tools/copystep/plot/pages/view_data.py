@@ -16,7 +16,6 @@ from copystep.plot.shown.axis import BINS_AROUND_CALL
 from copystep.plot.shown.sample import LOWEST_LOG2, Sample
 from copystep.plot.shown.wording import support_text
 from copystep.plot.words.calls import call_evidence
-from copystep.plot.words.genes import genes_said
 
 ROOM_FOR_DATA = 8_000_000  # with the pictures and the text, the page stays under 10 MB
 MOST_SITES = 100_000
@@ -29,14 +28,14 @@ FILES = (
 )
 
 
-def sample_page(document: Document, sample: Sample) -> str:
+def sample_page(document: Document, sample: Sample, genes_said: pd.DataFrame | None) -> str:
     content = packed_json(
         {
             "table": table_content(document),
             "places": places_content(sample.axis, sample.annotation),
             "view": view_content(sample),
             "evidence": evidence_content(sample),
-            "genesSaid": genes_content(sample),
+            "genesSaid": None if genes_said is None else coded(genes_said["text"]),
             "hasFailed": sample.has_failed,
         }
     )
@@ -47,14 +46,12 @@ def sample_page(document: Document, sample: Sample) -> str:
 
 def evidence_content(sample: Sample) -> dict[str, Any]:
     evidence = call_evidence(sample)
-    parts = [(title, texts.tolist()) for title, texts in evidence.drop(columns=["headline", "kind"]).items()]
+    parts = [(title, texts.tolist()) for title, texts in evidence.drop(columns="headline").items()]
     return {"headline": evidence["headline"].tolist(), "parts": parts}
 
 
-def genes_content(sample: Sample) -> dict[str, Any] | None:
-    if (said := genes_said(sample)) is None:
-        return None
-    return {"texts": said["text"].cat.categories.tolist(), "which": said["text"].cat.codes.tolist()}
+def coded(texts: pd.Series) -> dict[str, Any]:
+    return {"texts": texts.cat.categories.tolist(), "which": texts.cat.codes.tolist()}
 
 
 def view_content(sample: Sample) -> dict[str, Any]:

@@ -10,11 +10,11 @@ from copystep.plot.report.document import Block, Column, Findings, Grid, Text, V
 from copystep.plot.shown import wording
 from copystep.plot.shown.sample import Sample, is_off_diploid
 from copystep.plot.words.finding import MAJOR, MINOR, Finding
-from copystep.plot.words.findings import Found
+from copystep.plot.words.findings import Found, subject_of
+from copystep.plot.words.headlines import in_one_line, leading
 
 MOST_LISTED, FILLED_UP_TO = 12, 6
 LONG_LIST = 20
-IN_THE_BANNER, LONGEST_BANNER = 5, 110
 NOUNS = {"DEL": ("loss", "losses"), "DUP": ("gain", "gains"), "LOH": ("region of LOH", "regions of LOH")}
 NO_RELIANCE = "Do not rely on anything below, nor on the absence of a finding."
 
@@ -40,21 +40,15 @@ def banners(sample: Sample, found: Found) -> list[Verdict]:
 def result(sample: Sample, findings: list[Finding]) -> Verdict:
     summary = sample.summary
     if summary.get("assay") == "nipt":
-        return of_pregnancy.result(
-            summary, in_one_line(findings), any(one.weight == MAJOR for one in findings)
-        )
-    if not sample.has_calls and not findings:
+        is_positive = any(one.weight == MAJOR for one in findings)
+        return of_pregnancy.result(summary, in_one_line(findings), is_positive, sample.has_calls)
+    line = in_one_line(leading(findings, subject_of(sample)))
+    if not line and not sample.has_calls:
         return Verdict(None, "No table of calls was given, so this report shows depth only")
-    # Everyone's genome has short variants, some of them in genes.
-    least = MAJOR if not (sample.is_tumor or sample.on_targets) else MINOR + 1
-    if leading := [one for one in findings if one.weight >= least]:
-        return Verdict.warning(
-            wording.capital(in_one_line(leading)), [note] if (note := tumor_line(summary)) else []
-        )
-    if sample.is_tumor and (findings or summary.get("purity")):
-        line = in_one_line(findings) or "tumor DNA was detected, but no gain or loss was called"
+    if line or (sample.is_tumor and summary.get("purity")):
+        line = line or "tumor DNA was detected, but no gain or loss was called"
         return Verdict.warning(wording.capital(line), [note] if (note := tumor_line(summary)) else [])
-    if findings:
+    if len(sample.calls):
         return Verdict(None, f"{tally(sample.calls)}; none is of 1 Mb or more", [limit_line(sample)])
     nothing = "No copy number variant was called" + ", and no tumor DNA was detected" * has_no_tumor(summary)
     return Verdict(None, nothing, [limit_line(sample)])
@@ -65,17 +59,6 @@ def has_no_tumor(summary: dict[str, Any]) -> bool:
     return (
         summary.get("assay") == "tumor" and not summary.get("purity") and bool(summary.get("purity_interval"))
     )
-
-
-def in_one_line(findings: list[Finding]) -> str:
-    headlines: list[str] = []
-    for one in findings[:IN_THE_BANNER]:
-        if not headlines or len("; ".join([*headlines, one.headline])) <= LONGEST_BANNER:
-            headlines.append(one.headline)
-        else:
-            break
-    more = len(findings) - len(headlines)
-    return "; ".join(headlines + [f"and {more:,} more"] * bool(more))
 
 
 def tumor_line(summary: dict[str, Any]) -> str:

@@ -62,7 +62,8 @@ def calls_table(sample: Sample) -> MainTable:
 
 
 def spreadsheet_rows(calls: pd.DataFrame) -> pd.DataFrame:
-    calls = calls.drop(columns=["score", "strand", "kind", "by_depth", "off_copies"], errors="ignore")
+    hidden = ["score", "strand", "kind", "by_depth", "off_copies", "is_at_junction"]
+    calls = calls.drop(columns=hidden, errors="ignore")
     calls = calls.dropna(axis="columns", how="all") if len(calls) else calls
     for column in calls.select_dtypes(exclude="number"):
         text = calls[column].astype(str).str.replace(r"[\t\r\n]", " ", regex=True)

@@ -15,7 +15,7 @@ from copystep.core.tables.summary import (
     is_finding,
     is_unconfirmed,
 )
-from copystep.plot.report.cohort import families, findings
+from copystep.plot.report.cohort import families, findings, genes
 from copystep.plot.report.cohort.links import Links
 from copystep.plot.report.document import (
     Block,
@@ -137,7 +137,7 @@ def cohort_document(cohort: Cohort, overview: bytes, links: Links) -> Document:
         Section(
             "watched",
             "Your genes and regions",
-            findings.watched_blocks(cohort, cohort.watch) if cohort.watch else [],
+            genes.watched_blocks(cohort, cohort.watch) if cohort.watch else [],
         ),
         Section("de-novo", "De novo variants", families.de_novo_blocks(cohort, links)),
         Section("prenatal", "Prenatal results", prenatal_findings(members, rows, links)),
@@ -146,7 +146,7 @@ def cohort_document(cohort: Cohort, overview: bytes, links: Links) -> Document:
         Section("concerns", "Samples to check", concerns(members, rows, links)),
         Section("heatmap", "Gains and losses", [Picture(overview, description), Text(key, "note")]),
         Section("families", "Families", families.family_blocks(cohort, links)),
-        Section("exons", "Exons not judged", findings.unjudged_blocks(cohort)),
+        Section("exons", "Exons not judged", genes.unjudged_blocks(cohort)),
         Section(
             "samples", "Samples", [*purity_notes(members), samples_table(rows, links), Text(outliers, "note")]
         ),
@@ -189,7 +189,7 @@ def fetal_parts(member: Member) -> list[str]:
     return [
         f"{TYPE_WORDS[call.type].lower()} of {length_text(call.end - call.start)} "
         f"at {region_text(call.chrom, call.start, call.end)}"
-        for call in changes(member, False).itertuples()
+        for call in changes(member).itertuples()
         if bare_name(call.chrom) not in told
     ]
 

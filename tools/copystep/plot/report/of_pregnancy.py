@@ -14,6 +14,7 @@ SOURCES = {
     "trisomy": "From the trisomy",
     "given": "As given",
 }
+WHY_NO_X = {"inconclusive": "are inconclusive", "maternal change": "are hidden by the mother's own change"}
 MOST_NAMED = 8
 SCREEN = "This is a screen of the placenta's DNA, and not a diagnosis."
 LIMITS_KEY = (
@@ -35,7 +36,7 @@ def warnings(summary: dict[str, Any]) -> list[Verdict]:
     return boxes + [Verdict.warning("To follow up", flags)] * bool(flags)
 
 
-def result(summary: dict[str, Any], findings: str, is_positive: bool) -> Verdict:
+def result(summary: dict[str, Any], findings: str, is_positive: bool, has_calls: bool) -> Verdict:
     if findings:
         return Verdict.warning(
             f"{'Screen positive' if is_positive else 'To follow up'}: {findings}", [SCREEN]
@@ -45,9 +46,10 @@ def result(summary: dict[str, Any], findings: str, is_positive: bool) -> Verdict
     regions = sum(row["verdict"] != "normal" for row in microdeletions(summary))
     gaps = [counted(n, noun) for n, noun in ((lacking, "chromosome"), (regions, "microdeletion")) if n]
     remarks = [f"{listed(gaps)} could not be assessed."] if gaps else []
+    remarks += ["No table of calls was given, so shorter changes are not shown."] * (not has_calls)
     return Verdict(
         None,
-        "No change was found in the fetus" + ", in what could be assessed" * bool(gaps),
+        "No change was found in the fetus" + ", in what could be assessed" * bool(remarks),
         [*remarks, SCREEN],
     )
 
@@ -75,13 +77,24 @@ def microdeletions(summary: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def key_figures(summary: dict[str, Any]) -> list[tuple[str, str, str]]:
-    karyotype, odds = summary.get("fetal_karyotype"), summary.get("fetal_karyotype_odds")
-    remark = f"Odds of {odds:,g} to 1" if odds else ""
     return [
         ("Fetal fraction", *fraction_text(summary)),
         ("Sex of the fetus", (summary.get("fetal_sex") or "not determined").capitalize(), ""),
-        ("Its sex chromosomes", karyotype or "Not determined", remark),
+        ("Its sex chromosomes", *karyotype_text(summary)),
     ]
+
+
+def karyotype_text(summary: dict[str, Any]) -> tuple[str, str]:
+    if karyotype := summary.get("fetal_karyotype"):
+        odds = summary.get("fetal_karyotype_odds")
+        return karyotype, f"Odds of {odds:,g} to 1" if odds else ""
+    if not summary.get("fetal_sex"):
+        return "Not determined", ""
+    of_x = next((verdict for name, verdict, _ in chromosome_verdicts(summary) if name == "X"), "")
+    return (
+        "Not determined",
+        f"Y alone tells the sex. The copies of X {WHY_NO_X.get(of_x, 'were not assessed')}",
+    )
 
 
 def fraction_text(summary: dict[str, Any]) -> tuple[str, str]:

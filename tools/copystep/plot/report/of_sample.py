@@ -28,8 +28,8 @@ from copystep.plot.report.of_tumor import arm_blocks, tumor_blocks
 from copystep.plot.shown.axis import surroundings
 from copystep.plot.shown.sample import Sample
 from copystep.plot.shown.wording import length_text, mask_text, shortened, subject_text
-from copystep.plot.words.calls import call_headline, evidence_of, known
-from copystep.plot.words.findings import found_in
+from copystep.plot.words.calls import call_headline, evidence_of, known_rows
+from copystep.plot.words.findings import Found
 
 CLOSE_UP_INCHES = 1.7
 LONGEST_EVIDENCE = 600
@@ -42,8 +42,8 @@ JUNCTION_KEY = (
 X_KEY = " X is drawn against the depth that is normal for the sex of this fetus."
 
 
-def sample_document(sample: Sample, overview: bytes) -> Document:
-    summary, found = sample.summary, found_in(sample)
+def sample_document(sample: Sample, found: Found, overview: bytes) -> Document:
+    summary = sample.summary
     key = (
         FIGURE_KEY
         + JUNCTION_KEY * (sample.junctions is not None)
@@ -83,7 +83,7 @@ def with_close_ups(document: Document, sample: Sample) -> Document:
 
 
 def close_up(sample: Sample, row: int, finding: str) -> CloseUp:
-    call = known(sample.described_calls.loc[row].to_dict())
+    (call,) = known_rows(sample.described_calls.loc[[row]])
     rows = [
         (title, shortened(text, LONGEST_EVIDENCE))
         for title, text in evidence_of(call, sample).items()

@@ -20,11 +20,17 @@ from copystep.plot.report.document import (
     number_column,
 )
 from copystep.plot.shown import wording
+from copystep.plot.shown.changes import row_kinds
 from copystep.plot.shown.sample import Sample
 
 UNKNOWN = "Not determined"
 NO_DOUBLING = "It needs allele counts, and one fit that is clearly the best"
 MOST_LISTED = 12
+LISTS = {
+    "amplification": ("copy_number", ["amplification"]),
+    "homozygous_deletion": ("length", ["homozygous deletion"]),
+    "complete_loss": ("length", ["complete loss", "complete losses"]),
+}
 SCARS = {
     "loh": "long LOH",
     "telomeric_imbalance": "telomeric imbalance",
@@ -71,13 +77,13 @@ def key_figures(summary: dict[str, Any]) -> KeyFigures:
 def extremes(sample: Sample, rows: pd.DataFrame) -> list[Block]:
     """Amplifications, the highest first, and homozygous deletions, the longest first."""
     blocks: list[Block] = []
-    rows = rows.assign(length=rows["end"] - rows["start"])
-    for state, rank in (("amplification", "copy_number"), ("homozygous_deletion", "length")):
-        if (own := rows[rows["state"] == state]).empty:
+    rows = rows.assign(length=rows["end"] - rows["start"], kind=row_kinds(rows))
+    for kind, (rank, nouns) in LISTS.items():
+        if (own := rows[rows["kind"] == kind]).empty:
             continue
         listed = own.nlargest(MOST_LISTED, rank)
         listed = describe_calls(listed, Annotation(sample.annotation.genes, None, None), sample.ratios.genome)
-        lead = wording.counted(len(own), wording.state_text(state).lower())
+        lead = wording.counted(len(own), *nouns)
         lead += f", of which these are the {'longest' if rank == 'length' else 'highest'}" * (
             len(own) > len(listed)
         )

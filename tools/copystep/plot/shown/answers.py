@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from copystep.core.annotation.describe import gene_overlaps
-from copystep.core.genome.intervals import integrate, overlap_pairs
+from copystep.core.genome.intervals import integrate
 from copystep.core.genome.positions import widths
 from copystep.plot.shown.changes import KINDS
 from copystep.plot.shown.members import ALL_TARGETS, Member
@@ -12,8 +12,9 @@ from copystep.plot.shown.stretches import STRETCH_KINDS
 
 MOST_OF_PLACE = 0.8  # as in a tumor's chromosome table
 RANKS = {kind: rank for rank, kind in enumerate(STRETCH_KINDS)}
-# What stands in place of a change, and how the samples that have it are counted.
-OTHERWISE = {
+IN_PART = "part of it "
+# How the samples that have each answer are counted.
+PHRASES = {kind: f"{words} in {{}}" for kind, (_, words) in KINDS.items()} | {
     "normal": "no change in {}",
     "partly": "none in its judged exons in {}",
     "unclear": "unclear in {}",
@@ -29,7 +30,7 @@ def measured_bases(member: Member, places: pd.DataFrame) -> np.ndarray:
 
 
 def answers_at(member: Member, stretches: pd.DataFrame, places: pd.DataFrame) -> pd.DataFrame:
-    """For each named place: a `kind` of KINDS or OTHERWISE, its `text`, and whether it `is_part`."""
+    """For each named place: a `kind` of PHRASES, its `text`, and whether it `is_part`."""
     if member.failed:
         return pd.DataFrame(
             {"kind": ["failed"] * len(places), "text": "Failed quality control", "is_part": False}
@@ -67,24 +68,3 @@ def answers_at(member: Member, stretches: pd.DataFrame, places: pd.DataFrame) ->
     alike = np.bincount(place, bases * (is_change & is_sure & (kinds == answers[place, 0])), len(places))
     is_part = np.isin(answers[:, 0], list(KINDS)) & (alike < MOST_OF_PLACE * measured)
     return pd.DataFrame(answers, columns=["kind", "text"]).assign(is_part=is_part)
-
-
-def changed_shares(member: Member, stretches: pd.DataFrame, places: pd.DataFrame) -> dict[str, np.ndarray]:
-    """The share of each place's measured bases that is lost, gained or has LOH."""
-    place, row, _ = overlap_pairs(places, stretches)
-    ends = {
-        side: inner(places[side].to_numpy()[place], stretches[side].to_numpy()[row])
-        for side, inner in (("start", np.maximum), ("end", np.minimum))
-    }
-    bases = measured_bases(member, pd.DataFrame({"chrom": places["chrom"].array[place], **ends}))
-    kinds = stretches["kind"].to_numpy(object)[row]
-    sides = {
-        "loss": np.isin(kinds, ["loss", "homozygous_deletion", "complete_loss"]),
-        "gain": np.isin(kinds, ["gain", "amplification"]),
-        "loh": stretches["has_loh"].to_numpy()[row],
-    }
-    whole = measured_bases(member, places) if member.coverage else integrate(places, member.extent)
-    return {
-        side: np.bincount(place, bases * where, len(places)) / np.maximum(whole, 1)
-        for side, where in sides.items()
-    }

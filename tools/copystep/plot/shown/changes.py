@@ -30,30 +30,50 @@ def tumor_ploidy(summary: dict[str, Any]) -> float | None:
 
 
 def call_states(calls: pd.DataFrame, summary: dict[str, Any]) -> np.ndarray:
-    copies, share = (calls[name].to_numpy(float) for name in ("copy_number", "cell_fraction"))
-    normal = calls["normal_copy_number"].fillna(2).to_numpy()
-    return states_of(copies, share, normal, tumor_ploidy(summary))
+    copies, share, normal = (
+        calls[name].to_numpy(float) for name in ("copy_number", "cell_fraction", "normal_copy_number")
+    )
+    return states_of(copies, share, np.nan_to_num(normal, nan=2), tumor_ploidy(summary))
 
 
-def kinds_by_state(rows: pd.DataFrame) -> pd.Series:
-    """One of KINDS, or `normal`, by each row's `state` or else its `type`. A lone X is never homozygous."""
-    state = rows["state"].astype(object).replace("neutral", "normal")
-    kinds = state.where(state.isin([*KINDS, "normal"]), rows["type"].astype(object).map(OF_TYPE))
-    is_pair = rows["normal_copy_number"].fillna(2) > 1
-    has_loh = (rows["type"] == "LOH") | ((rows["minor_copy_number"] == 0) & is_pair)
-    kinds = kinds.mask((kinds == "homozygous_deletion") & ~is_pair, "complete_loss")
-    return kinds.mask((kinds == "normal") & has_loh, "loh")
+def kinds_of(rows: pd.DataFrame, states: np.ndarray, has_loh: np.ndarray) -> np.ndarray:
+    """One of KINDS, or `normal`, by each row's state or else its `type`.
+
+    A lone X is never homozygous, and what most cells still have is only a loss.
+    """
+    types = rows["type"].to_numpy(object) if "type" in rows else np.full(len(rows), ".")
+    is_pair = ~(rows["normal_copy_number"].to_numpy(float) <= 1)
+    is_empty, is_minority = states == "homozygous_deletion", rows["cell_fraction"].to_numpy(float) < 0.5
+    rules = [
+        ("loss", is_empty & is_minority),
+        ("complete_loss", is_empty & ~is_pair),
+        *((state, states == state) for state in KINDS),
+        *((OF_TYPE[name], (types == name) & (states != "neutral")) for name in ("DEL", "DUP")),
+        ("loh", (types == "LOH") | (has_loh & is_pair)),
+    ]
+    names = np.array([*(kind for kind, _ in rules), "normal"], object)
+    return names[np.argmax([*(holds for _, holds in rules), np.ones(len(rows), bool)], axis=0)]
 
 
-def call_kinds(calls: pd.DataFrame, summary: dict[str, Any]) -> pd.Series:
+def row_kinds(rows: pd.DataFrame) -> np.ndarray:
+    """Of the rows of a tumor's copy number table."""
+    return kinds_of(rows, rows["state"].to_numpy(object), rows["loh"].to_numpy(bool))
+
+
+def against_ploidy(calls: pd.DataFrame, summary: dict[str, Any]) -> np.ndarray:
+    """The kind of each call. In a triploid tumor, a gain to three copies is `normal`."""
+    return kinds_of(calls, call_states(calls, summary), calls["minor_copy_number"].to_numpy(float) == 0)
+
+
+def call_kinds(calls: pd.DataFrame, summary: dict[str, Any]) -> np.ndarray:
     """Against a normal cell: a call's type, unless it is extreme."""
-    kinds = kinds_by_state(calls.assign(state=call_states(calls, summary)))
-    return kinds.where(kinds.isin(EXTREME), calls["type"].astype(object).map(OF_TYPE))
+    kinds = against_ploidy(calls, summary)
+    return np.where(np.isin(kinds, EXTREME), kinds, calls["type"].astype(object).map(OF_TYPE))
 
 
 def with_kinds(calls: pd.DataFrame, summary: dict[str, Any]) -> pd.DataFrame:
     """Adds each call's `kind`, its copies `by_depth`, and whether those are `off_copies` that it states."""
-    kinds = kinds_by_state(calls.assign(state=call_states(calls, summary)))
+    kinds = against_ploidy(calls, summary)
     normal, purity = calls["normal_copy_number"].fillna(2), scaling_purity(summary)
     ploidy = 2 if summary.get("assay") == "tumor" else facts_in(summary).ploidy or 2
     neutral = np.nan if summary.get("assay") == "nipt" else summary.get("neutral_ratio") or np.nan

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from copystep.core.annotation.features import Annotation
@@ -30,6 +31,11 @@ class Cohort:
     @cached_property
     def by_name(self) -> dict[str, Member]:
         return {member.name: member for member in self.members}
+
+    @cached_property
+    def gene_names(self) -> np.ndarray:
+        genes = self.annotation.genes
+        return np.zeros(0, object) if genes is None else genes["name"].to_numpy(object)
 
     @cached_property
     def stretches(self) -> dict[str, pd.DataFrame]:

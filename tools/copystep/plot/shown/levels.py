@@ -38,10 +38,7 @@ def is_maternal(calls: pd.DataFrame) -> pd.Series:
     return calls["origin"] == "maternal" if "origin" in calls else pd.Series(False, calls.index)
 
 
-def changes(member: Member, by_state: bool) -> pd.DataFrame:
-    if by_state and member.states is not None:
-        changed = member.states[member.states["change"] != 0]
-        return changed.assign(type=np.where(changed["change"] > 0, "DUP", "DEL"))
+def changes(member: Member) -> pd.DataFrame:
     if member.calls is not None:
         return member.calls[~is_maternal(member.calls)]
     profile = relative_profile(member)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -35,7 +36,7 @@ class Coverage:
 class Member:
     """`profile` holds the segments or, failing those, averaged bins. It is empty if the sample `failed`.
 
-    A tumor's `states` are the rows of its copy number table that have one.
+    A tumor's `states` are those of its `tiles`, the rows of its copy number table, that have one.
     Its `coverage` is known if its ratios were read.
     """
 
@@ -45,8 +46,12 @@ class Member:
     calls: pd.DataFrame | None
     summary: dict[str, Any]
     failed: bool
-    states: pd.DataFrame | None
+    tiles: pd.DataFrame | None
     coverage: Coverage | None = None
+
+    @cached_property
+    def states(self) -> pd.DataFrame | None:
+        return None if self.tiles is None else self.tiles[self.tiles["change"].notna()]
 
     @property
     def is_prenatal(self) -> bool:
@@ -118,8 +123,8 @@ def member_of(
     failed |= any(table.facts.faults for table in (profile, calls) if table)
     rows, profile = slice(0 if failed else None), profile.on(genome)
     passing = passing_calls(calls.on(genome))[rows] if calls else None
-    known = states.on(genome).frame[rows].dropna(subset="change") if states else None
-    return Member(name, profile.holding(profile.frame[rows]), profile.frame, passing, summary, failed, known)
+    tiles = states.on(genome).frame[rows] if states else None
+    return Member(name, profile.holding(profile.frame[rows]), profile.frame, passing, summary, failed, tiles)
 
 
 def goes_by_state(members: list[Member]) -> bool:

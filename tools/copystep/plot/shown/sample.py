@@ -65,11 +65,14 @@ class Sample:
 
     @cached_property
     def described_calls(self) -> pd.DataFrame:
-        return with_kinds(describe_calls(self.calls, self.annotation, self.ratios.genome), self.summary)
+        calls = with_kinds(describe_calls(self.calls, self.annotation, self.ratios.genome), self.summary)
+        breaks = np.concatenate(breakends(self.junctions)) if self.junctions is not None else np.zeros(0, int)
+        start, end = (are_near(ends, breaks, self.bin_size) for ends in ends_of(calls))
+        return calls.assign(is_at_junction=start | end)
 
     @property
     def is_tumor(self) -> bool:
-        return self.summary.get("assay") == "tumor"
+        return self.summary.get("assay") == "tumor" or self.copy_number is not None
 
     @property
     def is_mothers(self) -> np.ndarray:
@@ -113,8 +116,7 @@ class Sample:
     def levels(self) -> pd.DataFrame:
         """The segments as they are drawn: with their log2, and broken off where they are masked."""
         segments = self.segments.dropna(subset="log2")
-        start, end = (genome_positions(segments, side) for side in ("start", "end"))
-        masked = [genome_positions(self.masked, side) for side in ("start", "end")]
+        (start, end), masked = ends_of(segments), ends_of(self.masked)
         cuts = np.unique(np.concatenate([start, end, *masked]))
         left, right = cuts[:-1], cuts[1:]
         kept = Spans(start, end).overlaps(left, right) & ~Spans(*masked).overlaps(left, right)
@@ -195,9 +197,9 @@ def allele_fractions(alleles: pd.DataFrame) -> pd.DataFrame:
 
 def passing_calls(calls: Table) -> pd.DataFrame:
     """The calls that pass, with every column of numbers, since a user's own table may have few."""
-    frame = calls.frame.assign(**{name: np.nan for name in CALL_NUMBERS if name not in calls.frame})
+    frame = calls.frame.reindex(columns=list(dict.fromkeys([*calls.frame, *CALL_NUMBERS])))
     frame["type"] = frame["type"].astype(str).str.upper() if "type" in frame else ""
-    if unknown := sorted(set(frame["type"]) - set(CALL_TYPES)):
+    if unknown := sorted(set(frame["type"].unique()) - set(CALL_TYPES)):
         raise DataError(calls.source, f"it has a call of type {unknown[0]!r}", "use DEL, DUP or LOH")
     if "filter" in frame:
         frame = frame[frame["filter"].isin(["PASS", "."])]
@@ -220,12 +222,20 @@ def worth_showing(junctions: pd.DataFrame, calls: pd.DataFrame, bin_size: float)
     Every library has stray chimeras, so one of a single fragment is kept only if both its ends do.
     """
     junctions = junctions.dropna(subset="mate_chrom")
-    ends = np.sort(np.concatenate([genome_positions(calls, side) for side in ("start", "end")]))
-    reach = int(BINS_FROM_END * bin_size + BASES_FROM_END)
-    mates = junctions.assign(chrom=junctions["mate_chrom"], position=junctions["mate_position"])
-    here, there = (
-        np.searchsorted(ends, at + reach, "right") > np.searchsorted(ends, at - reach)
-        for at in (genome_positions(junctions, "position"), genome_positions(mates, "position"))
-    )
+    here, there = (are_near(at, np.concatenate(ends_of(calls)), bin_size) for at in breakends(junctions))
     kept = junctions.assign(at_call=here | there)[(junctions["fragments"] > 1) | (here & there)]
     return kept.sort_values(["at_call", "fragments"], ascending=False, kind="stable")
+
+
+def ends_of(spans: pd.DataFrame) -> list[np.ndarray]:
+    return [genome_positions(spans, side) for side in ("start", "end")]
+
+
+def breakends(junctions: pd.DataFrame) -> list[np.ndarray]:
+    mates = junctions.assign(chrom=junctions["mate_chrom"], position=junctions["mate_position"])
+    return [genome_positions(side, "position") for side in (junctions, mates)]
+
+
+def are_near(places: np.ndarray, others: np.ndarray, bin_size: float) -> np.ndarray:
+    others, reach = np.sort(others), int(BINS_FROM_END * bin_size + BASES_FROM_END)
+    return np.searchsorted(others, places + reach, "right") > np.searchsorted(others, places - reach)

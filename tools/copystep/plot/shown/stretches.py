@@ -1,6 +1,6 @@
 """What a cohort's report says of each stretch of a member's genome."""
 
-from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from copystep.core.genome.positions import genome_positions, on_genome
 from copystep.core.tables.places import Places
 from copystep.core.tables.summary import is_unconfirmed, scaling_purity
 from copystep.plot.shown import wording
-from copystep.plot.shown.changes import KINDS, OF_TYPE, call_kinds
+from copystep.plot.shown.changes import KINDS, OF_TYPE, call_kinds, row_kinds
 from copystep.plot.shown.levels import LOG2_THRESHOLD, changes, is_maternal, relative_profile
 from copystep.plot.shown.members import Member
 
@@ -28,7 +28,7 @@ def stretches_of(member: Member, by_state: bool) -> pd.DataFrame:
     A change surely holds the bases from `start_high` to `end_low`, and `is_call` if the calls have its ends.
     """
     if by_state and member.states is not None and len(member.states):
-        parts = [state_stretches(member, member.states)]
+        parts = [state_stretches(member.states)]
     elif member.calls is None and member.profile.kind != "segments":  # noise would read as changes
         parts = [merge(member.profile.frame).assign(kind="unclear", text="No calls or segments were given")]
     else:
@@ -39,47 +39,47 @@ def stretches_of(member: Member, by_state: bool) -> pd.DataFrame:
         values = rows[name].to_numpy(float) if name in rows else np.full(len(rows), np.nan)
         return np.where(np.isnan(values), otherwise, values)
 
-    calls = set() if member.calls is None else set(places_in(member.calls))
     columns = {
         "start_high": filled("start_high", rows["start"]).astype(np.int64),
         "end_low": filled("end_low", rows["end"]).astype(np.int64),
         "copies": filled("copies", np.nan),
         "has_loh": filled("has_loh", 0) > 0,
-        "is_call": np.array([place in calls for place in places_in(rows)], bool),
+        "is_call": are_calls(rows, rows[:0] if member.calls is None else member.calls),
     }
     return on_genome(
         pd.DataFrame({name: rows[name] for name in (*PLACE, "kind", "text")} | columns), member.profile.genome
     )
 
 
-def places_in(rows: pd.DataFrame) -> Iterator[tuple[int, int]]:
-    return zip(genome_positions(rows, "start").tolist(), rows["end"].tolist(), strict=True)
-
-
-def change_text(kind: str, copies: float, minor: float, share: float, *, cells: str) -> str:
-    text = KINDS[kind][0] if kind in KINDS else "No change against its ploidy"
-    if not np.isnan(copies):
-        text += f", {wording.copies_text(copies)}" + ", with LOH" * (
-            minor == 0 < copies - 1 and kind != "loh"
-        )
-    return text + f", in {share:.0%} of {cells}" * (share < CLONAL)
-
-
-def change_texts(kinds: list[str], rows: pd.DataFrame, minor: str, cells: str) -> list[str]:
-    numbers = (rows[name].to_numpy(float).tolist() for name in ("copy_number", minor, "cell_fraction"))
-    return [change_text(kind, *row, cells=cells) for kind, *row in zip(kinds, *numbers, strict=True)]
-
-
-def state_stretches(member: Member, rows: pd.DataFrame) -> pd.DataFrame:
-    kinds = np.where(
-        rows["state"] == "neutral", np.where(rows["loh"], "loh", "normal"), rows["state"]
-    ).tolist()
-    return rows[PLACE].assign(
-        kind=kinds,
-        text=change_texts(kinds, rows, "minor", "tumor cells"),
-        copies=rows["copy_number"],
-        has_loh=rows["loh"].astype(float),
+def are_calls(rows: pd.DataFrame, calls: pd.DataFrame) -> np.ndarray:
+    own, called = (
+        list(zip(genome_positions(frame, "start").tolist(), frame["end"].tolist(), strict=True))
+        for frame in (rows, calls)
     )
+    return np.array([*map(set(called).__contains__, own)], bool)
+
+
+@cache
+def change_text(kind: str, copies: int, has_loh: bool, percent: int, cells: str) -> str:
+    """`copies` are -1 if unknown."""
+    text = KINDS[kind][0] if kind in KINDS else "No change against its ploidy"
+    if copies >= 0:
+        text += f", {wording.copies_text(copies)}" + ", with LOH" * (has_loh and copies > 1 and kind != "loh")
+    return text + f", in {percent}% of {cells}" * (percent < 100)
+
+
+def change_texts(kinds: np.ndarray, rows: pd.DataFrame, minor: str, cells: str) -> list[str]:
+    copies, minors, share = (rows[name].to_numpy(float) for name in ("copy_number", minor, "cell_fraction"))
+    percent = np.where(share < CLONAL, np.round(100 * share), 100).astype(int)
+    columns = kinds, np.nan_to_num(copies, nan=-1), minors == 0, percent
+    return [change_text(*row, cells) for row in zip(*(one.tolist() for one in columns), strict=True)]
+
+
+def state_stretches(rows: pd.DataFrame) -> pd.DataFrame:
+    kinds = row_kinds(rows)
+    texts = change_texts(kinds, rows, "minor", "tumor cells")
+    columns = {"kind": kinds, "text": texts, "copies": rows["copy_number"], "has_loh": rows["loh"]}
+    return pd.DataFrame({name: rows[name] for name in PLACE} | columns)
 
 
 def has_faint_tumor(member: Member) -> bool:
@@ -88,16 +88,16 @@ def has_faint_tumor(member: Member) -> bool:
 
 def called(member: Member) -> pd.DataFrame:
     if (calls := member.calls) is None:
-        rows = changes(member, False)
+        rows = changes(member)
         words = {"DEL": "Low", "DUP": "High"}
         texts = [
             f"{words[kind]} depth, log2 {wording.number_text(log2, '.1f')}"
             for kind, log2 in zip(rows["type"], rows["log2"], strict=True)
         ]
         return rows[PLACE].assign(kind=rows["type"].map(OF_TYPE), text=texts)
+    kinds, maternal = call_kinds(calls, member.summary), is_maternal(calls)
     if has_faint_tumor(member):
         calls = calls.assign(copy_number=np.nan)
-    kinds, maternal = call_kinds(calls, member.summary).tolist(), is_maternal(calls)
     cells = "tumor cells" if scaling_purity(member.summary) else "cells"
     texts = change_texts(kinds, calls, "minor_copy_number", cells)
     return calls[[*PLACE, "start_high", "end_low"]].assign(

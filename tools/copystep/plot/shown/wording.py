@@ -53,6 +53,10 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:] if word.isalpha() and word.islower() else text
 
 
+def lowered(text: str) -> str:
+    return text if text.startswith("LOH") else text[:1].lower() + text[1:]
+
+
 def sentences(*parts: str) -> str:
     return " ".join(f"{capital(part)}." for part in parts if part)
 

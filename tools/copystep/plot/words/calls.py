@@ -1,54 +1,60 @@
 """What is said of each call: a headline, and the evidence for it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from copystep.core.annotation.describe import CLONAL
 from copystep.plot.shown import wording
 from copystep.plot.shown.changes import EXTREME, KINDS, tumor_ploidy
 from copystep.plot.shown.sample import Sample, is_off_diploid
+from copystep.plot.words.headlines import Row, Subject, is_uncertain
 
-type Call = Mapping[str, Any]  # a row of `Sample.described_calls`, without what is unknown
 AGAINST_PLOIDY = {"loss": "a loss", "normal": "no change", "loh": "no change", "gain": "a gain"}
 MOST_GENES = 8
 
 
-def known(row: Mapping[Any, Any]) -> Call:
-    return {name: cell for name, cell in row.items() if cell not in (".", "NA", "", None) and cell == cell}
+def known_rows(frame: pd.DataFrame, **more: np.ndarray) -> Iterator[dict[Any, Any]]:
+    """Each row, with `more` columns, and without the cells that are unknown."""
+    names = [*frame, *more]
+    for cells in np.column_stack([frame.to_numpy(object), *more.values()]).tolist():
+        row = zip(names, cells, strict=True)
+        yield {name: cell for name, cell in row if cell not in (".", "NA", "", None) and cell == cell}
 
 
 def call_evidence(sample: Sample) -> pd.DataFrame:
-    """A row for each call: its `headline`, its `kind`, then a column of text under each title, or ""."""
-    rows = [
-        {"headline": call_headline(call), "kind": call["kind"]} | evidence_of(call, sample)
-        for call in map(known, sample.described_calls.to_dict("records"))
-    ]
-    return pd.DataFrame(rows, columns=None if rows else ["headline", "kind"])
+    """A row for each call: its `headline`, then a column of text under each title, or ""."""
+    calls = known_rows(sample.described_calls)
+    rows = [{"headline": call_headline(call)} | evidence_of(call, sample) for call in calls]
+    return pd.DataFrame(rows, columns=None if rows else ["headline"])
 
 
-def call_headline(call: Call) -> str:
+def call_headline(call: Row) -> str:
     """As in the table of calls, a mere gain or loss is against a normal cell."""
     what = KINDS[call["kind"]][0] if call["kind"] in EXTREME else wording.TYPE_WORDS[call["type"]]
     return f"{what} of {extent_text(call)}"
 
 
-def extent_text(call: Call) -> str:
+def extent_text(call: Row) -> str:
     where = wording.region_text(call["chrom"], call["start"], call["end"])
     return f"{wording.length_text(call['end'] - call['start'])} at {where}"
 
 
-def call_detail(call: Call, sample: Sample, genes: str) -> str:
+def call_detail(call: Row, subject: Subject, sample: Sample, genes: str) -> str:
     """What follows a finding's headline."""
     copies = [text for text in copies_parts(call, sample) if text and text != "where 2 is normal"]
     if copies:
         copies[0] = wording.copies_text(call["copy_number"])
     bands = f" ({call['bands']})" if "bands" in call else ""
     regions = wording.names_text(call.get("known_regions", "."), "known regions", 2)
-    return wording.sentences(
-        ", ".join(copies), f"it spans {extent_text(call)}{bands}", genes, regions and f"overlaps {regions}"
-    )
+    doubt = ""
+    if is_uncertain(call, subject):
+        doubt = f"its quality is only {call['quality']:.0f}"
+        doubt += f", over {wording.counted(round(call['bins']), 'bin')}" if "bins" in call else ""
+    extent = f"it spans {extent_text(call)}{bands}"
+    return wording.sentences(", ".join(copies), extent, doubt, genes, regions and f"overlaps {regions}")
 
 
 def genes_text(names: list[str], first: list[str]) -> str:
@@ -60,7 +66,7 @@ def genes_text(names: list[str], first: list[str]) -> str:
     return f"gene{'s' * (len(shown) > 1)}: {wording.names_up_to(shown, MOST_GENES, '')}" if shown else ""
 
 
-def evidence_of(call: Call, sample: Sample) -> dict[str, str]:
+def evidence_of(call: Row, sample: Sample) -> dict[str, str]:
     parts = {
         "Copy number": copies_parts(call, sample),
         "Origin": [call.get("origin")],
@@ -76,7 +82,7 @@ def evidence_of(call: Call, sample: Sample) -> dict[str, str]:
     return {title: ", ".join(filter(None, texts)) for title, texts in parts.items()}
 
 
-def copies_parts(call: Call, sample: Sample) -> list[str | None]:
+def copies_parts(call: Row, sample: Sample) -> list[str | None]:
     if (copies := call.get("copy_number")) is None:
         return []
     minor, normal = call.get("minor_copy_number"), call.get("normal_copy_number")
@@ -91,11 +97,11 @@ def copies_parts(call: Call, sample: Sample) -> list[str | None]:
     ]
 
 
-def share_text(call: Call, cells: str) -> str | None:
+def share_text(call: Row, cells: str) -> str | None:
     return f"in {call['cell_fraction']:.0%} of {cells}" if call.get("cell_fraction", 1) < CLONAL else None
 
 
-def depth_parts(call: Call, sample: Sample) -> list[str | None]:
+def depth_parts(call: Row, sample: Sample) -> list[str | None]:
     return [
         f"log2 ratio {wording.number_text(call['log2'], '.2f')}" if "log2" in call else None,
         f"over {wording.counted(round(call['bins']), 'bin')}" if "bins" in call else None,
@@ -106,14 +112,18 @@ def depth_parts(call: Call, sample: Sample) -> list[str | None]:
     ]
 
 
-def junction_text(call: Call, sample: Sample) -> str | None:
+def junction_text(call: Row, sample: Sample) -> str | None:
     split, pairs = (round(call.get(name, 0)) for name in ("split_reads", "pairs"))
     if split or pairs:
         return wording.support_text(split, pairs)
-    return None if sample.junctions is None else "No junction"
+    if sample.junctions is None:
+        return None
+    return (
+        "One lies near an end, but the call does not rest on it" if call["is_at_junction"] else "No junction"
+    )
 
 
-def end_text(call: Call, side: str, first: int) -> str | None:
+def end_text(call: Row, side: str, first: int) -> str | None:
     low, high = call.get(f"{side}_low"), call.get(f"{side}_high")
     if low is None or high is None:
         return None

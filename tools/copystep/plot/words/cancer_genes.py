@@ -3,6 +3,8 @@
 These are widely known targets of amplification and of deletion. The list is model-labelled, and not curated.
 """
 
+from itertools import compress
+
 AMPLIFIED = """
     AKT1 AKT2 AKT3 ALK AR AURKA BCL2 BCL2L1 BRAF CCND1 CCND2 CCND3 CCNE1 CD274 CDK4 CDK6 CRKL EGFR ERBB2 ERBB3
     ESR1 FGF19 FGFR1 FGFR2 FGFR3 FGFR4 FLT3 GLI1 GLI2 IGF1R JAK2 KDR KIT KRAS MCL1 MDM2 MDM4 MET MITF MYB MYC
@@ -19,4 +21,4 @@ OF_KIND |= dict.fromkeys(("homozygous_deletion", "complete_loss", "loss", "loh")
 
 def cancer_genes(names: list[str], kind: str) -> list[str]:
     """Those of these genes in which this kind of change is known to drive tumors."""
-    return [name for name in names if name.upper() in OF_KIND[kind]]
+    return list(compress(names, map(OF_KIND[kind].__contains__, map(str.upper, names))))

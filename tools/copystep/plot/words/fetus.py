@@ -12,24 +12,25 @@ from copystep.plot.words.finding import DOUBT, MAJOR, NOTABLE, Finding
 
 USUAL_KARYOTYPES = (None, "XX", "XY")
 KARYOTYPES = {"X": "monosomy X", "XXX": "trisomy X", "XXY": "XXY", "XYY": "XYY"}
-OF_VERDICT = {"trisomy": "gain", "gain": "gain", "monosomy": "loss", "deletion": "loss"}
+OF_VERDICT = {"trisomy": "gain", "gain": "gain", "monosomy": "loss", "loss": "loss", "deletion": "loss"}
 CHROMOSOMES_FIRST, REGIONS_NEXT = 3, 2
 
 
 def screen_findings(sample: Sample) -> Iterator[Finding]:
-    """A partial change has none, since its call says more."""
+    """A partial change has none if there is a call, which says more."""
     summary, genome = sample.summary, sample.ratios.genome
     karyotype = summary.get("fetal_karyotype")
     for row in summary.get("chromosomes") or []:
         contig = genome.find(row["chrom"]) or row["chrom"]
         name, verdict = genome.common_name(contig), row["verdict"]
         is_karyotype = name in ("X", "Y") and verdict in OF_VERDICT and karyotype not in USUAL_KARYOTYPES
-        if is_finding(verdict) and not verdict.startswith("partial") and not is_karyotype:
+        is_called = verdict.startswith("partial") and (sample.calls["chrom"] == contig).any()
+        if is_finding(verdict) and not is_called and not is_karyotype:
             headline = {
                 "inconclusive": f"chromosome {name} inconclusive",
                 "maternal change": f"chromosome {name} changed in the mother",
                 "gain": f"chromosome {name} gained",
-            }.get(verdict, f"{verdict} {name}")
+            }.get(verdict, f"{verdict}{' of chromosome' * verdict.startswith('partial')} {name}")
             call = whole_call(sample, contig) if verdict != "inconclusive" else None
             yield finding(verdict, headline, chromosome_detail(row), call, CHROMOSOMES_FIRST)
     if karyotype not in USUAL_KARYOTYPES:
@@ -52,7 +53,7 @@ def screen_findings(sample: Sample) -> Iterator[Finding]:
 
 
 def finding(verdict: str, headline: str, detail: str, call: int | None, precedence: int) -> Finding:
-    kind = OF_VERDICT.get(verdict, DOUBT)
+    kind = OF_VERDICT.get(verdict.removeprefix("partial "), DOUBT)
     return Finding(
         kind,
         headline,

@@ -7,53 +7,83 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from copystep.core.genome.intervals import merge
 from copystep.plot.shown import wording
+from copystep.plot.shown.changed_arms import (
+    arm_kinds,
+    arm_of_calls,
+    arms_of,
+    changed_rows,
+    wholes_first,
+    with_copies,
+)
 from copystep.plot.shown.changes import EXTREME, KINDS
 from copystep.plot.shown.sample import Sample
-from copystep.plot.words import calls as call_words
-from copystep.plot.words.arms import arm_findings, arm_of_calls, changed_arms
+from copystep.plot.words.arms import arm_findings
+from copystep.plot.words.calls import call_detail, genes_text, known_rows
 from copystep.plot.words.cancer_genes import cancer_genes
 from copystep.plot.words.fetus import screen_findings
 from copystep.plot.words.finding import MAJOR, MINOR, NOTABLE, Finding
 from copystep.plot.words.genes import genes_said
+from copystep.plot.words.headlines import FIRST, FOCAL, MOST_NAMED, Subject, call_finding
 from copystep.plot.words.watched import watched_said
 
-LONG = 1_000_000  # everyone has shorter variants
-LONG_IN_MOTHER = 5_000_000  # hers only prompt a second look if a karyotype would show them
-MOST_NAMED = WATCHED_FIRST = 3
-EXONS = re.compile(r" (?:(intron \d+)|(exons? (\d+)(?:-(\d+))?) of (\d+))")
+WATCHED_FIRST = 3
 
 
 @dataclass(frozen=True)
 class Found:
-    """`watched` has a sentence for each entry of the user's list. `mothers` are her own, short variants."""
+    """`genes` and `watched` have a sentence for each gene, and for each entry of the user's list.
+
+    `mothers` are her own, short variants.
+    """
 
     findings: list[Finding]
+    genes: pd.DataFrame | None
     watched: pd.DataFrame
     mothers: list[Finding]
+
+
+def subject_of(sample: Sample) -> Subject:
+    has_genes = sample.annotation.genes is not None
+    return Subject(sample.ratios.genome, sample.is_tumor, sample.on_targets, has_genes)
 
 
 def found_in(sample: Sample) -> Found:
     said = genes_said(sample)
     watched = watched_said(sample, said)
     if sample.has_failed:
-        return Found([], watched, [])
-    genes, arms = changed_genes(sample, said), changed_arms(sample)
-    findings, is_told = list(screen_findings(sample)), np.zeros(len(sample.calls), bool)
-    if arms is not None and len(arms):
-        findings += arm_findings(sample, arms, genes)
-        is_told = arm_of_calls(sample, arms) >= 0
+        return Found([], said, watched, [])
+    genes, calls = changed_genes(sample, said), sample.described_calls
+    findings, is_told = list(screen_findings(sample)), np.zeros(len(calls), bool)
+    if sample.summary.get("assay") != "nipt":
+        arms, arm_of_call = changed_arms(sample)
+        findings += arm_findings(sample, subject_of(sample), arms, arm_of_call, genes)
+        is_told = arm_of_call >= 0
     is_told[[one.call for one in findings if one.call is not None]] = True
-    calls = sample.described_calls[~is_told & (sample.described_calls["kind"] != "normal")]
     changed = watched[watched["kind"].isin(list(KINDS))]
-    of_calls = list(call_findings(calls, genes, changed, sample))
+    of_calls = list(call_findings(calls[~is_told & (calls["kind"] != "normal")], genes, changed, sample))
     findings += [*of_calls, *(inner_findings(genes, changed, sample) if len(genes) else ())]
     mothers = set(sample.calls.index[sample.is_mothers])
     if len(changed):
         findings = with_watched(findings, changed, {(one.call, one.kind) for one in of_calls}, mothers)
     findings = ranked(findings)
     apart = [one for one in findings if one.call in mothers and one.weight == MINOR]
-    return Found([one for one in findings if one.call not in mothers or one.weight > MINOR], watched, apart)
+    findings = [one for one in findings if one.call not in mothers or one.weight > MINOR]
+    return Found(findings, said, watched, apart)
+
+
+def changed_arms(sample: Sample) -> tuple[pd.DataFrame, np.ndarray]:
+    """And the one that each call is a part of, or -1."""
+    calls = sample.described_calls
+    if sample.chromosomes is not None:
+        arms = changed_rows(sample.chromosomes)
+    else:
+        arms, changes = arms_of(sample.axis), calls.assign(has_loh=calls["kind"] == "loh")
+        measured = sample.segments if len(sample.segments) else merge(arms)
+        arms = wholes_first(arms, arm_kinds(arms, changes, measured))
+    arm_of_call = arm_of_calls(calls, calls["kind"].to_numpy(object), arms)
+    return arms if sample.chromosomes is not None else with_copies(arms, calls, arm_of_call), arm_of_call
 
 
 def ranked(findings: list[Finding]) -> list[Finding]:
@@ -79,78 +109,16 @@ def call_findings(
     parts: dict[tuple[int, str], dict[str, bool]] = {}
     for name, call, kind, is_part in genes[["name", "call", "kind", "is_part"]].to_numpy():
         parts.setdefault((call, kind), {})[name] = is_part
-    wanted = set(watched["name"])
-    for row, call in zip(calls.index, map(call_words.known, calls.to_dict("records")), strict=True):
-        yield call_finding(row, call, parts.get((row, call["kind"]), {}), wanted, sample)
-
-
-def call_finding(
-    row: int, call: call_words.Call, genes: dict[str, bool], wanted: set[str], sample: Sample
-) -> Finding:
-    """`genes` are those that it changes, and whether only in part."""
-    kind, length, names, whose = (
-        call["kind"],
-        call["end"] - call["start"],
-        list(genes),
-        call.get("origin", ""),
-    )
-    drivers = cancer_genes(names, kind) if sample.is_tumor else []
-    watched = [name for name in names if name in wanted]
-    is_focal = (kind in EXTREME and sample.is_tumor) or length < LONG
-    first, title = list(dict.fromkeys(watched + drivers)), KINDS[kind][0]
-    if is_by_gene := bool(names and (is_focal or watched)):
-        headline = f"{subject(names, first if is_focal else watched, genes, call)} {KINDS[kind][1]}"
-    else:
-        what = title if title.isupper() else title.lower()
-        headline = f"{what} of {wording.length_text(length)} {place_text(call, sample)}"
-    headline += " with LOH" * (
-        kind != "loh" and call.get("minor_copy_number") == 0 and call.get("copy_number", 0) > 1
-    )
-    is_said = is_by_gene and all(name in headline.replace(",", "").split() for name in names)
-    return Finding(
-        kind,
-        headline + wording.WHOSE.get(whose, "") * (whose != "fetal"),
-        call_words.call_detail(call, sample, "" if is_said else call_words.genes_text(names, first)),
-        call_weight(call, bool(names) and " intron " not in headline, sample),
-        row,
-        precedence=-1 if whose == "germline" else 2 if drivers and is_focal else int(not is_focal),
-        strength=call["log2"] if kind == "amplification" else length * call.get("cell_fraction", 1),
-    )
-
-
-def call_weight(call: call_words.Call, changes_gene: bool, sample: Sample) -> int:
-    length, whose = call["end"] - call["start"], call.get("origin")
-    if whose == "maternal":
-        return NOTABLE if length >= LONG_IN_MOTHER else MINOR
-    if not sample.is_tumor:
-        is_notable = changes_gene or sample.on_targets
-        return MAJOR if length >= LONG or whose == "fetal" else NOTABLE if is_notable else MINOR
-    if call["kind"] not in EXTREME or whose == "germline":
-        return MINOR
-    return MAJOR if changes_gene or sample.annotation.genes is None else NOTABLE
-
-
-def place_text(call: call_words.Call, sample: Sample) -> str:
-    if "bands" in call:
-        return f"at {call['bands']}"
-    genome = sample.ratios.genome
-    name, centromere = genome.common_name(call["chrom"]), genome.centromere(call["chrom"])
-    if centromere and (call["end"] <= centromere[1] or call["start"] >= centromere[0]):
-        return f"on {name}{'q' if call['start'] >= centromere[0] else 'p'}"
-    return f"on chromosome {name}" if genome.human else f"on {call['chrom']}"
-
-
-def subject(names: list[str], first: list[str], in_part: dict[str, bool], call: call_words.Call) -> str:
-    """A lone gene with its exons, or the genes that come first, or a few of them."""
-    if len(names) > 1:
-        return wording.names_up_to(first or names, MOST_NAMED, "other gene")
-    name = names[0]
-    own = next((text for text in call.get("exons", "").split(",") if text.startswith(f"{name} ")), "")
-    if exons := EXONS.search(own[len(name) :]):
-        intron, some, low, high, total = exons.groups()
-        is_whole = not intron and (low, high or low) == ("1", total)
-        return name if is_whole else f"{name} {intron or some}"
-    return f"part of {name}" if in_part[name] else name
+    wanted, subject = set(watched["name"]), subject_of(sample)
+    for row, call in zip(calls.index, known_rows(calls), strict=True):
+        own = parts.get((row, call["kind"]), {})
+        finding, names = call_finding(row, call, own, wanted, subject), list(own)
+        first = [name for name in names if name in wanted] + cancer_genes(
+            names, call["kind"]
+        ) * sample.is_tumor
+        is_said = set(names) <= set(finding.headline.replace(",", "").split())
+        about = "" if is_said else genes_text(names, list(dict.fromkeys(first)))
+        yield replace(finding, detail=call_detail(call, subject, sample, about))
 
 
 def inner_findings(genes: pd.DataFrame, watched: pd.DataFrame, sample: Sample) -> Iterator[Finding]:
@@ -166,7 +134,8 @@ def inner_findings(genes: pd.DataFrame, watched: pd.DataFrame, sample: Sample) -
         lead = own[own["name"] == (drivers or names)[0]].iloc[0]
         detail = f"{lead['name']}: {lead['text']} That is by its own bins, within a longer call."
         weight = MAJOR if sample.is_tumor else NOTABLE
-        yield Finding(kind, headline, detail, weight, None if call < 0 else call, False, 2 * bool(drivers))
+        precedence = FIRST if drivers else FOCAL
+        yield Finding(kind, headline, detail, weight, None if call < 0 else call, precedence=precedence)
 
 
 def with_watched(

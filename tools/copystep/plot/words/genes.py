@@ -11,10 +11,13 @@ from copystep.core.genome.intervals import covered_share, integrate, overlap_pai
 from copystep.core.genome.positions import widths
 from copystep.core.tables.summary import is_unconfirmed, unassessed
 from copystep.plot.shown import wording
-from copystep.plot.shown.changes import KINDS, call_states, kinds_by_state, tumor_ploidy
+from copystep.plot.shown.changes import KINDS, call_states, kinds_of, row_kinds, tumor_ploidy
 from copystep.plot.shown.sample import Sample, is_off_diploid
 
 FAILED = "No result: the sample failed quality control."
+WITHOUT_CALLS = "Not assessed: this report was made without calls."
+UNCONFIRMED = "Unconfirmed: no change was called, but nothing shows fetal DNA."
+TOO_FAINT = "No change was called, but the tumor fraction is unknown or too low to give copies."
 MOST_OF_A_GENE = 0.9
 JUDGED = ("normal", "loss", "gain")
 MAY_BE_MISSED = "A change of this gene alone could have been missed."
@@ -33,21 +36,23 @@ def genes_said(sample: Sample) -> pd.DataFrame | None:
     call = covering_calls(table, sample.calls)
     calls = sample.calls.reindex(call).reset_index(drop=True)
     is_as_call = calls["copy_number"] == table["copy_number"]
-    levels = table[["copy_number", "type", "state"]].assign(
-        normal_copy_number=calls["normal_copy_number"],
-        minor_copy_number=minors(genes, table, sample).fillna(calls["minor_copy_number"].where(is_as_call)),
-    )
+    share = calls["cell_fraction"].where(is_as_call).fillna(1).round(2)
+    minor = minors(genes, table, sample).fillna(calls["minor_copy_number"].where(is_as_call))
+    levels = table[["type"]].assign(normal_copy_number=calls["normal_copy_number"], cell_fraction=share)
     lack = lacks(genes, table, sample)
-    kind = kinds_by_state(levels).mask(lack != "", "unknown")
+    kind = pd.Series(kinds_of(levels, table["state"].to_numpy(object), (minor == 0).to_numpy()))
+    kind = kind.mask(lack != "", "unknown")
+    otherwise = other_changes(genes, table, kind, sample)
     facts = pd.DataFrame(
         {
             "lack": lack,
             "kind": kind,
             "copies": table["copy_number"].fillna(-1),
-            "minor": levels["minor_copy_number"].fillna(-1),
-            "share": calls["cell_fraction"].where(is_as_call).fillna(1).round(2),
+            "minor": minor.fillna(-1),
+            "share": share,
             "is_part": is_as_call & (called_shares(table, sample.calls) < MOST_OF_A_GENE),
             "origin": calls["origin"].astype(str).fillna("") if "origin" in calls else "",
+            "otherwise": otherwise,
             "remark": remarks(genes, table, kind, sample),
         }
     )
@@ -55,7 +60,48 @@ def genes_said(sample: Sample) -> pd.DataFrame | None:
     distinct = facts.iloc[np.unique(which, return_index=True)[1]].to_dict("records")
     texts = pd.Categorical([sentence(gene, sample) for gene in distinct]).take(which)
     call = np.where(lack == "", call, -1)
+    kind = kind.mask((kind == "normal") & ((otherwise != "") | (table["filtered_call"] != ".")), "unknown")
     return pd.DataFrame({"text": texts, "kind": kind, "call": call, "is_part": facts["is_part"]})
+
+
+def changed_stretches(sample: Sample) -> pd.DataFrame:
+    """A tumor's rows, where two copies may be a loss with no call, or else the calls."""
+    rows = sample.described_calls
+    if sample.copy_number is not None and tumor_ploidy(sample.summary):
+        rows = sample.copy_number.assign(kind=row_kinds(sample.copy_number))
+    return rows[rows["kind"] != "normal"].reset_index(drop=True)
+
+
+def other_changes(genes: pd.DataFrame, table: pd.DataFrame, kind: pd.Series, sample: Sample) -> np.ndarray:
+    """The worst change over each gene, by which a cohort counts it, unless the gene's result tells it."""
+    rows = changed_stretches(sample)
+    gene, row, shared = overlap_pairs(genes, rows)
+    kinds, copies = rows["kind"].to_numpy(object), rows["copy_number"].to_numpy(float)
+    rank = pd.Categorical(kinds, list(KINDS)).codes.astype(np.int64)[row]
+    best = strongest(gene, (len(KINDS) - rank) + shared / (1 + shared.max(initial=0)), len(genes))
+    gene, row, shared = (values[best[best >= 0]] for values in (gene, row, shared))
+    differs = (kinds[row] != kind.to_numpy()[gene]) | (
+        abs(copies[row] - table["copy_number"].to_numpy()[gene]) > 0
+    )
+    differs &= (table["bins"].to_numpy()[gene] > 0) & (not sample.has_failed)
+    whose = rows["origin"].to_numpy(object) if "origin" in rows else np.full(len(rows), "")
+    share, lengths, texts = (
+        rows["cell_fraction"].to_numpy(float),
+        widths(genes),
+        np.full(len(genes), "", object),
+    )
+    for at, own, bases in zip(gene[differs], row[differs], shared[differs], strict=True):
+        words = "around it" if bases == lengths[at] else "over part of it"
+        words += " has LOH" if kinds[own] == "loh" else f" is {state_words(kinds[own])}"
+        words += wording.WHOSE.get(whose[own], "")
+        words += f", {wording.copies_text(copies[own])}" if copies[own] >= 0 else ""
+        words += f" in {share[own]:.0%} of {sample.cells}" if share[own] < CLONAL else ""
+        texts[at] = f" A stretch {words}."
+    return texts
+
+
+def state_words(kind: str) -> str:
+    return "LOH" if kind == "loh" else KINDS[kind][1]
 
 
 def rows_by_calls(genes: pd.DataFrame, sample: Sample) -> pd.DataFrame:
@@ -109,12 +155,12 @@ def lacks(genes: pd.DataFrame, table: pd.DataFrame, sample: Sample) -> pd.Series
         (sample.has_failed, FAILED),
         (table["bins"] == 0, unmeasured(genes, sample)),
         (~is_quiet, ""),
-        (is_unconfirmed(summary), "Unconfirmed: no change was called, but nothing shows fetal DNA."),
+        (is_unconfirmed(summary), UNCONFIRMED),
         (is_doubted, "Not assessed: the screen gave no verdict here."),
-        (is_faint, "No change was called, but the tumor fraction is unknown or too low to give copies."),
-        (not sample.has_calls, "Not assessed: this report was made without calls."),
+        (is_faint, TOO_FAINT),
+        (not sample.has_calls, WITHOUT_CALLS),
         (sample.gene_table is None, "No call covers it. This report was made without the gene table."),
-        (table["copy_number"].isna(), "Unclear: no call covers it, but its depth may not be normal."),
+        (table["copy_number"].isna(), "Unclear: its own bins do not settle its copies."),
         (
             not_judged & (table["state"] == "neutral"),
             "Not judged: no change was called, but none of its targets could be judged by itself.",
@@ -124,13 +170,24 @@ def lacks(genes: pd.DataFrame, table: pd.DataFrame, sample: Sample) -> pd.Series
     return pd.Series(np.select(applies, [np.asarray(text, object) for _, text in rules], ""), genes.index)
 
 
+def absent_y(sample: Sample) -> str | None:
+    genome = sample.ratios.genome
+    return genome.find("Y") if genome.human and sample.summary.get("sex") == "female" else None
+
+
 def unmeasured(spans: pd.DataFrame, sample: Sample) -> np.ndarray:
     """For spans with no bin that was judged, why that is."""
     genome, masked = sample.ratios.genome, sample.masked_bins
     analysed = set(sample.ratios.frame["chrom"].unique())
     by_contig = [not_analysed(name) if name not in analysed else "" for name in genome.lengths]
-    if (y := genome.find("Y")) and sample.summary.get("sex") == "female" and genome.human:
-        by_contig[list(genome.lengths).index(y)] = "Not assessed: it lies on Y, of which a woman has none."
+    if y := absent_y(sample):
+        is_prenatal = sample.summary.get("assay") == "nipt"
+        why = (
+            "a screen does not judge what lies on Y"
+            if is_prenatal
+            else "it lies on Y, of which a woman has none"
+        )
+        by_contig[list(genome.lengths).index(y)] = f"Not assessed: {why}."
     texts = np.array(by_contig, object)[spans["chrom"].cat.codes]
     unit = "target" if sample.on_targets else "bin"
     others = np.full(len(spans), f"Not measured: no {unit} lies on it.", object)
@@ -165,10 +222,15 @@ def remarks(genes: pd.DataFrame, table: pd.DataFrame, kind: pd.Series, sample: S
 
 def sentence(gene: dict[Any, Any], sample: Sample) -> str:
     if gene["lack"]:
-        return gene["lack"]
+        return gene["lack"] + gene["otherwise"]
     copies, minor, kind = gene["copies"], gene["minor"], gene["kind"]
-    state = "no change" if kind == "normal" else "LOH" if kind == "loh" else KINDS[kind][1]
-    state += " in part" * gene["is_part"] + wording.WHOSE.get(gene["origin"], "")
+    if kind == "normal":
+        state = "no change" + " of the gene as a whole" * bool(gene["otherwise"])
+    else:
+        state = ("part of it has " if kind == "loh" else "part of it is ") * gene["is_part"] + state_words(
+            kind
+        )
+    state += wording.WHOSE.get(gene["origin"], "")
     parts = [wording.copies_text(copies)] if copies >= 0 else []
     if parts and kind == "normal" and sample.summary.get("assay") == "nipt":
         parts[0] += " in the mother"
@@ -178,4 +240,6 @@ def sentence(gene: dict[Any, Any], sample: Sample) -> str:
         parts.append(f"in {gene['share']:.0%} of {sample.cells}")
     if is_off_diploid(sample.summary):
         parts.append(f"against a ploidy of {sample.summary['ploidy']:.1f}")
-    return f"{wording.capital(state)}{', ' * bool(parts)}{', '.join(parts)}.{gene['remark']}"
+    return (
+        f"{wording.capital(state)}{', ' * bool(parts)}{', '.join(parts)}.{gene['otherwise']}{gene['remark']}"
+    )

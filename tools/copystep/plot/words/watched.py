@@ -8,9 +8,18 @@ import pandas as pd
 from copystep.core.genome.intervals import covered_share, overlap_pairs, overlaps_by_row
 from copystep.core.tables.summary import is_unconfirmed, unassessed
 from copystep.plot.shown import wording
-from copystep.plot.shown.changes import KINDS, kinds_by_state, tumor_ploidy
+from copystep.plot.shown.changes import KINDS, tumor_ploidy
 from copystep.plot.shown.sample import Sample
-from copystep.plot.words.genes import FAILED, unmeasured
+from copystep.plot.words.genes import (
+    FAILED,
+    TOO_FAINT,
+    UNCONFIRMED,
+    WITHOUT_CALLS,
+    absent_y,
+    changed_stretches,
+    state_words,
+    unmeasured,
+)
 
 COLUMNS = ["name", "where", "text", "kind", "call", "is_part"]
 NEARLY_ALL = 0.9
@@ -35,25 +44,16 @@ def watched_said(sample: Sample, genes: pd.DataFrame | None) -> pd.DataFrame:
     return pd.DataFrame(sorted(rows, key=lambda row: ORDER.index(row[3])), columns=COLUMNS)
 
 
-def changed_stretches(sample: Sample) -> pd.DataFrame:
-    """A tumor's rows, where two copies may be a loss with no call, or else the calls."""
-    calls = sample.described_calls
-    if (rows := sample.copy_number) is None or not tumor_ploidy(sample.summary):
-        return calls[calls["kind"] != "normal"].reset_index(drop=True)
-    alleles = {"minor_copy_number": rows["minor"].where(rows["loh"]), "type": "."}
-    rows = rows.assign(kind=kinds_by_state(rows.assign(**alleles)))
-    return rows[rows["kind"] != "normal"].reset_index(drop=True)
-
-
 def regions_said(regions: pd.DataFrame, sample: Sample) -> pd.DataFrame:
     changes, calls = changed_stretches(sample), sample.described_calls
     regions = regions.assign(
-        seen=covered_share(regions, sample.bins),
+        seen=covered_share(regions, sample.bins) * (regions["chrom"] != absent_y(sample)),
         lack=unmeasured(regions, sample),
         is_doubted=covered_share(regions, unassessed(sample.summary, sample.ratios.genome)) > 0,
     )
     if sample.copy_number is not None and tumor_ploidy(sample.summary):
-        regions["is_doubted"] |= covered_share(regions, sample.copy_number.dropna(subset="copy_number")) == 0
+        known = covered_share(regions, sample.copy_number.dropna(subset="copy_number"))
+        regions["is_doubted"] |= 2 * known < regions["seen"]
     exons = sample.exons
     failed = sample.calls[:0] if exons is None else exons[exons["verdict"].isin(["unclear", "not judged"])]
     regions["not_judged"] = np.bincount(overlap_pairs(regions, failed)[0], minlength=len(regions))
@@ -77,7 +77,7 @@ def region_sentence(region: dict[Any, Any], changes: pd.DataFrame, sample: Sampl
     texts = []
     for kind, own in by_kind.items():
         share, copies = own["share"].sum(), own["copy_number"].dropna()
-        text = "LOH" if kind == "loh" else KINDS[kind][1]
+        text = state_words(kind)
         text += "".join(wording.WHOSE.get(whose, "") for whose in sorted(set(own.get("origin", []))))
         text += f" in {f'{share:.0%}' if share > 0.01 else 'under 1%'} of it" * bool(share < NEARLY_ALL)
         if len(copies):
@@ -92,9 +92,11 @@ def region_sentence(region: dict[Any, Any], changes: pd.DataFrame, sample: Sampl
 def quiet_sentence(region: dict[Any, Any], sample: Sample) -> tuple[str, str]:
     summary = sample.summary
     if not sample.has_calls:
-        return "Not assessed: this report was made without calls.", "unknown"
+        return WITHOUT_CALLS, "unknown"
     if is_unconfirmed(summary):
-        return "Unconfirmed: no change was called, but nothing shows fetal DNA.", "unknown"
+        return UNCONFIRMED, "unknown"
+    if sample.is_tumor and not tumor_ploidy(summary):
+        return TOO_FAINT, "unknown"
     is_sex = sample.ratios.genome.sex_chromosome(region["chrom"])
     if region["is_doubted"] or (is_sex and summary and not summary.get("sex")):
         return "No change was called, but not all of it could be assessed.", "unknown"
@@ -107,8 +109,6 @@ def quiet_sentence(region: dict[Any, Any], sample: Sample) -> tuple[str, str]:
         limits.append(
             f"not judged: {wording.counted(region['not_judged'], 'target or exon', 'targets or exons')}"
         )
-    if sample.is_tumor and not tumor_ploidy(summary):
-        limits.append("the tumor fraction is unknown or too low to give copies")
-    elif region["end"] - region["start"] < (summary.get("smallest_detectable_bp") or np.inf):
+    if region["end"] - region["start"] < (summary.get("smallest_detectable_bp") or np.inf):
         limits.append("a change of this region alone could have been missed")
     return wording.sentences("no change was called", *limits), "normal"

@@ -6,7 +6,6 @@ import pandas as pd
 from copystep.core.annotation.describe import describe_calls
 from copystep.core.annotation.features import Annotation
 from copystep.core.genome.positions import on_genome, widths
-from copystep.plot.report.cohort.findings import lowered
 from copystep.plot.report.cohort.links import Links, place_key
 from copystep.plot.report.document import Block, Bullets, Column, Grid, Text, Verdict
 from copystep.plot.shown import wording
@@ -188,7 +187,7 @@ def copies_of(cohort: Cohort, family: Family, rows: pd.DataFrame, name: str) -> 
         if genotype is not None and not np.isnan(genotype):
             cells.append(f"{genotype:.0f}")
         elif answer["kind"] in KINDS:
-            cells.append(f"({lowered(answer['text'])})")
+            cells.append(f"({wording.lowered(answer['text'])})")
         else:
             # A parent with no call may only lack the power to show it.
             cells.append(

@@ -6,18 +6,23 @@ const MOST_UNFOLDED = 8;
 const groupOf = ({ kind }) => (kind in GROUPS ? kind : "changed");
 const answerText = ({ text, remarks }) => [text, ...remarks].join("; ");
 
-function tally(place, answers, phrases) {
-  const byKind = Map.groupBy(answers, ({ kind }) => kind), name = place.kind === "chromosome" && place.name.length < 3 ? `Chromosome ${place.name}` : place.name;
-  const parts = Object.entries(phrases).filter(([kind]) => byKind.has(kind)).map(([kind, phrase]) => {
-    const own = byKind.get(kind), partly = own.filter(({ isPart }) => isPart).length;
-    return phrase.replace("{}", commas(own.length)) + (partly ? ` (${commas(partly)} only in part)` : "");
-  });
+function tally(name, answers, { phrases, inPart }) {
+  const parts = Object.entries(phrases).flatMap(([kind, phrase]) => [false, true].flatMap((isPart) => {
+    const count = answers.filter((own) => own.kind === kind && Boolean(own.isPart) === isPart).length;
+    return count ? [(isPart ? inPart : "") + phrase.replace("{}", commas(count))] : [];
+  }));
   return `${name}: of ${counted(answers.length, "sample")}, ${parts.join("; ")}.`;
 }
 
 function worstFirst(answers, phrases) {
   const kinds = Object.keys(phrases);
   return answers.toSorted((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind) || (b.share || 0) - (a.share || 0));
+}
+
+// A change outweighs a doubt, a doubt outweighs no change, and that outweighs a place that was not measured.
+function gravest(answers, phrases) {
+  const ranked = worstFirst(answers, phrases);
+  return ranked.find(({ kind }) => kind !== "normal" && kind !== "unmeasured") ?? ranked[0];
 }
 
 function swatch(colour) {

@@ -37,15 +37,26 @@ class CohortPage {
   // Nobody is measured at a place that lies outside what was analysed, so only the reason is said.
   find(text) {
     const place = this.places.find(text);
-    return place.reason ? { reason: place.reason, isPlace: Boolean(place.kind) } : { place, answers: this.findings.at(place), isPlace: true };
+    if (place.reason) return { sentence: place.reason, isPlace: Boolean(place.kind) };
+    const { findings } = this, namesakes = this.places.namesakes(place);
+    if (namesakes.length < 2) {
+      const answers = findings.at(place), name = place.kind === "chromosome" && place.name.length < 3 ? `Chromosome ${place.name}` : place.name;
+      return { place, answers, sentence: tally(name, answers, findings), isPlace: true };
+    }
+    // Of several genes with one name, each sample's worst answer counts, and says where it is.
+    const each = namesakes.map((own) => {
+      const where = `at ${this.axis.chrom[own.contig]}:${commas(own.start + 1)}`;
+      return findings.at(own).map((answer) => ({ ...answer, remarks: [where, ...answer.remarks] }));
+    });
+    const answers = findings.samples.map(({ row }) => gravest(each.map((own) => own[row]), findings.phrases));
+    return { place, answers, sentence: tally(`${place.name} (${namesakes.length} places have this name)`, answers, findings), isPlace: true };
   }
 
   // The table's filter takes a place too. A sample's own name always finds it.
   search(text) {
-    const { place, answers, reason, isPlace } = this.find(text), isNamed = (row) => this.findings.samples[row].name === text;
-    if (!isPlace) return { ifNone: reason };
-    const keep = (row) => isNamed(row) || (answers && groupOf(answers[row]) === "changed");
-    return { keep, note: reason ?? tally(place, answers, this.findings.phrases) };
+    const { answers, sentence, isPlace } = this.find(text), isNamed = (row) => this.findings.samples[row].name === text;
+    if (!isPlace) return { ifNone: sentence };
+    return { keep: (row) => isNamed(row) || (answers && groupOf(answers[row]) === "changed"), note: sentence };
   }
 
   link(sample, at, change) {
@@ -64,10 +75,11 @@ class CohortPage {
   update() {
     const { address, findings, axis, heatmap } = this, at = address.get("at"), isNew = at !== this.at;
     if (isNew) {
-      const { place, answers, reason } = at ? this.find(at) : {};
+      const { place, answers, sentence = "" } = at ? this.find(at) : {};
       Object.assign(this, { at, place, answers });
       byId("at").value = at;
-      setText("sentence", reason ?? (place ? tally(place, answers, findings.phrases) : ""));
+      setText("sentence", sentence);
+      byId("own-bins").hidden = place?.kind !== "gene";
       showGroups(answers ?? [], findings, ({ sample, change }) => this.link(sample, at, change));
     }
     if (isNew || heatmap.width !== byId("map").clientWidth) heatmap.arrange(this.rows(), this.view());

@@ -48,13 +48,13 @@ function featuresTrack(view, name, caption, laneCount) {
     return track;
   }
   const rank = (row) => (table.name[row] === view.sought ? view.axis.length : table.right[row] - table.left[row]);
-  const lanes = range(0, laneCount).map(() => []), bars = [];
+  const lanes = range(0, laneCount).map(() => []), bars = [], unnamed = [];
   for (const row of rows.sort((a, b) => rank(b) - rank(a))) {
     const [left, right] = track.ends(table, row), [middle, half] = track.fit((left + right) / 2, table.name[row]);
     const span = [Math.min(left, middle - half), Math.max(right, middle + half)];
     const lane = lanes.findIndex((taken) => taken.every(([start, end]) => span[1] < start || span[0] > end));
     if (lane < 0) {
-      bars.push(box(left, right, LANE * laneCount, LANE * laneCount + 2)); // no room for its name
+      unnamed.push([left, right]);
       continue;
     }
     lanes[lane].push(span);
@@ -62,6 +62,9 @@ function featuresTrack(view, name, caption, laneCount) {
     track.text(table.name[row] === view.sought ? "name sought" : "name", middle, lane * LANE + 15, table.name[row]);
   }
   track.path("bars", bars, { fill: "#4a5560" });
-  track.setHeight(LANE * Math.max(lanes.filter((taken) => taken.length).length, 1));
+  const named = LANE * Math.max(lanes.filter((taken) => taken.length).length, 1);
+  track.path("unnamed", unnamed.map((ends) => box(...ends, named + 2, named + 7)), { fill: view.colours.neutral });
+  if (unnamed.length) track.remark(`Zoom in to name ${unnamed.length === 1 ? "this one" : `these ${unnamed.length}`}`, named + 15);
+  track.setHeight(named + (unnamed.length ? LANE : 0));
   return track;
 }

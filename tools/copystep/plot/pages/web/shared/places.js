@@ -55,6 +55,13 @@ class Places {
     return rows && { ...this.span(kind, track.name[row], track.contig[row], track.start[row], track.end[row]), rows };
   }
 
+  // Every analysed place that has the name of this one.
+  namesakes(place) {
+    const track = place.kind === "gene" ? this.genes : this.known;
+    const places = place.rows?.map((row) => this.span(place.kind, track.name[row], track.contig[row], track.start[row], track.end[row]));
+    return places?.filter(({ reason }) => !reason) ?? [place];
+  }
+
   // One on a contig that the sample's tables do not have at all.
   geneElsewhere(text) {
     const [name, chrom] = this.elsewhere.find(([own]) => own.toLowerCase() === text.toLowerCase()) ?? [];
