@@ -58,7 +58,10 @@ def test_formats_repeat_to_the_byte(files, tmp_path, monkeypatch, form, magic):
         ("22", ["q11.21", "TBX1", "QUIET"], ["APP"]),
         (
             "chr22:16,000,001-25,000,000",
-            ["DiGeorge", "DEL, 17 fragments", "BND to chr21:20,000,000, 5 fragments", "Allele fraction"],
+            [
+                *("DiGeorge", "Allele fraction", "DEL, 17 fragments"),
+                "BND to chr21:20,000,000, 5 fragments (9 split, 8 paired; 12 counted twice)",
+            ],
             ["QUIET"],
         ),
         ("app", ["APP", "q22.1"], ["TBX1"]),
