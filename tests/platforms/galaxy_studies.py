@@ -88,7 +88,7 @@ def assert_same_results(user, invocation, workflow, results, in_containers=False
     files |= {
         (label, None): results / "cohort" / name
         for label, name in OF_COHORT.items()
-        if label in invocation["outputs"]
+        if label in invocation["outputs"] and len(given["Samples"]) > 1  # run genotypes no lone sample
     }
     assert ("Calls as VCF", "case") in files
     for (label, sample), path in files.items():

@@ -14,7 +14,6 @@ from pypdf import PdfReader
 
 from platforms.galaxy_server import running_galaxy
 from platforms.galaxy_studies import (
-    FOLDER,
     WORKFLOWS,
     assert_same_results,
     families_page,
@@ -95,7 +94,8 @@ def test_a_workflow_passes_and_equals_copystep_run(workflow, server, on_path, in
         f"--galaxy_url={server.url}",
     ]
     options += [f"--galaxy_admin_key={on_path.api.key}", f"--galaxy_user_key={user.api.key}"]
-    planemo(tmp_path, "test", *options, FOLDER / f"{workflow}.gxwf.yml")
+    suite = shutil.copytree(ROOT / "galaxy", tmp_path / "galaxy")  # planemo writes beside the workflow
+    planemo(tmp_path, "test", *options, suite / f"workflows/{workflow}.gxwf.yml")
     (test,) = json.loads((tmp_path / "tool_test_output.json").read_text())["tests"]
     done = user.finish({"id": test["data"]["invocation_details"]["details"]["invocation_id"]})
     results = run_directly(workflow, tmp_path)
