@@ -31,7 +31,7 @@
 
     <!-- Galaxy keeps a dataset's first lines as its peek. Other programs' tables name no kind, and pass. -->
     <xml name="only" tokens="kinds,field">
-        <validator type="expression" message="This is another of copystep's tables than '@FIELD@' takes. A table's first line names its kind">not str(value.peek).startswith('##kind=') or value.peek.split()[0].removeprefix('##kind=') in '@KINDS@'.split()</validator>
+        <validator type="expression" message="This copystep table does not belong in '@FIELD@'. Its first line names its kind">not str(value.peek).startswith('##kind=') or value.peek.split()[0].removeprefix('##kind=') in '@KINDS@'.split()</validator>
     </xml>
 
     <!--

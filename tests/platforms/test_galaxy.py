@@ -140,8 +140,10 @@ def test_a_field_refuses_our_other_tables_and_takes_other_programs(on_path):
         ("call", {"segments": segments, "ratios": ratios, "alleles": counts}, {"alleles"}),
         ("panel", {"counts": {"values": [counts, ratios]}}, {"counts"}),
     ):
-        assert form(on_path, tool, fields)["errors"].keys() == wrong, (tool, fields)
-    with pytest.raises(bioblend.ConnectionError, match="first line names its kind"):
+        errors = form(on_path, tool, fields)["errors"]
+        assert errors.keys() == wrong, (tool, fields)
+        assert all("first line names its kind" in str(error) for error in errors.values())
+    with pytest.raises(bioblend.ConnectionError, match="400"):  # Galaxy 26.1's API loses the message
         on_path.run("copystep_segment", {"ratios": counts})
 
 
