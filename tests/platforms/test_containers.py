@@ -60,7 +60,7 @@ def confined(stage, folder, *command):
 
 
 def test_the_chain_gives_the_same_calls_and_compiles_nothing(tmp_path):
-    (tmp_path / "genes.gtf").write_text('chr1\t.\texon\t1\t900000\t.\t+\t.\tgene_id "WIDE1";\n')
+    (tmp_path / "genes.gtf").write_text('chr1\t.\texon\t1\t150000\t.\t+\t.\tgene_id "WIDE1";\n')
     for stage, arguments in CHAIN.items():
         naming = [f"--sample={AWKWARD_NAME}"] * (stage == "count")
         said = confined(stage, tmp_path, f"copystep-{stage}", *arguments, *naming).splitlines()
