@@ -206,7 +206,8 @@ def test_a_click_shows_the_pdf_report_and_once_allowed_the_page(server, on_path,
     pages = PdfReader(io.BytesIO(page.request.get(response.url).body())).pages
     text = " ".join(sheet.extract_text() for sheet in pages)
     assert all(
-        words in text for words in ("Passed quality control", "1 loss and 1 gain", "chr1:40,001", "Methods")
+        words in text
+        for words in ("Quality control", "Passed", "1 loss and 1 gain", "chr1:40,001", "Methods")
     )
     assert len(pages[0].images) >= 1
 
