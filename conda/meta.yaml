@@ -38,8 +38,8 @@ requirements:
     - python-isal >=1.8
     - jinja2 >=3.1
     - matplotlib-base >=3.11
-    - numba >=0.68,<0.69
-    - numpy >=2.5
+    - numba >=0.65,<0.69
+    - numpy >=2.4.1
     - pandas >=3.0
     - pyarrow >=24
     - pysam >=0.24,<0.25

@@ -16,8 +16,8 @@ package: {name: pysam, version: ${pin#*==}}
 build:
   script: python -m pip install --no-deps \$RECIPE_DIR/*.whl
   binary_relocation: false
+  overlinking_ignore_patterns: ["*"]
   include_recipe: false
-  missing_dso_whitelist: ["*"]
 requirements: {host: [python 3.14.* *_cp314, pip], run: [python]}
 END
 

@@ -47,16 +47,16 @@ def test_the_images_pins_are_allowed():
 
 @pytest.mark.parametrize(("name", "series"), SERIES.items())
 def test_another_series_of_a_library_is_refused_by_pip_and_at_load(name, series, tmp_path, monkeypatch):
-    major, minor = map(int, series.split("."))
+    major, minor = map(int, series[-1].split("."))
     later = f"{major}.{minor + 1}"
-    assert ranges(PROJECT["dependencies"])[name] == f">={series},<{later}"
+    assert ranges(PROJECT["dependencies"])[name] == f">={series[0]},<{later}"
 
     # It has none of the internals, so they must not be touched before the check.
     (tmp_path / f"{name}.py").write_text(f"__version__ = '{later}.0'")
     (sam := tmp_path / "reads.sam").write_text("@SQ\tSN:chr1\tLN:100000\n")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     said = refusal("count", sam if name == "pysam" else CASE, output=tmp_path / "counts.tsv")
-    assert f"{name} {later}.0 is installed" in said and f"install '{name}=={series}.*'" in said
+    assert f"{name} {later}.0 is installed" in said and f"install '{name}=={series[-1]}.*'" in said
 
 
 @pytest.mark.platform
