@@ -1,5 +1,6 @@
 """Each image as a cluster runs it: offline, read-only, under a stranger's uid and with no home."""
 
+import re
 import shutil
 
 import pytest
@@ -89,6 +90,14 @@ def test_an_image_holds_its_own_stage_and_what_nextflow_needs(stage, tmp_path):
     assert held & {f"copystep-{name}" for name in STAGES} == {f"copystep-{stage}"}
     assert ("copystep-genotype" in held) == (stage == "call")
     assert f"usage: copystep {stage}" in confined(stage, tmp_path)
+
+
+@pytest.mark.parametrize("stage", ["segment", "plot"])
+def test_an_image_starts_from_bytecode(stage, tmp_path):
+    command = [f"copystep-{stage}", "/in/case.ratios.tsv.gz", "-o", "result"]
+    said = confined(stage, tmp_path, "env", "PYTHONVERBOSE=1", *command)
+    assert "pandas/__pycache__" in said
+    assert re.findall(r"code object from (/.*\.py)$", said, re.MULTILINE) == []
 
 
 @pytest.mark.parametrize("stage", STAGES)
