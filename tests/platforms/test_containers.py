@@ -41,6 +41,7 @@ CHAIN = {
         "--report=page",
         "--pdf-report=sheet",
         "--genes=genes.gtf",
+        "--gene-matrix=matrix",
         "-o",
         "figure",
     ],
@@ -73,7 +74,7 @@ def test_the_chain_gives_the_same_calls_and_compiles_nothing(tmp_path):
     assert header(tmp_path / "calls")["sample"] == AWKWARD_NAME
     assert list(rows(tmp_path / "calls")[["chrom", "type"]].itertuples(index=False)) == PLANTED
     assert (tmp_path / "figure").read_bytes().startswith(b"\x89PNG")
-    assert "WIDE1" in (tmp_path / "page").read_text()
+    assert all("WIDE1" in (tmp_path / name).read_text() for name in ("page", "matrix"))
     assert (tmp_path / "sheet").read_bytes().startswith(b"%PDF")
 
 

@@ -12,14 +12,14 @@ from copystep.core.annotation.features import read_annotation
 from copystep.core.annotation.names import TARGET_NAMES
 from copystep.core.errors import UsageError
 from copystep.core.foreign.pedigree import read_pedigree
-from copystep.core.foreign.spreadsheets import seg_text, tab_separated
+from copystep.core.foreign.spreadsheets import seg_text
 from copystep.core.foreign.vcf import reference_bases
 from copystep.core.io.outputs import Outputs
 from copystep.core.kinds import read_alleles, read_junctions, read_posteriors, read_ratios, read_segments
 from copystep.core.options.shared import AnnotationOptions
 from copystep.core.panels.batch import to_call
 from copystep.core.panels.file import read_panel
-from copystep.core.tables.writer import write_table
+from copystep.core.tables.writer import format_rows, write_table
 
 
 def called(settings: CallInputs, columns: tuple[str, ...] = BIN_COLUMNS) -> Called:
@@ -70,7 +70,7 @@ def call(settings: CallSettings) -> Called:
             outputs.write(settings.seg, seg_text([made.segments], settings.seg_without_chr))
         if settings.bedgraph:
             rows = made.evidence.ratios.frame[["chrom", "start", "end", "log2"]].dropna()
-            outputs.write(settings.bedgraph, tab_separated(rows, header=False))
+            outputs.write(settings.bedgraph, bytes(format_rows(rows)))
         if settings.multiqc:
             outputs.write_json(settings.multiqc, multiqc_content(calls.sample, summary))
         if any(tables):

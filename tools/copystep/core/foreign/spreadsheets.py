@@ -1,10 +1,12 @@
 """Plain rows for spreadsheets, IGV and the like, in which a user's text stays text."""
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from copystep.core.tables.cells import spelled
 from copystep.core.tables.reader import require_columns
 from copystep.core.tables.table import Table
-from copystep.core.tables.writer import format_rows
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -17,9 +19,11 @@ def as_text_cell(text: str) -> str:
 SEG_COLUMNS = ("chrom", "start", "end", "bins", "log2")
 
 
-def tab_separated(frame: pd.DataFrame, header: bool = True) -> bytes:
-    """Plain rows, with numbers written as in our tables."""
-    return ("\t".join(frame.columns) + "\n").encode() * header + format_rows(frame)
+def tab_separated(frame: pd.DataFrame) -> bytes:
+    """Plain rows, with numbers written as in our tables. It needs no kernel, since plot's image has none."""
+    columns = (spelled(column) for _, column in frame.items())
+    rows = pc.binary_join_element_wise(*columns, pa.scalar("\t", pa.large_string()))
+    return "\n".join(["\t".join(frame.columns), *rows.to_pylist(), ""]).encode()
 
 
 def spreadsheet_text(frame: pd.DataFrame) -> str:

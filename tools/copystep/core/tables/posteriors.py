@@ -6,7 +6,7 @@ them share a row. The header's `rjmcmc.prior` has the priors of p1 onwards.
 
 import numpy as np
 
-from copystep.core.tables.writer import DECIMALS
+from copystep.core.tables.cells import DECIMALS
 
 MOST_STATES = 12
 PSEUDOCOUNT = 10.0**-DECIMALS

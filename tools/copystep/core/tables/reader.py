@@ -18,9 +18,10 @@ from copystep.core.io.delimited import find_layout, whole_lines
 from copystep.core.io.inputs import CUT_OFF
 from copystep.core.io.sam_header import sam_header
 from copystep.core.runtime.limits import check_contigs, check_rows
+from copystep.core.tables.cells import stored
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.table import FORMAT_VERSION, Table
-from copystep.core.tables.writer import InMemory, header_text, stored
+from copystep.core.tables.writer import InMemory, header_text
 
 NOT_A_CONTIG = re.compile(r'[\s"\x00-\x1f]|^(total|sum)$', re.IGNORECASE)
 STRUCTURAL_KEYS = ("kind", "format", "copystep", "sample", "rows", "build", "contig")

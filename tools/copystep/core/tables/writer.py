@@ -14,9 +14,9 @@ from copystep import __version__
 from copystep.core.io.bgzf import BgzfWriter, compress
 from copystep.core.io.outputs import Outputs
 from copystep.core.runtime.threads import map_stream
+from copystep.core.tables.cells import is_float, spelled
 from copystep.core.tables.table import FORMAT_VERSION, Table
 
-DECIMALS = 4
 ROWS_PER_WRITE = 25_000
 LARGEST_PLAIN, WIDEST_NUMBER = 9e9, 18  # bytes. Arrow spells larger numbers, some with an exponent
 
@@ -52,7 +52,7 @@ def format_rows(frame: pd.DataFrame) -> memoryview:
                 numbers.append(values)
                 is_text[at] = False
                 continue
-        texts += pa.chunked_array(stored(column)).cast(pa.large_string()).fill_null("NA").chunks
+        texts += spelled(column).chunks
     cells = pa.concat_arrays(texts)
     edges, text = np.frombuffer(cells.buffers()[1], np.int64), cells.buffers()[2].to_pybytes()
     if any(mark in text for mark in b'\t\n\r"'):
@@ -60,18 +60,6 @@ def format_rows(frame: pd.DataFrame) -> memoryview:
     out = np.empty(len(text) + WIDEST_NUMBER * frame.size, np.uint8)
     by_column = np.array(numbers).reshape(len(numbers), len(frame))
     return out[: fill_rows(out, is_text, by_column, text, edges)].data
-
-
-def is_float(column: pd.Series) -> bool:
-    return isinstance(column.dtype, np.dtype) and column.dtype.kind == "f"
-
-
-def stored(column: pd.Series, nan_as_null: bool = True) -> pa.Array:
-    if not is_float(column):
-        return pa.array(column)
-    rounded = column.to_numpy(np.float64).round(DECIMALS)
-    rounded += 0.0  # turns -0.0 into 0.0
-    return pa.array(rounded, from_pandas=nan_as_null)
 
 
 def header_text(table: Table) -> bytes:

@@ -13,10 +13,10 @@ from copystep.core.runtime.threads import map_threads
 from copystep.core.stats.draws import stream
 from copystep.core.stats.noise import LN2, LOWEST_RATIO
 from copystep.core.stats.viterbi import steady_path
+from copystep.core.tables.cells import DECIMALS
 from copystep.core.tables.facts import Facts
 from copystep.core.tables.posteriors import labels, state_columns
 from copystep.core.tables.table import Table
-from copystep.core.tables.writer import DECIMALS
 from copystep.segment.rjmcmc.chain import advance, start_chain, visits
 from copystep.segment.rjmcmc.model import HALF_A_COPY, Priors, log_densities
 from copystep.segment.rjmcmc.options import RjmcmcOptions
