@@ -9,6 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from helpers import BIN
 from platforms.support import engine, execute
 
 SETTINGS = """\
@@ -43,7 +44,7 @@ class Cluster:
         programs = engine("slurm/usr")
         (libraries,) = programs.glob("lib/*/slurm-wlm")
         self.environment = {
-            "PATH": f"{programs}/bin:{programs}/sbin:{os.environ['PATH']}",
+            "PATH": f"{BIN}:{programs}/bin:{programs}/sbin:{os.environ['PATH']}",
             "LD_LIBRARY_PATH": str(libraries),
             "SLURM_CONF": str(folder / "slurm.conf"),
         }

@@ -44,6 +44,7 @@ def test_run_writes_the_bytes_that_the_stages_write(tmp_path, sample):
         calls=calls,
         summary=summary,
         junctions=junctions,
+        chromosomes=chromosomes,
         output=figure,
         report=report,
     )
