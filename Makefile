@@ -3,6 +3,8 @@ NEWEST_PYTHON ?= python3.15
 VENV ?= .venv
 PROGRAMS := $(VENV)/.programs
 INSTALLED := $(VENV)/.installed
+# Without bytecode, each of the tests' many processes would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint test-install test-conda
 

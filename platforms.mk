@@ -14,8 +14,7 @@ images:
 	containers/build.sh
 
 # Needs root and the packages of .ci/apt-platforms.txt. The tests see no network but loopback.
-test-platforms: $(INSTALLED)
-	$(MAKE) --jobs 4 engines
+test-platforms: $(INSTALLED) engines
 	$(WITH_ENGINES) unshare --net sh -c \
 		'ip link set lo up && $(VENV)/bin/pytest -q -m platform -n 3 --dist loadgroup $(TESTS) tests/platforms'
 

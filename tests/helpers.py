@@ -6,13 +6,14 @@ import io
 import os
 import re
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 from urllib.parse import parse_qs, urldefrag, urljoin
 
 import pandas as pd
 import pytest
+
+from starter import run_executable
 
 BIN = Path(sys.executable).parent
 
@@ -28,8 +29,7 @@ def attempt(stage, *arguments, **options):
             command += [flag, *value]
         elif value is not None:
             command.append(flag if value is True else f"{flag}={value}")
-    environment = os.environ | {"PYTHONWARNINGS": "error::RuntimeWarning,error::FutureWarning"}
-    return subprocess.run(list(map(str, command)), capture_output=True, text=True, env=environment)
+    return run_executable(command)
 
 
 def copystep(stage, *arguments, **options):

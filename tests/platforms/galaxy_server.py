@@ -117,7 +117,6 @@ def started(folder, log, *command):
     programs = engine("galaxy/bin")
     environment = os.environ | {"GALAXY_CONFIG_FILE": str(folder / "galaxy.yml"), "PYTHONPATH": str(folder)}
     environment |= {"PATH": f"{programs}:{os.environ['PATH']}", "VIRTUAL_ENV": str(programs.parent)}
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     with (folder / log).open("w") as file:
         process = subprocess.Popen(
             command, cwd=folder, env=environment, stdout=file, stderr=file, start_new_session=True

@@ -33,7 +33,6 @@ def engine(path):
 def execute(*words, cwd=None, status=0, **variables):
     """Run a program, check its status, and return all that it printed."""
     environment = os.environ | {"PATH": f"{BIN}:{engine('apptainer/bin')}:{os.environ['PATH']}"} | variables
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # planemo would compile itself at every start
     result = subprocess.run(
         list(map(str, words)),
         cwd=cwd,
